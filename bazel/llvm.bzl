@@ -1,0 +1,86 @@
+"""Wraps an installed LLVM and MLIR as the repository @llvm."""
+
+_TOOLS = [
+    "FileCheck",
+    "count",
+    "ld.lld",
+    "lit",
+    "llc",
+    "llvm-mc",
+    "llvm-nm",
+    "llvm-objdump",
+    "llvm-readelf",
+    "mlir-opt",
+    "mlir-tblgen",
+    "not",
+    "split-file",
+]
+
+# No CodeGen component: a call into LLVM's own back ends fails to link.
+_COMPONENTS = ["irreader", "bitwriter", "transformutils", "frontendopenmp", "tablegen"] + [
+    target + part
+    for target in ["amdgpu", "arm", "aarch64"]
+    for part in ["asmparser", "desc", "disassembler", "info"]
+]
+
+_BUILD = """
+load("@rules_cc//cc:defs.bzl", "cc_library")
+
+package(default_visibility = ["//visibility:public"])
+
+exports_files(glob(["bin/*"]))
+
+filegroup(name = "tools", srcs = glob(["bin/*"]))
+
+filegroup(name = "td_files", srcs = glob(["include/mlir/**/*.td"]))
+
+cc_library(
+    name = "headers",
+    hdrs = glob(["include/**/*." + e for e in ["h", "inc", "def"]]),
+    includes = ["include"],
+)
+
+cc_library(
+    name = "static",
+    srcs = {archives},
+    linkopts = ["-fuse-ld=lld", "-B{bindir}", "-lz", "-lzstd", "-lm", "-ldl", "-lpthread"],
+    deps = [":headers"],
+)
+
+cc_library(
+    name = "shared",
+    srcs = ["lib/libMLIR.so.{abi}", "lib/libLLVM.so.{abi}"],
+    deps = [":headers"],
+)
+"""
+
+def _ask(ctx, config, *args):
+    result = ctx.execute([config] + list(args))
+    if result.return_code:
+        fail("llvm-config %s: %s" % (args, result.stderr))
+    return result.stdout.strip()
+
+def _system_llvm(ctx):
+    name = ctx.os.environ.get("LLVM_CONFIG", "llvm-config-22")
+    config = ctx.which(name) if "/" not in name else ctx.path(name)
+    if not config or not config.exists:
+        fail("%s not found: install llvm-22-dev or set LLVM_CONFIG" % name)
+
+    bindir, libdir = _ask(ctx, config, "--bindir"), _ask(ctx, config, "--libdir")
+    abi = ".".join(_ask(ctx, config, "--version").split(".")[:2])
+    for part in ["llvm", "llvm-c", "mlir", "mlir-c"]:
+        ctx.symlink(_ask(ctx, config, "--includedir") + "/" + part, "include/" + part)
+    for tool in _TOOLS:
+        ctx.symlink(bindir + "/" + tool, "bin/" + tool)
+
+    # lld takes from an archive only what is used, in any order, so every MLIR archive is offered.
+    archives = _ask(ctx, config, "--link-static", "--libnames", *_COMPONENTS).split(" ") + sorted([
+        f.basename
+        for f in ctx.path(libdir).readdir()
+        if f.basename.startswith("libMLIR") and f.basename.endswith(".a")
+    ])
+    for lib in archives + ["libMLIR.so." + abi, "libLLVM.so." + abi]:
+        ctx.symlink(libdir + "/" + lib, "lib/" + lib)
+    ctx.file("BUILD.bazel", _BUILD.format(archives = ["lib/" + a for a in archives], abi = abi, bindir = bindir))
+
+system_llvm = repository_rule(_system_llvm, environ = ["LLVM_CONFIG"], configure = True)
