@@ -1,0 +1,74 @@
+// Prints machine code as assembly text. Instructions print from their rows; a target's subclass
+// supplies the directives and what its operand modifiers mean.
+
+#ifndef LATHE_CONVERSIONS_EMIT_ASMPRINTER_H
+#define LATHE_CONVERSIONS_EMIT_ASMPRINTER_H
+
+#include "dialects/mach/TargetInfo.h"
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/Support/raw_ostream.h"
+
+namespace lathe {
+
+class AsmPrinter {
+public:
+  virtual ~AsmPrinter();
+
+  /// Every function must be at stage `final`. After a failure the text is incomplete.
+  mlir::LogicalResult print(mlir::ModuleOp module);
+
+  /// Prints a name, in quotes if the assembler needs them.
+  static void printSymbolName(llvm::raw_ostream &out, llvm::StringRef name);
+  /// Prints the directives for a symbol's binding and visibility.
+  static void printLinkage(llvm::raw_ostream &out, llvm::StringRef name, mach::Binding binding,
+                           mach::Exposure exposure);
+
+protected:
+  /// Functions are aligned to at least `functionAlignment` bytes. `jump` is the mnemonic of the
+  /// unconditional branch.
+  AsmPrinter(const mach::TargetInfo &target, llvm::raw_ostream &out, unsigned functionAlignment,
+             llvm::StringRef jump);
+
+  virtual mlir::LogicalResult printModuleStart(mlir::ModuleOp module) { return mlir::success(); }
+  virtual mlir::LogicalResult printModuleEnd(mlir::ModuleOp module) { return mlir::success(); }
+  /// Runs after the function's label.
+  virtual mlir::LogicalResult printFunctionStart(mach::FuncOp func) { return mlir::success(); }
+  /// Runs after the last instruction, and before the symbol's size is taken.
+  virtual mlir::LogicalResult printFunctionTail(mach::FuncOp func) { return mlir::success(); }
+  /// Runs after the symbol's size, and may change the section.
+  virtual mlir::LogicalResult printFunctionEnd(mach::FuncOp func) { return mlir::success(); }
+  /// Prints an op, in a function or in the module, that is no instruction, name, `mach.br` or
+  /// `mach.func`. The default reports an error.
+  virtual mlir::LogicalResult printOther(mlir::Operation *op);
+
+  /// The defaults ignore the modifier: the target's name for a register, a decimal number, the
+  /// symbol and its offset, and a field's keyword or number.
+  virtual void printRegister(mach::InstOp inst, mach::RegType type, llvm::StringRef modifier);
+  virtual void printImm(mach::InstOp inst, int64_t value, llvm::StringRef modifier);
+  virtual void printSymbol(mach::SymbolOp symbol, llvm::StringRef modifier);
+  virtual void printField(mach::InstOp inst, const mach::FieldDesc &field, int32_t value,
+                          llvm::StringRef modifier);
+  /// Prints operand `index` through one of the above. Override it to add source modifiers.
+  virtual void printOperand(mach::InstOp inst, unsigned index, llvm::StringRef modifier);
+
+  void printLabel(mlir::Block *block);
+
+  const mach::TargetInfo &target;
+  llvm::raw_ostream &out;
+  /// Counts the functions, for labels that must be unique in the module.
+  unsigned functionNumber = 0;
+
+private:
+  mlir::LogicalResult printFunction(mach::FuncOp func);
+  mlir::LogicalResult printInstruction(mach::InstOp inst);
+  void printTemplate(mach::InstOp inst, const mach::Form &form, llvm::StringRef text);
+  void printJumpUnlessNext(mlir::Block *from, mlir::Block *to);
+
+  unsigned functionAlignment;
+  llvm::StringRef jump;
+  llvm::DenseMap<mlir::Block *, unsigned> blockNumbers;
+};
+
+} // namespace lathe
+
+#endif

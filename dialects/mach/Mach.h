@@ -1,0 +1,67 @@
+// The mach dialect's types, attributes and structural ops.
+
+#ifndef LATHE_DIALECTS_MACH_MACH_H
+#define LATHE_DIALECTS_MACH_MACH_H
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/OpImplementation.h"
+#include "mlir/Interfaces/ControlFlowInterfaces.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+#include <mutex>
+
+namespace lathe::mach {
+class TargetAttr;
+class TargetInfo;
+} // namespace lathe::mach
+
+#include "dialects/mach/MachDialect.h.inc"
+#include "dialects/mach/MachEnums.h.inc"
+#include "dialects/mach/MachInterfaces.h.inc"
+#define GET_ATTRDEF_CLASSES
+#include "dialects/mach/MachAttrs.h.inc"
+#define GET_TYPEDEF_CLASSES
+#include "dialects/mach/MachTypes.h.inc"
+#define GET_OP_CLASSES
+#include "dialects/mach/MachOps.h.inc"
+
+namespace lathe::mach {
+
+/// The module attribute that holds a TargetAttr.
+constexpr llvm::StringLiteral kTargetAttrName = "mach.target";
+
+/// What an op reads or writes when its operand or result has an assigned type.
+struct RegisterFile : mlir::SideEffects::Resource::Base<RegisterFile> {
+  llvm::StringRef getName() final { return "RegisterFile"; }
+};
+
+/// Adds the effects that follow from the op's assigned types, so that stock passes leave
+/// allocated code alone.
+void getRegisterEffects(mlir::Operation *op,
+                        llvm::SmallVectorImpl<mlir::MemoryEffects::EffectInstance> &effects);
+
+/// The type of a value that is known to be a register.
+inline RegType getRegType(mlir::Value value) { return mlir::cast<RegType>(value.getType()); }
+
+/// Whether both are registers of one bank and size.
+bool haveSameShape(mlir::Type a, mlir::Type b);
+
+/// The number in a `mach.imm`.
+std::optional<int64_t> matchImm(mlir::Value value);
+
+/// Whether `op` only gives a name to registers or constants, and so emits nothing.
+inline bool isName(mlir::Operation *op) {
+  return mlir::isa<ImmOp, PhysRegOp, ExtractOp, PackOp, UndefOp, MovedOp, SymbolOp, SlotOp>(op);
+}
+
+/// Reports an error unless the function is at a stage from `first` to `last`.
+mlir::LogicalResult requireStage(FuncOp func, llvm::StringRef pass, Stage first, Stage last);
+inline mlir::LogicalResult requireStage(FuncOp func, llvm::StringRef pass, Stage stage) {
+  return requireStage(func, pass, stage, stage);
+}
+
+} // namespace lathe::mach
+
+#endif

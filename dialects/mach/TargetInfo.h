@@ -1,0 +1,152 @@
+// The interface that a target implements to get the shared passes.
+
+#ifndef LATHE_DIALECTS_MACH_TARGETINFO_H
+#define LATHE_DIALECTS_MACH_TARGETINFO_H
+
+#include "dialects/mach/InstOp.h"
+
+#include <atomic>
+#include <memory>
+#include <vector>
+
+namespace lathe::mach {
+
+class InstBuilder;
+
+/// A register file of a target.
+struct BankInfo {
+  enum class Kind : uint8_t {
+    /// One value for the whole wave or thread.
+    Scalar,
+    /// One value for each lane; instructions write only the active lanes.
+    PerLane,
+    /// A single register that many instructions overwrite, and that is never live across blocks.
+    Flag,
+  };
+
+  llvm::StringRef name;
+  Kind kind = Kind::Scalar;
+  /// The units that a type may name.
+  unsigned numUnits = 1;
+  /// The units that the allocator hands out, the preferred ones first. All others are reserved.
+  /// Empty for a flag bank.
+  std::vector<uint16_t> order;
+  /// A budget of N registers covers the lowest N x `unitsPerRegister` units of `order`, and always
+  /// its last `numUnbudgeted`.
+  unsigned unitsPerRegister = 1;
+  unsigned numUnbudgeted = 0;
+};
+
+class TargetInfo {
+public:
+  virtual ~TargetInfo();
+
+  /// The target of the nearest module around `op`, or null if none names one.
+  static const TargetInfo *lookup(mlir::Operation *op);
+  /// The same, but reports an error if there is none.
+  static const TargetInfo *require(mlir::Operation *op);
+
+  TargetAttr getAttr() const { return attr; }
+  mlir::MLIRContext *getContext() const { return attr.getContext(); }
+
+  llvm::ArrayRef<BankInfo> getBanks() const { return banks; }
+  /// The index of a type's bank, or the number of banks if the target has none of that name.
+  unsigned getBank(RegType type) const {
+    return llvm::find(bankNames, type.getBank()) - bankNames.begin();
+  }
+  unsigned getBank(mlir::Value value) const { return getBank(getRegType(value)); }
+  /// Faster than RegType::get.
+  RegType getType(unsigned bank, unsigned units, int first = RegType::kVirtual) const;
+  /// Whether `type` is assigned to units that the allocator never hands out, in no flag bank.
+  bool isReserved(RegType type) const;
+
+  /// Takes a member of the machine's `Feature` enumeration.
+  template <typename Feature>
+  bool has(Feature feature) const {
+    return (features >> static_cast<unsigned>(feature) & 1) != 0;
+  }
+  uint64_t getFeatures() const { return features; }
+
+  /// The form that this chip uses for a variant, or null if it has none.
+  const Form *findForm(FormRef variant) const {
+    const Form *form = variant.form;
+    while (form && (form->needs & ~features) != 0)
+      form = form->hasAlternative ? form + 1 : nullptr;
+    return form;
+  }
+  /// The form that this chip uses for an op that has passed the verifier.
+  const Form &getForm(InstOp inst) const { return *findForm(inst.getFormRef()); }
+  /// The alignment that an operand's first unit needs in `bank`.
+  unsigned getAlignment(const OperandDesc &desc, unsigned bank) const {
+    return std::max<unsigned>(desc.align, getTupleAlignment(bank, desc.units));
+  }
+  /// Whether an operand can be this constant.
+  bool acceptsImm(const OperandDesc &desc, int64_t value) const;
+
+  /// Whether the target's code may hold instructions from this table.
+  virtual bool usesTable(const Table &table) const = 0;
+  /// The assembler's name for an assigned type, such as `v[8:11]`.
+  virtual std::string getRegisterName(RegType type) const = 0;
+  /// The alignment that every instruction needs of a tuple, whatever its row says.
+  virtual unsigned getTupleAlignment(unsigned bank, unsigned units) const { return 1; }
+  /// How many registers of a bank the function may use, if fewer than all.
+  virtual std::optional<unsigned> getRegisterBudget(FuncOp func, unsigned bank) const {
+    return std::nullopt;
+  }
+  virtual bool isPreservedByCall(unsigned bank, unsigned unit) const { return false; }
+
+  /// The IsMove and IsSwap variants from which parallel copies are made, the widest first. Those
+  /// that the chip lacks, or whose operands do not fit, are passed over. Between them they must
+  /// cover any two single units of a bank.
+  virtual llvm::ArrayRef<FormRef> getCopyInstructions() const = 0;
+  /// Copies a value of a flag bank to a virtual register of another bank, without overwriting any
+  /// flag. Returns null if the target cannot.
+  virtual mlir::Value buildFlagSave(InstBuilder &builder, mlir::Value flag) const { return {}; }
+  /// The reverse of buildFlagSave.
+  virtual mlir::Value buildFlagRestore(InstBuilder &builder, mlir::Value saved,
+                                       unsigned bank) const {
+    return {};
+  }
+
+  /// Changes a branch's fields so that it is taken when it was not, for one whose row has no
+  /// partner. Returns false if that cannot be done.
+  virtual bool invertCondition(InstOp branch) const { return false; }
+
+  /// Decides the `rule` of an operand's constants.
+  virtual bool isEncodable(llvm::StringRef rule, int64_t value) const { return false; }
+  /// The rules that a table cannot state.
+  virtual mlir::LogicalResult verifyInstruction(InstOp inst, Stage stage) const {
+    return mlir::success();
+  }
+  virtual mlir::LogicalResult verifyFunction(FuncOp func) const { return mlir::success(); }
+
+protected:
+  /// `banks` are in the order of the tables' Bank records; `features` has a bit for each Feature.
+  TargetInfo(TargetAttr attr, std::vector<BankInfo> banks, uint64_t features);
+
+private:
+  TargetAttr attr;
+  std::vector<BankInfo> banks;
+  uint64_t features;
+  llvm::SmallVector<mlir::StringAttr, 8> bankNames;
+  std::vector<std::vector<bool>> reserved;
+  mutable std::vector<std::vector<std::atomic<const void *>>> typeCache;
+};
+
+/// Added to the dialect that `#mach.target` names.
+class TargetDialectInterface : public mlir::DialectInterface::Base<TargetDialectInterface> {
+public:
+  using Base::Base;
+  /// Returns null after an error, such as an unknown chip.
+  virtual std::unique_ptr<TargetInfo>
+  createTarget(TargetAttr attr, llvm::function_ref<mlir::InFlightDiagnostic()> emitError) const = 0;
+};
+
+/// Checks an instruction against its row and, if `target` is not null, against the chip.
+mlir::LogicalResult verifyInstruction(InstOp inst, const TargetInfo *target, Stage stage);
+
+} // namespace lathe::mach
+
+MLIR_DECLARE_EXPLICIT_TYPE_ID(lathe::mach::TargetDialectInterface)
+
+#endif
