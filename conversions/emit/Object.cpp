@@ -1,0 +1,91 @@
+#include "conversions/emit/Object.h"
+
+#include "mlir/IR/Diagnostics.h"
+#include "llvm/MC/MCAsmBackend.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCCodeEmitter.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/MC/MCObjectFileInfo.h"
+#include "llvm/MC/MCObjectWriter.h"
+#include "llvm/MC/MCParser/MCTargetAsmParser.h"
+#include "llvm/MC/MCRegisterInfo.h"
+#include "llvm/MC/MCStreamer.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/TargetSelect.h"
+
+#include <mutex>
+
+using namespace llvm;
+
+static void initializeAssembler(const Triple &triple) {
+  static std::mutex registryMutex;
+  std::scoped_lock lock(registryMutex);
+  if (triple.isAMDGCN()) {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUAsmParser();
+  } else if (triple.isAArch64()) {
+    LLVMInitializeAArch64TargetInfo();
+    LLVMInitializeAArch64TargetMC();
+    LLVMInitializeAArch64AsmParser();
+  } else if (triple.isARM() || triple.isThumb()) {
+    LLVMInitializeARMTargetInfo();
+    LLVMInitializeARMTargetMC();
+    LLVMInitializeARMAsmParser();
+  }
+}
+
+static void forwardDiagnostic(const SMDiagnostic &message, void *location) {
+  mlir::Location at = *static_cast<mlir::Location *>(location);
+  mlir::InFlightDiagnostic diagnostic =
+      message.getKind() == SourceMgr::DK_Error ? mlir::emitError(at) : mlir::emitWarning(at);
+  diagnostic << "assembler: " << message.getMessage();
+  if (message.getLineNo() > 0)
+    diagnostic << ", in '" << message.getLineContents().trim() << "'";
+}
+
+template <typename T>
+static std::unique_ptr<T> own(T *pointer) {
+  return std::unique_ptr<T>(pointer);
+}
+
+mlir::LogicalResult lathe::assembleObject(StringRef assembly, const Triple &triple, StringRef cpu,
+                                          StringRef features, mlir::Location location,
+                                          SmallVectorImpl<char> &object) {
+  initializeAssembler(triple);
+  std::string error;
+  const Target *target = TargetRegistry::lookupTarget(triple, error);
+  if (!target)
+    return mlir::emitError(location) << "there is no assembler for " << triple.str();
+
+  SourceMgr sources;
+  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(assembly), SMLoc());
+  sources.setDiagHandler(forwardDiagnostic, &location);
+
+  MCTargetOptions options;
+  auto registers = own(target->createMCRegInfo(triple));
+  auto syntax = own(target->createMCAsmInfo(*registers, triple, options));
+  auto subtarget = own(target->createMCSubtargetInfo(triple, cpu, features));
+  auto instructions = own(target->createMCInstrInfo());
+  MCContext context(triple, syntax.get(), registers.get(), subtarget.get(), &sources, &options);
+  context.setDiagnosticHandler(
+      [&](const SMDiagnostic &message, bool, const SourceMgr &, std::vector<const MDNode *> &) {
+        forwardDiagnostic(message, &location);
+      });
+  auto sections = own(target->createMCObjectFileInfo(context, /*PIC=*/true));
+  context.setObjectFileInfo(sections.get());
+
+  raw_svector_ostream stream(object);
+  auto backend = own(target->createMCAsmBackend(*subtarget, *registers, options));
+  auto writer = backend->createObjectWriter(stream);
+  auto streamer = own(target->createMCObjectStreamer(
+      triple, context, std::move(backend), std::move(writer),
+      own(target->createMCCodeEmitter(*instructions, context)), *subtarget));
+  auto parser = own(createMCAsmParser(sources, context, *streamer, *syntax));
+  auto targetParser = own(target->createMCAsmParser(*subtarget, *parser, *instructions, options));
+  parser->setTargetParser(*targetParser);
+  return mlir::failure(parser->Run(/*NoInitialTextSection=*/false) || context.hadError());
+}

@@ -1,0 +1,17 @@
+#ifndef LATHE_CONVERSIONS_EMIT_OBJECT_H
+#define LATHE_CONVERSIONS_EMIT_OBJECT_H
+
+#include "mlir/IR/Location.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace lathe {
+
+/// Turns assembly into a relocatable ELF object, with LLVM's assembler. A null character must
+/// follow `assembly`. Errors are reported at `location`.
+mlir::LogicalResult assembleObject(llvm::StringRef assembly, const llvm::Triple &triple,
+                                   llvm::StringRef cpu, llvm::StringRef features,
+                                   mlir::Location location, llvm::SmallVectorImpl<char> &object);
+
+} // namespace lathe
+
+#endif

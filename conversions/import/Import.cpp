@@ -1,0 +1,216 @@
+// Reads LLVM IR into the LLVM dialect: parse, upgrade, verify, then MLIR's importer.
+//
+// That importer drops what it has no place for, silently. Hints.cpp keeps the metadata that
+// selection uses, and an input whose meaning would change is refused here.
+
+#include "conversions/import/Import.h"
+#include "conversions/import/Hints.h"
+#include "conversions/import/Locations.h"
+
+#include "mlir/Dialect/DLTI/DLTI.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMIRToLLVMTranslation.h"
+#include "mlir/Target/LLVMIR/Import.h"
+#include "llvm/AsmParser/AsmParserContext.h"
+#include "llvm/AsmParser/LLParser.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/DiagnosticInfo.h"
+#include "llvm/IR/DiagnosticPrinter.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace mlir;
+using namespace lathe;
+
+namespace {
+
+class Importer {
+public:
+  Importer(llvm::MemoryBufferRef input, MLIRContext &context, const ImportOptions &options)
+      : input(input), context(context), options(options) {}
+
+  OwningOpRef<ModuleOp> run();
+
+private:
+  LogicalResult parse();
+  LogicalResult verifySource();
+  LogicalResult checkGlobal(const llvm::GlobalObject &global);
+  LogicalResult checkFunction(const llvm::Function &function);
+
+  Location locate(unsigned line = 0, unsigned column = 0) const {
+    return FileLineColLoc::get(&context, input.getBufferIdentifier(), line, column);
+  }
+  Location locate(std::optional<llvm::FileLocRange> range) const {
+    return range ? locate(range->Start.Line + 1, range->Start.Col + 1) : locate();
+  }
+
+  llvm::MemoryBufferRef input;
+  MLIRContext &context;
+  const ImportOptions &options;
+  llvm::LLVMContext sourceContext;
+  llvm::AsmParserContext positions;
+  std::unique_ptr<llvm::Module> source;
+};
+
+} // namespace
+
+/// LLVM's own handler prints to standard error, and exits on an error.
+static void forwardDiagnostic(const llvm::DiagnosticInfo *info, void *location) {
+  // Debug information is not emitted, so it does not matter that some was unusable.
+  if (isa<llvm::DiagnosticInfoDebugMetadataVersion,
+          llvm::DiagnosticInfoIgnoringInvalidDebugMetadata>(info))
+    return;
+  std::string message;
+  llvm::raw_string_ostream stream(message);
+  llvm::DiagnosticPrinterRawOStream printer(stream);
+  info->print(printer);
+  emitWarning(*static_cast<Location *>(location), message);
+}
+
+LogicalResult Importer::parse() {
+  auto chooseLayout = [&](StringRef triple, StringRef layout) -> std::optional<std::string> {
+    if (!layout.empty() || !options.getDefaultDataLayout)
+      return std::nullopt;
+    return options.getDefaultDataLayout(triple);
+  };
+
+  StringRef bytes = input.getBuffer();
+  if (llvm::isBitcode(bytes.bytes_begin(), bytes.bytes_end())) {
+    auto read = llvm::parseBitcodeFile(input, sourceContext, llvm::ParserCallbacks(chooseLayout));
+    if (!read)
+      return emitError(locate()) << "cannot read bitcode: " << toString(read.takeError());
+    source = std::move(*read);
+    return success();
+  }
+
+  source = std::make_unique<llvm::Module>(input.getBufferIdentifier(), sourceContext);
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(input), llvm::SMLoc());
+  llvm::SMDiagnostic error;
+  llvm::LLParser parser(bytes, sources, error, source.get(), /*Index=*/nullptr, sourceContext,
+                        /*Slots=*/nullptr, options.locations ? &positions : nullptr);
+  // Upgrading debug information aborts on a module that is invalid.
+  if (!parser.Run(/*UpgradeDebugInfo=*/false, chooseLayout))
+    return success();
+  return emitError(locate(std::max(error.getLineNo(), 0), error.getColumnNo() + 1),
+                   error.getMessage());
+}
+
+LogicalResult Importer::verifySource() {
+  std::string report;
+  llvm::raw_string_ostream stream(report);
+  bool brokenDebugInfo = false;
+  if (!llvm::verifyModule(*source, &stream, &brokenDebugInfo)) {
+    if (brokenDebugInfo || !options.locations)
+      llvm::StripDebugInfo(*source);
+    return success();
+  }
+  for (const llvm::Function &function : *source)
+    if (!function.isDeclaration() && llvm::verifyFunction(function))
+      return emitError(locate(positions.getFunctionLocation(&function)))
+             << "invalid LLVM IR in function '" << function.getName()
+             << "': " << StringRef(report).rtrim();
+  return emitError(locate()) << "invalid LLVM IR: " << StringRef(report).rtrim();
+}
+
+static bool isSupportedConvention(llvm::CallingConv::ID convention) {
+  using namespace llvm::CallingConv;
+  constexpr ID supported[] = {
+      C, Fast, Cold, AMDGPU_KERNEL, ARM_AAPCS, ARM_AAPCS_VFP, AArch64_VectorCall};
+  return llvm::is_contained(supported, convention);
+}
+
+static std::string describeConvention(llvm::CallingConv::ID convention) {
+  if (auto known = LLVM::cconv::symbolizeCConv(convention))
+    return stringifyCConv(*known).str();
+  return convention == llvm::CallingConv::AMDGPU_PS ? "amdgpu_ps"
+                                                    : "cc " + std::to_string(convention);
+}
+
+LogicalResult Importer::checkGlobal(const llvm::GlobalObject &global) {
+  auto refuse = [&](StringRef what) {
+    const auto *function = dyn_cast<llvm::Function>(&global);
+    return emitError(function ? locate(positions.getFunctionLocation(function)) : locate())
+           << "'" << global.getName() << "' has " << what << ", which is not supported";
+  };
+  if (global.isThreadLocal() &&
+      global.getThreadLocalMode() != llvm::GlobalValue::GeneralDynamicTLSModel)
+    return refuse("an explicit thread-local model");
+  if (global.hasMetadata(llvm::LLVMContext::MD_absolute_symbol))
+    return refuse("an absolute address");
+  if (global.hasMetadata(llvm::LLVMContext::MD_associated))
+    return refuse("an associated symbol");
+  if (const auto *variable = dyn_cast<llvm::GlobalVariable>(&global)) {
+    if (variable->getCodeModel())
+      return refuse("a code model of its own");
+    return success();
+  }
+  const auto *function = dyn_cast<llvm::Function>(&global);
+  if (!function)
+    return success();
+  if (function->hasPrefixData() || function->hasPrologueData())
+    return refuse("prefix or prologue data");
+  if (!isSupportedConvention(function->getCallingConv()))
+    return refuse("the calling convention " + describeConvention(function->getCallingConv()));
+  return checkFunction(*function);
+}
+
+LogicalResult Importer::checkFunction(const llvm::Function &function) {
+  for (const llvm::Instruction &instruction : llvm::instructions(function)) {
+    const auto *call = dyn_cast<llvm::CallBase>(&instruction);
+    if (call && !isSupportedConvention(call->getCallingConv()))
+      return emitError(locate(positions.getInstructionLocation(call)))
+             << "'" << function.getName() << "' makes a call with the calling convention "
+             << describeConvention(call->getCallingConv()) << ", which is not supported";
+  }
+  return success();
+}
+
+OwningOpRef<ModuleOp> Importer::run() {
+  Location file = locate();
+  sourceContext.setDiagnosticHandlerCallBack(forwardDiagnostic, &file);
+  if (failed(parse()) || failed(verifySource()))
+    return nullptr;
+
+  // MLIR refers to symbols by name. A clash gets a number from LLVM's symbol table.
+  for (llvm::GlobalValue &global : source->global_values())
+    if (!global.hasName())
+      global.setName("__unnamed");
+  for (const llvm::GlobalObject &global : source->global_objects())
+    if (failed(checkGlobal(global)))
+      return nullptr;
+  if (options.locations)
+    addLineTable(*source, positions);
+
+  DialectRegistry registry;
+  registerLLVMDialectImport(registry);
+  registerHintImport(registry);
+  context.appendDialectRegistry(registry);
+  context.loadDialect<LLVM::LLVMDialect, DLTIDialect>();
+
+  // The importer's own form of the layout loses the alignments of vectors.
+  std::string layout = source->getDataLayoutStr();
+  OwningOpRef<ModuleOp> module =
+      translateLLVMIRToModule(std::move(source), &context, /*emitExpensiveWarnings=*/false,
+                              /*dropDICompositeTypeElements=*/true, /*loadAllDialects=*/false);
+  if (!module)
+    return nullptr;
+  (*module)->setLoc(file);
+  if (!layout.empty())
+    (*module)->setAttr(LLVM::LLVMDialect::getDataLayoutAttrName(),
+                       StringAttr::get(&context, layout));
+  if (options.locations)
+    locateRemainingOps(*module);
+  if (failed(verify(*module)))
+    return nullptr;
+  return module;
+}
+
+OwningOpRef<ModuleOp> lathe::importLlvmIr(llvm::MemoryBufferRef input, MLIRContext &context,
+                                          const ImportOptions &options) {
+  return Importer(input, context, options).run();
+}

@@ -1,0 +1,34 @@
+#ifndef LATHE_CONVERSIONS_IMPORT_IMPORT_H
+#define LATHE_CONVERSIONS_IMPORT_IMPORT_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/OwningOpRef.h"
+#include "llvm/Support/MemoryBufferRef.h"
+
+#include <functional>
+#include <string>
+
+namespace lathe {
+
+struct ImportOptions {
+  /// Given the triple that the input names, which may be empty, returns the data layout to assume
+  /// if the input has none. The layout decides the alignments that the input leaves out.
+  std::function<std::string(llvm::StringRef triple)> getDefaultDataLayout;
+
+  /// Gives each op a location: its line in the source if the input has debug information, else its
+  /// line in the input. This is slow, and has no effect on the code.
+  bool locations = false;
+};
+
+/// Reads LLVM IR, as text or bitcode, into a verified module in the LLVM dialect. Returns null
+/// after reporting an error. Text must be followed by a null character, as in a MemoryBuffer.
+mlir::OwningOpRef<mlir::ModuleOp> importLlvmIr(llvm::MemoryBufferRef input,
+                                               mlir::MLIRContext &context,
+                                               const ImportOptions &options = {});
+
+/// The function that a location made by importLlvmIr lies in, or an empty string.
+llvm::StringRef getImportedFunctionName(mlir::Location location);
+
+} // namespace lathe
+
+#endif
