@@ -6,7 +6,7 @@ config = globals()["config"]
 config.name = "lathe"
 config.test_format = lit.formats.ShTest()
 config.suffixes = [".c", ".cl", ".ll", ".mlir", ".s", ".td", ".test"]
-config.excludes = ["Inputs"]
+config.excludes = ["Inputs", "kernels", "support"]
 config.test_exec_root = os.environ["TEST_TMPDIR"]
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
@@ -44,3 +44,12 @@ for target, words in TARGETS.items():
     words["compile"] = f"lathe-opt --lathe-compile='{options} check-allocation=true'"
     for tool, command in words.items():
         config.substitutions.append((f"%{{{tool}-{target}}}", command))
+
+root = os.path.dirname(os.path.abspath(__file__))
+config.environment["PYTHONPATH"] = f"{root}/corpus"
+config.substitutions += [
+    ("%{run-arm}", f"python3 '{root}/exec/run_arm.py'"),
+    ("%{run-gpu}", f"python3 '{root}/exec/run_gpu.py'"),
+    ("%{corpus}", f"python3 '{root}/corpus/corpus.py'"),
+    ("%{kernels}", f"'{root}/corpus/kernels'"),
+]

@@ -1,0 +1,42 @@
+"""Takes one source file to an object, with Lathe or with llc."""
+
+import argparse
+from pathlib import Path
+
+from harness.build import compile_ir
+from harness.targets import Target
+from harness.tools import SUPPORT, run
+
+LATHE, LLC = "lathe-llc", "llc-22"
+_LANGUAGE_FLAGS = {
+    ".cl": ("-cl-std=CL2.0", "-cl-uniform-work-group-size", "-mllvm=-amdgpu-internalize-symbols"),
+    # A back end may fuse llvm.fmuladd or not, so two right ones could disagree.
+    ".c": ("-ffp-contract=off", "-fno-asynchronous-unwind-tables"),
+}
+
+
+def add_compiler_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", type=Path, help="a .c, .cl, .ll or .mlir file")
+    add("--cflag", action="append", default=[], help="for clang, as in --cflag=-O0; repeatable")
+    add("--lathe-flag", action="append", default=[], help="for lathe-llc only; repeatable")
+    add("--no-llc", action="store_true", help="only print the results, for FileCheck")
+    add("--work", type=Path, metavar="DIR", help="keep IR, objects and buffers here")
+
+
+def compile_source(
+    compiler: str, target: Target, options: argparse.Namespace, folder: Path
+) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    source: Path = options.source
+    ir = folder / "input.ll"
+    if source.suffix in _LANGUAGE_FLAGS:
+        flags = (f"--target={target.triple}", *target.clang_flags, *_LANGUAGE_FLAGS[source.suffix])
+        common = ("-O2", "-I", SUPPORT, "-S", "-emit-llvm")
+        run("clang-22", *flags, *common, *options.cflag, source, "-o", ir)
+    elif source.suffix == ".mlir" and compiler == LLC:
+        run("mlir-translate-22", "--mlir-to-llvmir", source, "-o", ir)
+    else:
+        ir = source
+    extra = ["--check-allocation", *options.lathe_flag] if compiler == LATHE else []
+    return compile_ir(compiler, ir, target, folder, extra)[0]
