@@ -77,8 +77,8 @@ private:
                mlir::BlockRange successors);
   InstOp buildWithInferredTypes(FormRef variant, mlir::ValueRange operands, Fields fields,
                                 bool withOptional);
-  FormRef checkVariant(FormRef variant);
-  mlir::InFlightDiagnostic fail();
+  /// The chip's form, or after an error some other.
+  const Form &resolve(FormRef &variant);
 
   FuncOp func;
   const TargetInfo &target;

@@ -160,7 +160,7 @@ def Mach_PackOp : Mach_Op<"pack", [Pure]> {
 def Mach_ExtractOp : Mach_Op<"extract", [Pure]> {
   let summary = "A view of some units of a tuple";
   let description = [{ It is no copy, and keeps only the units that it covers alive. }];
-  let arguments = (ins Mach_RegType:$source, IntProp<"uint32_t">:$offset);
+  let arguments = (ins Mach_RegType:$source, I32Prop:$offset);
   let results = (outs Mach_RegType:$result);
   let assemblyFormat = [{
     $source `[` $offset `]` attr-dict `:` qualified(type($source)) `->` qualified(type($result))

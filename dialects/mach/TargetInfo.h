@@ -144,6 +144,9 @@ public:
 
 /// Checks an instruction against its row and, if `target` is not null, against the chip.
 mlir::LogicalResult verifyInstruction(InstOp inst, const TargetInfo *target, Stage stage);
+/// Reports that the chip has no form of `variant`, and which features it lacks.
+mlir::InFlightDiagnostic reportMissingFeatures(mlir::Location loc, FormRef variant,
+                                               const TargetInfo &target);
 
 } // namespace lathe::mach
 

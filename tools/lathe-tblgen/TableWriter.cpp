@@ -119,7 +119,7 @@ TableWriter::TableWriter(const RecordKeeper &records, StringRef dialect)
     : dialect(dialect), insts(records.getAllDerivedDefinitions("Inst")),
       banks(getNamesInDefinitionOrder(records.getAllDerivedDefinitions("Bank"))),
       features(getNamesInDefinitionOrder(records.getAllDerivedDefinitions("Feature"))) {
-  stable_sort(insts, [](const Record *a, const Record *b) { return getName(a) < getName(b); });
+  sort(insts, [](const Record *a, const Record *b) { return getName(a) < getName(b); });
   for (const Record *inst : insts) {
     if (!opcodes.empty() && opcodes.back() == getName(inst))
       fail(inst, "is defined twice");

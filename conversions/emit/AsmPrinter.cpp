@@ -1,0 +1,211 @@
+#include "conversions/emit/AsmPrinter.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+using namespace lathe;
+using namespace lathe::mach;
+
+lathe::AsmPrinter::AsmPrinter(const TargetInfo &target, raw_ostream &out,
+                              unsigned functionAlignment, StringRef jump)
+    : target(target), out(out), functionAlignment(functionAlignment), jump(jump) {}
+
+lathe::AsmPrinter::~AsmPrinter() = default;
+
+void lathe::AsmPrinter::printSymbolName(raw_ostream &out, StringRef name) {
+  auto isPlain = [](char c) { return llvm::isAlnum(c) || c == '_' || c == '.'; };
+  if (!name.empty() && !llvm::isDigit(name.front()) && llvm::all_of(name, isPlain)) {
+    out << name;
+    return;
+  }
+  out << '"';
+  for (char c : name) {
+    if (c == '"' || c == '\\')
+      out << '\\';
+    out << c;
+  }
+  out << '"';
+}
+
+void lathe::AsmPrinter::printLinkage(raw_ostream &out, StringRef name, Binding binding,
+                                     Exposure exposure) {
+  auto printDirective = [&](StringRef directive) {
+    out << "\t." << directive << ' ';
+    printSymbolName(out, name);
+    out << '\n';
+  };
+  if (binding != Binding::Local)
+    printDirective(binding == Binding::Weak ? "weak" : "globl");
+  if (exposure != Exposure::Default)
+    printDirective(stringifyEnum(exposure));
+}
+
+LogicalResult lathe::AsmPrinter::print(ModuleOp module) {
+  if (failed(printModuleStart(module)))
+    return failure();
+  for (Operation &op : *module.getBody()) {
+    auto func = dyn_cast<FuncOp>(op);
+    if (failed(func ? printFunction(func) : printOther(&op)))
+      return failure();
+  }
+  return printModuleEnd(module);
+}
+
+LogicalResult lathe::AsmPrinter::printOther(Operation *op) {
+  return emitError(op->getLoc()) << "cannot print '" << op->getName() << "' as assembly";
+}
+
+void lathe::AsmPrinter::printLabel(Block *block) {
+  out << ".LBB" << functionNumber << '_' << blockNumbers.lookup(block);
+}
+
+void lathe::AsmPrinter::printJumpUnlessNext(Block *from, Block *to) {
+  if (from->getNextNode() == to)
+    return;
+  out << '\t' << jump << ' ';
+  printLabel(to);
+  out << '\n';
+}
+
+LogicalResult lathe::AsmPrinter::printFunction(FuncOp func) {
+  if (failed(requireStage(func, "emission", Stage::Final)))
+    return failure();
+  StringRef name = func.getSymName();
+  if (std::optional<StringRef> section = func.getSection()) {
+    out << "\t.section ";
+    printSymbolName(out, *section);
+    out << ",\"ax\",%progbits\n";
+  } else {
+    out << "\t.text\n";
+  }
+  printLinkage(out, name, func.getBinding(), func.getExposure());
+  uint64_t alignment = std::max<uint64_t>(functionAlignment, func.getAlignment().value_or(1));
+  out << "\t.p2align " << llvm::Log2_64(alignment) << "\n\t.type ";
+  printSymbolName(out, name);
+  out << ",%function\n";
+  printSymbolName(out, name);
+  out << ":\n";
+  if (failed(printFunctionStart(func)))
+    return failure();
+
+  blockNumbers.clear();
+  for (auto [number, block] : llvm::enumerate(func.getBody()))
+    blockNumbers[&block] = number;
+  for (Block &block : func.getBody()) {
+    if (!block.isEntryBlock()) {
+      printLabel(&block);
+      out << ":\n";
+    }
+    for (Operation &op : block) {
+      if (auto inst = dyn_cast<InstOp>(op)) {
+        if (failed(printInstruction(inst)))
+          return failure();
+      } else if (auto branch = dyn_cast<BranchOp>(op)) {
+        printJumpUnlessNext(&block, branch.getDest());
+      } else if (!isName(&op) && failed(printOther(&op))) {
+        return failure();
+      }
+    }
+  }
+
+  if (failed(printFunctionTail(func)))
+    return failure();
+  out << "\t.size ";
+  printSymbolName(out, name);
+  out << ", .-";
+  printSymbolName(out, name);
+  out << '\n';
+  LogicalResult result = printFunctionEnd(func);
+  ++functionNumber;
+  return result;
+}
+
+LogicalResult lathe::AsmPrinter::printInstruction(InstOp inst) {
+  const Form *form = target.findForm(inst.getFormRef());
+  if (!form)
+    return reportMissingFeatures(inst.getLoc(), inst.getFormRef(), target);
+  for (Value source : inst.getSources())
+    if (source.getDefiningOp<SlotOp>())
+      return printOther(source.getDefiningOp());
+  out << '\t';
+  printTemplate(inst, *form, form->assembly);
+  out << '\n';
+  if (form->has(Flag::IsBranch))
+    printJumpUnlessNext(inst->getBlock(), inst->getSuccessor(1));
+  return success();
+}
+
+/// Whether all the fields that `text` refers to have their defaults.
+static bool hasOnlyDefaults(InstOp inst, const Form &form, StringRef text) {
+  for (size_t at = 0; (at = text.find("${f", at)) != StringRef::npos; ++at) {
+    unsigned index = text[at + 3] - '0';
+    if (inst.getFields()[index] != form.fields[index].defaultValue)
+      return false;
+  }
+  return true;
+}
+
+void lathe::AsmPrinter::printTemplate(InstOp inst, const Form &form, StringRef text) {
+  while (!text.empty()) {
+    StringRef inner;
+    if (text.consume_front("<<")) {
+      std::tie(inner, text) = text.split(">>");
+      if (!hasOnlyDefaults(inst, form, inner))
+        printTemplate(inst, form, inner);
+    } else if (text.consume_front("${")) {
+      std::tie(inner, text) = text.split('}');
+      unsigned index = inner[1] - '0';
+      StringRef modifier = inner.drop_front(2);
+      switch (inner.front()) {
+      case 'r':
+        printRegister(inst, getRegType(inst->getResult(index)), modifier);
+        break;
+      case 'o':
+        printOperand(inst, index, modifier);
+        break;
+      case 'f':
+        printField(inst, form.fields[index], inst.getFields()[index], modifier);
+        break;
+      case 'n':
+        out << inst.getRow().getMnemonic();
+        break;
+      default:
+        printLabel(inst->getSuccessor(0));
+      }
+    } else if (text.consume_front("\n")) {
+      out << "\n\t";
+    } else {
+      out << text.front();
+      text = text.drop_front();
+    }
+  }
+}
+
+void lathe::AsmPrinter::printOperand(InstOp inst, unsigned index, StringRef modifier) {
+  Value value = inst->getOperand(index);
+  if (auto type = dyn_cast<RegType>(value.getType()))
+    printRegister(inst, type, modifier);
+  else if (std::optional<int64_t> number = matchImm(value))
+    printImm(inst, *number, modifier);
+  else
+    printSymbol(value.getDefiningOp<SymbolOp>(), modifier);
+}
+
+void lathe::AsmPrinter::printRegister(InstOp, RegType type, StringRef) {
+  out << target.getRegisterName(type);
+}
+
+void lathe::AsmPrinter::printImm(InstOp, int64_t value, StringRef) { out << value; }
+
+void lathe::AsmPrinter::printSymbol(SymbolOp symbol, StringRef) {
+  printSymbolName(out, symbol.getSymbol());
+  if (auto offset = static_cast<int64_t>(symbol.getOffset()); offset != 0)
+    out << (offset > 0 ? "+" : "") << offset;
+}
+
+void lathe::AsmPrinter::printField(InstOp, const FieldDesc &field, int32_t value, StringRef) {
+  if (field.keywords.empty())
+    out << value;
+  else
+    out << field.keywords[value];
+}

@@ -1,0 +1,317 @@
+#include "conversions/select/Selector.h"
+
+#include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/Support/Error.h"
+
+using namespace mlir;
+using namespace lathe;
+
+static mach::Binding getBinding(LLVM::Linkage linkage) {
+  switch (linkage) {
+  case LLVM::Linkage::Private:
+  case LLVM::Linkage::Internal:
+    return mach::Binding::Local;
+  case LLVM::Linkage::External:
+    return mach::Binding::Global;
+  default:
+    return mach::Binding::Weak;
+  }
+}
+
+static mach::Exposure getExposure(LLVM::Visibility visibility) {
+  switch (visibility) {
+  case LLVM::Visibility::Hidden:
+    return mach::Exposure::Hidden;
+  case LLVM::Visibility::Protected:
+    return mach::Exposure::Protected;
+  default:
+    return mach::Exposure::Default;
+  }
+}
+
+static mach::FuncOp createFunction(LLVM::LLVMFuncOp source) {
+  OpBuilder builder(source.getContext());
+  auto func = mach::FuncOp::create(builder, source.getLoc(), source.getName(),
+                                   builder.getFunctionType({}, {}));
+  func.setBinding(getBinding(source.getLinkage()));
+  func.setExposure(getExposure(source.getVisibility_()));
+  func.setSectionAttr(source.getSectionAttr());
+  func.setAlignmentAttr(source.getAlignmentAttr());
+  return func;
+}
+
+Selector::Selector(LLVM::LLVMFuncOp source, const mach::TargetInfo &target,
+                   const llvm::DataLayout &dataLayout)
+    : sourceFunction(source), target(target), dataLayout(dataLayout),
+      function(createFunction(source)), builder(function, target) {}
+
+Selector::~Selector() {
+  if (!function->getBlock())
+    function->erase();
+}
+
+LogicalResult Selector::selectModule(ModuleOp module, Factory create) {
+  auto sources = llvm::to_vector(module.getOps<LLVM::LLVMFuncOp>());
+  if (sources.empty())
+    return success();
+  const mach::TargetInfo *target = mach::TargetInfo::require(module);
+  if (!target)
+    return failure();
+  auto text = module->getAttrOfType<StringAttr>(LLVM::LLVMDialect::getDataLayoutAttrName());
+  if (!text)
+    return emitError(module.getLoc(), "the module needs an 'llvm.data_layout' attribute");
+  llvm::Expected<llvm::DataLayout> layout = llvm::DataLayout::parse(text);
+  if (!layout)
+    return emitError(module.getLoc(), toString(layout.takeError()));
+
+  // Callers look at the source functions, so those stay until all are selected.
+  SmallVector<std::pair<LLVM::LLVMFuncOp, std::unique_ptr<Selector>>> done;
+  for (LLVM::LLVMFuncOp source : sources) {
+    if (source.isExternal() || source.getLinkage() == LLVM::Linkage::AvailableExternally)
+      continue;
+    std::unique_ptr<Selector> selector = create(source, *target, *layout);
+    if (failed(selector->run()))
+      return failure();
+    selector->values.shrink_and_clear();
+    done.emplace_back(source, std::move(selector));
+  }
+  for (auto &[source, selector] : done)
+    OpBuilder(source).insert(selector->function);
+  done.clear();
+
+  // The address of a function in a global's initialiser needs a declaration to refer to.
+  llvm::DenseSet<StringAttr> referenced;
+  for (auto global : module.getOps<LLVM::GlobalOp>())
+    global.walk([&](LLVM::AddressOfOp op) { referenced.insert(op.getGlobalNameAttr().getAttr()); });
+  for (LLVM::LLVMFuncOp source : sources) {
+    if (!referenced.contains(source.getSymNameAttr()))
+      source.erase();
+    else if (!source.isExternal())
+      return source.emitError("cannot compile a function whose address is in a global's data");
+  }
+  return success();
+}
+
+LogicalResult Selector::run() {
+  builder.setInsertionPointToEnd(&function.front());
+  if (failed(selectEntry()) ||
+      failed(selectBlocks(sourceFunction.getBody(), function.getBody(), builder.getBlock())))
+    return failure();
+  return success(succeeded(finish()) && !builder.hasFailed());
+}
+
+InFlightDiagnostic Selector::refuse(Operation *op) {
+  return emitError(op->getLoc()) << "cannot compile '" << op->getName() << "': ";
+}
+
+void Selector::map(Value source, ValueRange parts) {
+  values[source].assign(parts.begin(), parts.end());
+}
+
+LogicalResult Selector::define(Operation *op, ValueRange parts) {
+  map(op->getResult(0), parts);
+  return success();
+}
+
+bool Selector::defers(Operation *op) {
+  return isa<LLVM::ConstantOp, LLVM::ZeroOp, LLVM::AddressOfOp, LLVM::UndefOp, LLVM::PoisonOp>(
+             op) ||
+         isDeferred(op);
+}
+
+SmallVector<Value, 2> Selector::getParts(Value source) {
+  if (auto known = values.find(source); known != values.end())
+    return known->second;
+  Operation *op = source.getDefiningOp();
+  if (op && defers(op) && !deferredOpFailed && succeeded(dispatch(op))) {
+    auto selected = values.find(source);
+    SmallVector<Value, 2> parts = std::move(selected->second);
+    values.erase(selected);
+    return parts;
+  }
+  if (!op || !defers(op))
+    emitError(source.getLoc(), "this value is used before it is selected");
+
+  // The rule that asked goes on with stand-ins, and the walk stops after it.
+  deferredOpFailed = true;
+  SmallVector<Type> types;
+  if (failed(getRegisterTypes(source.getType(), source, types)) || types.empty())
+    types.assign(1, target.getType(0, 1));
+  return llvm::map_to_vector<2>(
+      types, [&](Type type) { return builder.undef(cast<mach::RegType>(type)); });
+}
+
+SmallVector<Value> Selector::getPartsAs(ValueRange sources, TypeRange types) {
+  SmallVector<Value> parts;
+  for (Value source : sources)
+    parts.append(getParts(source));
+  for (auto [part, type] : llvm::zip(parts, types)) {
+    auto wanted = cast<mach::RegType>(type);
+    if (mach::haveSameShape(part.getType(), wanted))
+      continue;
+    wanted = target.getType(target.getBank(wanted), wanted.getUnits());
+    part = part.getDefiningOp<mach::UndefOp>() ? builder.undef(wanted) : materialize(part, wanted);
+  }
+  return parts;
+}
+
+LogicalResult Selector::getPartTypes(Type type, Value value, SmallVectorImpl<Type> &types) {
+  if (auto record = dyn_cast<LLVM::LLVMStructType>(type))
+    return success(llvm::all_of(record.getBody(), [&](Type member) {
+      return succeeded(getPartTypes(member, value, types));
+    }));
+  if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
+    return success(llvm::all_of(llvm::seq(array.getNumElements()), [&](uint64_t) {
+      return succeeded(getPartTypes(array.getElementType(), value, types));
+    }));
+  if (succeeded(getRegisterTypes(type, value, types)))
+    return success();
+  return emitError(value ? value.getLoc() : builder.getLoc())
+         << "cannot hold a value of type " << type << " in registers";
+}
+
+LogicalResult Selector::addArguments(Block &source, Block *block) {
+  for (BlockArgument argument : source.getArguments()) {
+    SmallVector<Type, 2> types;
+    if (failed(getPartTypes(argument.getType(), argument, types)))
+      return failure();
+    SmallVector<Value, 2> parts;
+    for (Type type : types)
+      parts.push_back(block->addArgument(type, argument.getLoc()));
+    map(argument, parts);
+  }
+  return success();
+}
+
+LogicalResult Selector::selectRegion(Region &source, Region &into) {
+  OpBuilder::InsertionGuard guard(builder);
+  Location loc = builder.getLoc();
+  Block *entry = &into.emplaceBlock();
+  if (failed(addArguments(source.front(), entry)) || failed(selectBlocks(source, into, entry)))
+    return failure();
+  builder.setLoc(loc);
+  return success();
+}
+
+LogicalResult Selector::selectBlocks(Region &source, Region &into, Block *entry) {
+  // Definitions come before uses in this order. The new blocks keep the source's order.
+  llvm::ReversePostOrderTraversal<Block *> order(&source.front());
+  for (Block *block : order)
+    blocks[block] = nullptr;
+  blocks[&source.front()] = entry;
+  for (Block &block : llvm::drop_begin(source))
+    if (auto reachable = blocks.find(&block); reachable != blocks.end())
+      if (failed(addArguments(block, reachable->second = &into.emplaceBlock())))
+        return failure();
+
+  for (Block *block : order) {
+    builder.setInsertionPointToEnd(blocks.lookup(block));
+    for (Operation &op : *block) {
+      if (op.getNumResults() != 0 &&
+          (defers(&op) || values.contains(op.getResult(0)) ||
+           (op.use_empty() && op.getNumRegions() == 0 && isMemoryEffectFree(&op))))
+        continue;
+      builder.setLoc(op.getLoc());
+      if (failed(dispatch(&op)) || deferredOpFailed || builder.hasFailed())
+        return failure();
+    }
+  }
+  return success();
+}
+
+void Selector::buildJump(Operation *terminator, unsigned index) {
+  Block *successor = blocks.lookup(terminator->getSuccessor(index));
+  SuccessorOperands sources = cast<BranchOpInterface>(terminator).getSuccessorOperands(index);
+  SmallVector<Value> parts =
+      getPartsAs(sources.getForwardedOperands(), successor->getArgumentTypes());
+  mach::BranchOp::create(builder, builder.getLoc(), parts, successor);
+}
+
+Block *Selector::getEdge(Operation *terminator, unsigned index) {
+  Block *successor = blocks.lookup(terminator->getSuccessor(index));
+  if (successor->getNumArguments() == 0)
+    return successor;
+  OpBuilder::InsertionGuard guard(builder);
+  Block *from = builder.getBlock();
+  Block *edge = builder.createBlock(from->getParent(), std::next(from->getIterator()));
+  buildJump(terminator, index);
+  return edge;
+}
+
+/// The first part of an aggregate's member, and the number of its parts.
+FailureOr<std::pair<unsigned, unsigned>> Selector::findMember(Type aggregate,
+                                                              ArrayRef<int64_t> position) {
+  SmallVector<Type> parts;
+  for (int64_t index : position) {
+    auto record = dyn_cast<LLVM::LLVMStructType>(aggregate);
+    auto getMember = [&](int64_t at) {
+      return record ? record.getBody()[at] : cast<LLVM::LLVMArrayType>(aggregate).getElementType();
+    };
+    for (int64_t before = 0; before < index; ++before)
+      if (failed(getPartTypes(getMember(before), nullptr, parts)))
+        return failure();
+    aggregate = getMember(index);
+  }
+  unsigned first = parts.size();
+  if (failed(getPartTypes(aggregate, nullptr, parts)))
+    return failure();
+  return std::pair<unsigned, unsigned>(first, parts.size() - first);
+}
+
+LogicalResult Selector::selectUndef(Value value) {
+  SmallVector<Type, 2> types;
+  if (failed(getPartTypes(value.getType(), value, types)))
+    return failure();
+  map(value, llvm::map_to_vector<2>(
+                 types, [&](Type type) { return builder.undef(cast<mach::RegType>(type)); }));
+  return success();
+}
+
+LogicalResult Selector::selectCast(Operation *cast) {
+  SmallVector<Value> parts;
+  for (Value operand : cast->getOperands())
+    parts.append(getParts(operand));
+  if (cast->getNumResults() == 1)
+    return define(cast, parts);
+  ArrayRef<Value> rest = parts;
+  for (Value result : cast->getResults()) {
+    SmallVector<Type, 2> types;
+    if (failed(getPartTypes(result.getType(), nullptr, types)))
+      return failure();
+    if (types.size() > rest.size())
+      return refuse(cast) << "its results need more registers than its operands have";
+    map(result, rest.take_front(types.size()));
+    rest = rest.drop_front(types.size());
+  }
+  if (!rest.empty())
+    return refuse(cast) << "its operands have more registers than its results need";
+  return success();
+}
+
+LogicalResult Selector::dispatch(Operation *op) {
+  if (isa<LLVM::BrOp>(op)) {
+    buildJump(op, 0);
+    return success();
+  }
+  if (isa<LLVM::UndefOp, LLVM::PoisonOp>(op))
+    return selectUndef(op->getResult(0));
+  if (isa<UnrealizedConversionCastOp>(op))
+    return selectCast(op);
+  if (auto extract = dyn_cast<LLVM::ExtractValueOp>(op)) {
+    auto member = findMember(extract.getContainer().getType(), extract.getPosition());
+    SmallVector<Value, 2> parts = getParts(extract.getContainer());
+    if (failed(member) || deferredOpFailed)
+      return failure();
+    return define(op, ArrayRef(parts).slice(member->first, member->second));
+  }
+  if (auto insert = dyn_cast<LLVM::InsertValueOp>(op)) {
+    auto member = findMember(insert.getType(), insert.getPosition());
+    SmallVector<Value, 2> parts = getParts(insert.getContainer());
+    SmallVector<Value, 2> inserted = getParts(insert.getValue());
+    if (failed(member) || deferredOpFailed)
+      return failure();
+    llvm::copy(inserted, parts.begin() + member->first);
+    return define(op, parts);
+  }
+  return select(op);
+}

@@ -1,0 +1,111 @@
+#include "dialects/mach/TargetInfo.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace lathe::mach;
+
+static ParseResult parseTargetDialect(AsmParser &parser, std::string &name) {
+  SMLoc loc = parser.getCurrentLocation();
+  if (parser.parseKeywordOrString(&name))
+    return failure();
+  // Passes cannot load dialects, and a function need not hold any op of its target yet.
+  if (!parser.getContext()->getOrLoadDialect(name))
+    return parser.emitError(loc) << "unknown dialect '" << name << "'";
+  return success();
+}
+
+static void printTargetDialect(AsmPrinter &printer, StringRef name) {
+  printer.printKeywordOrString(name);
+}
+
+#include "dialects/mach/MachDialect.cpp.inc"
+#include "dialects/mach/MachEnums.cpp.inc"
+#include "dialects/mach/MachInterfaces.cpp.inc"
+#define GET_ATTRDEF_CLASSES
+#include "dialects/mach/MachAttrs.cpp.inc"
+#define GET_TYPEDEF_CLASSES
+#include "dialects/mach/MachTypes.cpp.inc"
+
+void MachDialect::registerTypesAndAttributes() {
+  addTypes<RegType, ImmType>();
+  addAttributes<TargetAttr>();
+}
+
+const TargetInfo *MachDialect::getTarget(TargetAttr attr,
+                                         function_ref<InFlightDiagnostic()> emitError) {
+  std::scoped_lock lock(targetsMutex);
+  std::shared_ptr<const TargetInfo> &target = targets[attr];
+  if (target)
+    return target.get();
+  Dialect *dialect = getContext()->getOrLoadDialect(attr.getTargetDialect());
+  auto *factory = dialect ? dialect->getRegisteredInterface<TargetDialectInterface>() : nullptr;
+  if (factory)
+    target = factory->createTarget(attr, emitError);
+  else
+    emitError() << "'" << attr.getTargetDialect() << "' is not a dialect that implements a target";
+  return target.get();
+}
+
+LogicalResult MachDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {
+  if (attribute.getName() != kTargetAttrName)
+    return op->emitError("unknown attribute ") << attribute.getName();
+  auto attr = dyn_cast<TargetAttr>(attribute.getValue());
+  if (!attr)
+    return op->emitError("'mach.target' must be a #mach.target");
+  return success(getTarget(attr, [&] { return emitError(op->getLoc()); }) != nullptr);
+}
+
+/// Far more than any register file has, and small enough for 16-bit unit numbers.
+constexpr int kMaxUnits = 4096;
+
+LogicalResult RegType::verify(function_ref<InFlightDiagnostic()> emitError, StringAttr bank,
+                              unsigned units, int first) {
+  if (units == 0 || units > kMaxUnits)
+    return emitError() << "a register has from 1 to " << kMaxUnits << " units";
+  if (first < kVirtual || first > kMaxUnits)
+    return emitError() << "a register's first unit is from 0 to " << kMaxUnits;
+  return success();
+}
+
+Type RegType::parse(AsmParser &parser) {
+  SMLoc loc = parser.getCurrentLocation();
+  StringRef bank;
+  unsigned units = 1;
+  std::optional<uint16_t> first;
+  if (parser.parseLess() || parser.parseKeyword(&bank) ||
+      (succeeded(parser.parseOptionalKeyword("x")) && parser.parseInteger(units)) ||
+      (succeeded(parser.parseOptionalKeyword("at")) && parser.parseInteger(first.emplace())) ||
+      parser.parseGreater())
+    return {};
+  return parser.getChecked<RegType>(loc, parser.getContext(),
+                                    StringAttr::get(parser.getContext(), bank), units,
+                                    first ? *first : kVirtual);
+}
+
+void RegType::print(AsmPrinter &printer) const {
+  printer << '<' << getBank().getValue() << " x " << getUnits();
+  if (isAssigned())
+    printer << " at " << getFirst();
+  printer << '>';
+}
+
+bool lathe::mach::haveSameShape(Type a, Type b) {
+  auto first = dyn_cast<RegType>(a);
+  auto second = dyn_cast<RegType>(b);
+  return first && second && first.hasSameShape(second);
+}
+
+void lathe::mach::getRegisterEffects(Operation *op,
+                                     SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  auto isAssigned = [](Type type) {
+    auto reg = dyn_cast<RegType>(type);
+    return reg && reg.isAssigned();
+  };
+  if (llvm::any_of(op->getOperandTypes(), isAssigned))
+    effects.emplace_back(MemoryEffects::Read::get(), RegisterFile::get());
+  if (llvm::any_of(op->getResultTypes(), isAssigned))
+    effects.emplace_back(MemoryEffects::Write::get(), RegisterFile::get());
+}

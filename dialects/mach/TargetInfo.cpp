@@ -1,0 +1,60 @@
+#include "dialects/mach/TargetInfo.h"
+
+using namespace mlir;
+using namespace lathe::mach;
+
+MLIR_DEFINE_EXPLICIT_TYPE_ID(lathe::mach::TargetDialectInterface)
+
+/// Wider types are rare, and come from the context.
+constexpr unsigned kMaxCachedUnits = 4;
+
+TargetInfo::TargetInfo(TargetAttr attr, std::vector<BankInfo> allBanks, uint64_t features)
+    : attr(attr), banks(std::move(allBanks)), features(features) {
+  for (const BankInfo &bank : banks) {
+    bankNames.push_back(StringAttr::get(getContext(), bank.name));
+    typeCache.emplace_back(size_t(bank.numUnits + 1) * kMaxCachedUnits);
+    reserved.emplace_back(bank.numUnits, bank.kind != BankInfo::Kind::Flag);
+    for (unsigned unit : bank.order)
+      reserved.back()[unit] = false;
+  }
+}
+
+TargetInfo::~TargetInfo() = default;
+
+const TargetInfo *TargetInfo::lookup(Operation *op) {
+  for (; op; op = op->getParentOp())
+    if (auto attr = dyn_cast_or_null<TargetAttr>(op->getDiscardableAttr(kTargetAttrName)))
+      return cast<MachDialect>(attr.getDialect()).getTarget(attr, [&] {
+        return emitError(op->getLoc());
+      });
+  return nullptr;
+}
+
+const TargetInfo *TargetInfo::require(Operation *op) {
+  const TargetInfo *target = lookup(op);
+  if (!target)
+    emitError(op->getLoc(), "the module needs a valid 'mach.target' attribute");
+  return target;
+}
+
+RegType TargetInfo::getType(unsigned bank, unsigned units, int first) const {
+  size_t index = (size_t(first + 1) * kMaxCachedUnits) + units - 1;
+  if (units > kMaxCachedUnits || index >= typeCache[bank].size())
+    return RegType::get(getContext(), bankNames[bank], units, first);
+  std::atomic<const void *> &entry = typeCache[bank][index];
+  if (const void *known = entry.load(std::memory_order_acquire))
+    return RegType::getFromOpaquePointer(known);
+  auto type = RegType::get(getContext(), bankNames[bank], units, first);
+  entry.store(type.getAsOpaquePointer(), std::memory_order_release);
+  return type;
+}
+
+bool TargetInfo::isReserved(RegType type) const {
+  return type.isAssigned() && reserved[getBank(type)][type.getFirst()];
+}
+
+bool TargetInfo::acceptsImm(const OperandDesc &desc, int64_t value) const {
+  const ImmDesc *imm = desc.imm;
+  return imm && value >= imm->min && value <= imm->max && value % imm->multiple == 0 &&
+         (imm->rule.empty() || isEncodable(imm->rule, value));
+}
