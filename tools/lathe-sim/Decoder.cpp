@@ -1,0 +1,69 @@
+#include "tools/lathe-sim/Decoder.h"
+
+#include "tools/lathe-sim/Syntax.h"
+#include "tools/lathe-sim/semantics/OpcodeTable.h"
+
+#include "llvm-c/Disassembler.h"
+#include "llvm/Support/Endian.h"
+
+extern "C" {
+void LLVMInitializeAMDGPUTargetInfo();
+void LLVMInitializeAMDGPUTargetMC();
+void LLVMInitializeAMDGPUDisassembler();
+}
+
+using namespace llvm;
+
+namespace lathe::sim {
+
+struct Decoder::Disassembler {
+  explicit Disassembler(const Chip &chip) {
+    LLVMInitializeAMDGPUTargetInfo();
+    LLVMInitializeAMDGPUTargetMC();
+    LLVMInitializeAMDGPUDisassembler();
+    context.reset(
+        LLVMCreateDisasmCPU("amdgcn-amd-amdhsa", chip.name.data(), nullptr, 0, nullptr, nullptr));
+  }
+
+  /// Returns the size of the instruction, or 0 if the bytes are none.
+  size_t print(MutableArrayRef<uint8_t> bytes, std::string &text) const {
+    std::array<char, 512> buffer{};
+    size_t size = LLVMDisasmInstruction(context.get(), bytes.data(), bytes.size(), /*PC=*/0,
+                                        buffer.data(), buffer.size());
+    text = StringRef(buffer.data()).trim();
+    return size;
+  }
+
+  std::unique_ptr<void, void (*)(void *)> context{nullptr, LLVMDisasmDispose};
+};
+
+Decoder::Decoder(const Chip &chip, Memory &memory)
+    : memory(memory), disassembler(std::make_unique<Disassembler>(chip)),
+      opcodes(std::make_unique<OpcodeTable>(chip)) {}
+
+Decoder::~Decoder() = default;
+
+bool Decoder::isOutsideCode(uint64_t address) const {
+  const Region *code = memory.find(address, 4);
+  return !code || code->permission != Permission::Execute || address % 4;
+}
+
+Expected<const Instruction *> Decoder::decode(uint64_t address, std::string &text) {
+  if (isOutsideCode(address))
+    return createStringError("control leaves the code, for " + memory.describe(address));
+
+  Region *code = memory.find(address, 4);
+  auto inst = std::make_unique<Instruction>();
+  inst->size = disassembler->print(MutableArrayRef(code->bytes).slice(address - code->base), text);
+  if (!inst->size)
+    return createStringError("these bytes are no instruction of this chip");
+  inst->address = address;
+  inst->number = instructions.size();
+  inst->text = text;
+  inst->immediate = support::endian::read16le(code->at(address));
+  if (Error error = parseInstruction(*opcodes, *inst))
+    return error;
+  return (instructions[address] = std::move(inst)).get();
+}
+
+} // namespace lathe::sim

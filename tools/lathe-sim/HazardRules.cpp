@@ -1,0 +1,228 @@
+// A rule applies when the registers that the first instruction has in one role overlap those that
+// the second has in another. The numbers are those that LLVM 22 keeps to.
+
+#include "tools/lathe-sim/HazardRules.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using namespace llvm;
+
+namespace lathe::sim {
+namespace {
+
+using Inst = const Instruction &;
+using Registers = SmallVector<RegisterRange, 4>;
+/// Returns the registers that an instruction has in some role; none if it does not play it.
+using Role = Registers (*)(Inst);
+
+constexpr RegisterRange scalars{0, reg::firstVgpr}, vgprs{reg::firstVgpr, 256},
+    agprs{reg::firstAgpr, 256}, vectors{reg::firstVgpr, 512}, exec{reg::exec, 2},
+    everything{0, reg::end};
+
+bool isValu(Inst i) { return i.unit() == Unit::Vector; }
+bool isMfma(Inst i) { return i.unit() == Unit::Matrix; }
+bool isF64Mfma(Inst i) { return isMfma(i) && i.opcode->matrix.a == MatrixShape::F64; }
+bool isVmem(Inst i) { return i.unit() == Unit::VectorMemory; }
+bool isMemory(Inst i) { return isVmem(i) || i.unit() == Unit::Lds; }
+
+Registers when(bool condition, ArrayRef<RegisterRange> ranges, RegisterRange within = everything) {
+  Registers result;
+  for (RegisterRange range : ranges)
+    if (condition && range.overlaps(within))
+      result.push_back(range);
+  return result;
+}
+
+Registers operator+(Registers a, const Registers &b) {
+  a.append(b);
+  return a;
+}
+
+Registers valuWritesScalar(Inst i) { return when(isValu(i), i.writes, scalars); }
+Registers valuWritesExec(Inst i) { return when(isValu(i), i.writes, exec); }
+Registers valuWritesVgpr(Inst i) { return when(isValu(i), i.writes, vgprs); }
+Registers valuWritesAgpr(Inst i) { return when(isValu(i), i.writes, agprs); }
+Registers valuReads(Inst i) { return when(isValu(i), i.reads); }
+Registers valuWrites(Inst i) { return when(isValu(i), i.writes); }
+Registers valuUses(Inst i) { return valuReads(i) + valuWrites(i); }
+Registers writesVector(Inst i) { return when(true, i.writes, vectors); }
+Registers usesVector(Inst i) { return when(true, i.reads, vectors) + writesVector(i); }
+Registers overwrites(Inst i) { return when(!isMfma(i), i.writes); }
+Registers memoryReads(Inst i) { return when(isMemory(i), i.reads); }
+Registers vmemReads(Inst i) { return when(isVmem(i), i.reads) + when(isVmem(i), exec); }
+Registers laneSelect(Inst i) { return when(i.has(HasLaneSelect), i.sources[1].registers); }
+Registers laneAccessExec(Inst i) { return when(i.has(AccessesOneLane), exec); }
+Registers laneAccessReads(Inst i) { return when(i.has(AccessesOneLane), i.reads); }
+Registers implicitVcc(Inst i) { return when(i.has(ReadsVcc) && isValu(i), {{reg::vcc, 2}}); }
+Registers dppUses(Inst i) { return i.isDpp ? usesVector(i) : Registers(); }
+Registers dppExec(Inst i) { return when(i.isDpp, exec); }
+Registers laneSwapReads(Inst i) { return when(i.has(SwapsLanes), i.reads); }
+Registers laneSwapExec(Inst i) { return when(i.has(SwapsLanes), exec); }
+Registers transcendentalWrites(Inst i) { return when(i.has(Transcendental), i.writes); }
+Registers otherValuReads(Inst i) {
+  return when((isValu(i) || isMfma(i)) && !i.has(Transcendental), i.reads);
+}
+Registers partialWrites(Inst i) {
+  return when(i.results[0].field.bits < 32 || (i.writesHighHalf && !i.has(WritesHighHalf)),
+              i.writes);
+}
+Registers wideStoreData(Inst i) {
+  RegisterRange data = i.sources[DataSlot].registers;
+  bool hasScalarOffset = i.sources[OffsetSlot].kind == Operand::Register;
+  return when(isVmem(i) && data.count > 2 && !hasScalarOffset, data);
+}
+Registers dotWrites(Inst i) { return when(i.has(DotProduct), i.writes); }
+Registers dotFactors(Inst i) {
+  return when(i.has(DotProduct), {i.sources[0].registers, i.sources[1].registers});
+}
+Registers readsOrValuWrites(Inst i) { return when(true, i.reads) + valuWrites(i); }
+Registers mfmaResult(Inst i) { return when(isMfma(i), i.writes); }
+Registers mfmaReads(Inst i) { return when(isMfma(i), i.reads); }
+Registers mfmaExec(Inst i) { return when(isMfma(i), exec); }
+Registers mfmaAddend(Inst i) { return when(isMfma(i), i.sources[2].registers); }
+Registers mfmaFactors(Inst i) {
+  return when(isMfma(i), {i.sources[0].registers, i.sources[1].registers});
+}
+Registers accWriteReads(Inst i) { return when(!valuWritesAgpr(i).empty(), i.reads); }
+Registers accWriteExec(Inst i) { return when(!valuWritesAgpr(i).empty(), exec); }
+Registers accReadWrites(Inst i) { return when(!when(isValu(i), i.reads, agprs).empty(), i.writes); }
+Registers anyF64Mfma(Inst i) { return when(isF64Mfma(i), everything); }
+Registers anyFusedF64(Inst i) { return when(i.has(FusedF64), everything); }
+/// A hardware register's id stands in for a register number.
+Registers hardwareRegister(bool condition, Inst i) {
+  return when(condition, {{static_cast<uint16_t>(i.immediate & 63), 1}});
+}
+Registers setsHardware(Inst i) { return hardwareRegister(i.has(SetsHardwareRegister), i); }
+Registers usesHardware(Inst i) {
+  return hardwareRegister(i.has(SetsHardwareRegister | GetsHardwareRegister), i);
+}
+Registers saluWrites(Inst i) { return when(i.unit() == Unit::Scalar, i.writes); }
+Registers implicitM0(Inst i) { return when(i.has(ReadsM0), {{reg::m0, 1}}); }
+
+/// A further condition on the pair.
+using Relation = bool (*)(Inst first, Inst second);
+
+bool differInOpcode(Inst first, Inst second) { return first.opcode != second.opcode; }
+bool accumulatesInPlace(Inst first, Inst second) {
+  return first.opcode == second.opcode && first.results[0].registers == second.sources[2].registers;
+}
+bool accumulatesOtherwise(Inst first, Inst second) { return !accumulatesInPlace(first, second); }
+
+struct PairRule {
+  StringLiteral name;
+  Role first, second;
+  /// On gfx900, gfx908, gfx90a, gfx942 and gfx950.
+  std::array<uint8_t, numGenerations> waitStates;
+  Relation relation = nullptr;
+};
+
+// clang-format off
+constexpr PairRule pairRules[] = {
+  {"VALU writes an SGPR that VMEM reads",           valuWritesScalar,     vmemReads,         {5, 5, 5, 5, 5}},
+  {"VALU writes an SGPR that selects a lane",       valuWritesScalar,     laneSelect,        {4, 4, 4, 4, 4}},
+  {"VALU writes vcc before v_div_fmas",             valuWritesScalar,     implicitVcc,       {4, 4, 4, 4, 4}},
+  {"VALU writes an SGPR that VALU reads",           valuWritesScalar,     valuReads,         {0, 0, 0, 2, 2}},
+  {"VALU writes exec before DPP",                   valuWritesExec,       dppExec,           {5, 5, 5, 5, 5}},
+  {"VALU writes exec before a lane access",         valuWritesExec,       laneAccessExec,    {0, 0, 0, 4, 4}},
+  {"VALU writes exec before MFMA",                  valuWritesExec,       mfmaExec,          {0, 4, 4, 4, 4}},
+  {"VALU writes exec before v_accvgpr_write",       valuWritesExec,       accWriteExec,      {0, 4, 0, 0, 0}},
+  {"VALU writes exec before a lane swap",           valuWritesExec,       laneSwapExec,      {0, 0, 0, 0, 4}},
+  {"a VGPR is written that DPP uses",               writesVector,         dppUses,           {2, 2, 2, 2, 2}},
+  {"VALU writes a VGPR that a lane access reads",   valuWritesVgpr,       laneAccessReads,   {0, 0, 0, 1, 1}},
+  {"VALU writes a VGPR that MFMA reads",            valuWritesVgpr,       mfmaReads,         {0, 2, 2, 2, 2}},
+  {"VALU writes a VGPR that v_accvgpr_write reads", valuWritesVgpr,       accWriteReads,     {0, 2, 0, 0, 0}},
+  {"VALU writes a VGPR that a lane swap reads",     valuWritesVgpr,       laneSwapReads,     {0, 0, 0, 0, 2}},
+  {"VALU overwrites the data of a wide store",      wideStoreData,        valuWrites,        {1, 1, 1, 2, 2}},
+  {"VALU reads a transcendental's result",          transcendentalWrites, otherValuReads,    {0, 0, 0, 1, 1}},
+  {"VALU uses a partly written VGPR",               partialWrites,        valuUses,          {0, 0, 0, 1, 1}},
+  {"another opcode uses a dot product's result",    dotWrites,            readsOrValuWrites, {0, 0, 3, 3, 3}, differInOpcode},
+  {"a dot product multiplies another's result",     dotWrites,            dotFactors,        {0, 0, 3, 3, 3}},
+  {"VALU writes an AGPR that MFMA adds",            valuWritesAgpr,       mfmaAddend,        {0, 1, 2, 2, 2}},
+  {"VALU writes an AGPR that MFMA multiplies",      valuWritesAgpr,       mfmaFactors,       {0, 3, 2, 2, 2}},
+  {"VALU writes an AGPR that VALU reads",           valuWritesAgpr,       valuReads,         {0, 3, 0, 0, 0}},
+  {"memory reads the result of v_accvgpr_read",     accReadWrites,        memoryReads,       {0, 2, 0, 0, 0}},
+  {"an f64 fma follows an f64 MFMA",                anyF64Mfma,           anyFusedF64,       {0, 0, 2, 2, 2}},
+  {"a hardware register is used after s_setreg",    setsHardware,         usesHardware,      {2, 2, 2, 2, 2}},
+  {"SALU writes m0 before s_movrel",                saluWrites,           implicitM0,        {1, 1, 1, 1, 1}},
+};
+// clang-format on
+
+/// A number of wait states that may depend on the number of passes of an MFMA.
+struct Delay {
+  constexpr Delay(int constant) : constant(constant), ifTwoPasses(constant) {}
+  constexpr Delay(int perPass, int constant, int ifTwoPasses)
+      : perPass(perPass), constant(constant), ifTwoPasses(ifTwoPasses) {}
+
+  constexpr Delay operator+(int n) const { return {perPass, constant + n, ifTwoPasses + n}; }
+  constexpr Delay operator-(int n) const { return *this + -n; }
+  constexpr Delay orIfTwo(int n) const { return {perPass, constant, n}; }
+  int of(int passes) const { return passes == 2 ? ifTwoPasses : perPass * passes + constant; }
+
+  int perPass = 0, constant, ifTwoPasses;
+};
+
+struct MatrixRule {
+  StringLiteral name;
+  Role first, second;
+  /// In the order of `matrixColumn`.
+  std::array<Delay, 7> waitStates;
+  Relation relation = nullptr;
+};
+
+unsigned matrixColumn(Generation generation, const MatrixShape &shape) {
+  bool isLatest = generation == Generation::Cdna4;
+  if (shape.a == MatrixShape::F64)
+    return isLatest ? 6 : 5;
+  if (generation < Generation::Cdna3)
+    return generation == Generation::Cdna1 ? 0 : 1;
+  if (shape.a == MatrixShape::F32)
+    return 2;
+  return isLatest ? 4 : 3;
+}
+
+constexpr Delay p(1, 0, 2), slowest = (p + 4).orIfTwo(5), ifShort = Delay(0).orIfTwo(2);
+
+// clang-format off
+constexpr MatrixRule matrixRules[] = {
+  // "f32" is gfx942 and gfx950 with f32 factors; "f64" is 16x16x4 before gfx950, then on it.
+  //                                                             908    90a    f32      942      950      f64
+  {"VALU reads an MFMA's result",         mfmaResult, valuReads,   {p + 2, p + 3, p + 2,   p + 3,   slowest, 11, 19}},
+  {"memory reads an MFMA's result",       mfmaResult, memoryReads, {0,     p + 3, p + 2,   p + 3,   slowest, 18, 18}},
+  {"an MFMA's result is overwritten",     mfmaResult, overwrites,  {p - 1, p + 3, p + 2,   p + 3,   slowest, 11, 11}},
+  {"an MFMA's addend is overwritten",     mfmaAddend, overwrites,  {p - 3, p - 1, 0,       p - 1,   p - 1,   0,  0}},
+  {"MFMA multiplies an MFMA's result",    mfmaResult, mfmaFactors, {4,     p + 3, p + 2,   p + 3,   slowest, 11, 19}},
+  {"MFMA accumulates in place",           mfmaResult, mfmaAddend,  {0,     0,     ifShort, ifShort, ifShort, 0,  0}, accumulatesInPlace},
+  {"MFMA adds another MFMA's result",     mfmaResult, mfmaAddend,  {2,     p,     p,       p + 1,   p + 2,   9,  17}, accumulatesOtherwise},
+};
+// clang-format on
+
+template <typename RuleType>
+bool applies(const RuleType &rule, Inst first, Inst second) {
+  for (RegisterRange earlier : rule.first(first))
+    for (RegisterRange later : rule.second(second))
+      if (earlier.overlaps(later))
+        return !rule.relation || rule.relation(first, second);
+  return false;
+}
+
+} // namespace
+
+std::optional<Hazard> findHazard(Generation generation, Inst first, Inst second, unsigned passed) {
+  if (isMfma(first)) {
+    const MatrixShape &shape = first.opcode->matrix;
+    for (const MatrixRule &rule : matrixRules) {
+      unsigned needed =
+          std::max(rule.waitStates[matrixColumn(generation, shape)].of(shape.passes), 0);
+      if (needed > passed && applies(rule, first, second))
+        return Hazard{rule.name, needed};
+    }
+  }
+  for (const PairRule &rule : pairRules) {
+    unsigned needed = rule.waitStates[static_cast<unsigned>(generation)];
+    if (needed > passed && applies(rule, first, second))
+      return Hazard{rule.name, needed};
+  }
+  return std::nullopt;
+}
+
+} // namespace lathe::sim

@@ -1,0 +1,26 @@
+// The wait states that pairs of instructions need between them.
+
+#ifndef LATHE_TOOLS_LATHE_SIM_HAZARDRULES_H
+#define LATHE_TOOLS_LATHE_SIM_HAZARDRULES_H
+
+#include "tools/lathe-sim/Instruction.h"
+
+#include <optional>
+
+namespace lathe::sim {
+
+/// No rule needs more.
+constexpr unsigned maxWaitStates = 20;
+
+struct Hazard {
+  llvm::StringRef rule;
+  unsigned waitStates;
+};
+
+/// Returns a rule by which `second` needs more than `passed` wait states after `first`.
+std::optional<Hazard> findHazard(Generation generation, const Instruction &first,
+                                 const Instruction &second, unsigned passed);
+
+} // namespace lathe::sim
+
+#endif // LATHE_TOOLS_LATHE_SIM_HAZARDRULES_H
