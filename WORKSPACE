@@ -1,6 +1,6 @@
 workspace(name = "lathe")
 
-load("//bazel:deps.bzl", "offline_rules", "lathe_dependencies")
+load("//bazel:deps.bzl", "lathe_dependencies", "offline_rules")
 
 offline_rules()
 
