@@ -170,6 +170,17 @@ LogicalResult Importer::checkFunction(const llvm::Function &function) {
   return success();
 }
 
+/// Their operand is metadata, which llvm.call_intrinsic cannot take, and they compile to nothing.
+static void eraseScopeDeclarations(llvm::Module &module) {
+  llvm::Function *declaration = llvm::Intrinsic::getDeclarationIfExists(
+      &module, llvm::Intrinsic::experimental_noalias_scope_decl);
+  if (!declaration)
+    return;
+  for (llvm::User *call : llvm::make_early_inc_range(declaration->users()))
+    cast<llvm::Instruction>(call)->eraseFromParent();
+  declaration->eraseFromParent();
+}
+
 OwningOpRef<ModuleOp> Importer::run() {
   Location file = locate();
   sourceContext.setDiagnosticHandlerCallBack(forwardDiagnostic, &file);
@@ -185,6 +196,7 @@ OwningOpRef<ModuleOp> Importer::run() {
       return nullptr;
   if (options.locations)
     addLineTable(*source, positions);
+  eraseScopeDeclarations(*source);
 
   DialectRegistry registry;
   registerLLVMDialectImport(registry);
@@ -194,9 +206,15 @@ OwningOpRef<ModuleOp> Importer::run() {
 
   // The importer's own form of the layout loses the alignments of vectors.
   std::string layout = source->getDataLayoutStr();
+  ScopedDiagnosticHandler dropLayoutWarnings(&context, [](Diagnostic &diagnostic) {
+    return success(StringRef(diagnostic.str()).starts_with("unhandled data layout token"));
+  });
+  // The importer's own messages name this file.
+  source->setSourceFileName(input.getBufferIdentifier());
   OwningOpRef<ModuleOp> module =
       translateLLVMIRToModule(std::move(source), &context, /*emitExpensiveWarnings=*/false,
-                              /*dropDICompositeTypeElements=*/true, /*loadAllDialects=*/false);
+                              /*dropDICompositeTypeElements=*/true, /*loadAllDialects=*/false,
+                              /*preferUnregisteredIntrinsics=*/true);
   if (!module)
     return nullptr;
   (*module)->setLoc(file);

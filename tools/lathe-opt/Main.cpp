@@ -1,16 +1,91 @@
-// mlir-opt with Lathe's dialects and passes.
+// mlir-opt with Lathe's dialects and passes, which can also write assembly and objects.
 
+#include "passes/pipelines/Output.h"
 #include "passes/pipelines/Registration.h"
 #include "tools/lathe-opt/Upstream.h"
 
-#include "mlir/IR/DialectRegistry.h"
+#include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+using lathe::OutputKind;
+
+static llvm::cl::opt<OutputKind>
+    outputKind("emit", llvm::cl::desc("What to write"), llvm::cl::init(OutputKind::Mlir),
+               llvm::cl::values(clEnumValN(OutputKind::Mlir, "mlir", "MLIR (the default)"),
+                                clEnumValN(OutputKind::Assembly, "asm", "Assembly"),
+                                clEnumValN(OutputKind::Object, "obj", "A relocatable ELF object")));
+
+namespace {
+
+/// A pass is the one way to see the module that MlirOptMain has compiled.
+struct EmitPass : PassWrapper<EmitPass, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(EmitPass)
+
+  explicit EmitPass(raw_ostream &out) : out(out) {}
+
+  void getDependentDialects(DialectRegistry &registry) const final {
+    lathe::registerDialects(registry);
+  }
+
+  void runOnOperation() final {
+    SmallString<0> bytes;
+    if (failed(lathe::emitOutput(getOperation(), outputKind, bytes)))
+      return signalPassFailure();
+    out << bytes;
+  }
+
+  raw_ostream &out;
+};
+
+} // namespace
+
+static LogicalResult report(const Twine &message) {
+  llvm::WithColor::error(llvm::errs(), "lathe-opt") << message << '\n';
+  return failure();
+}
+
+/// Holds the output back until all has succeeded. mlir-opt would delete an existing file.
+static LogicalResult runBuffered(StringRef inputPath, StringRef outputPath,
+                                 DialectRegistry &registry) {
+  std::string problem;
+  std::unique_ptr<llvm::MemoryBuffer> input = openInputFile(inputPath, &problem);
+  if (!input)
+    return report(problem);
+
+  SmallString<0> bytes;
+  llvm::raw_svector_ostream out(bytes);
+  const MlirOptMainConfig flags = MlirOptMainConfig::createFromCLOptions();
+  MlirOptMainConfig config = flags;
+  if (outputKind != OutputKind::Mlir)
+    config.setPassPipelineSetupFn([&](PassManager &manager) {
+      if (failed(flags.setupPassPipeline(manager)))
+        return failure();
+      manager.addPass(std::make_unique<EmitPass>(out));
+      return success();
+    });
+  raw_ostream &mlirOut = outputKind == OutputKind::Mlir ? out : llvm::nulls();
+  if (failed(MlirOptMain(mlirOut, std::move(input), registry, config)))
+    return failure();
+  if (llvm::Error error = lathe::writeFile(outputPath, bytes))
+    return report("cannot write '" + outputPath + "': " + toString(std::move(error)));
+  return success();
+}
 
 int main(int argc, char **argv) {
-  mlir::DialectRegistry registry;
+  DialectRegistry registry;
   lathe::registerUpstreamDialects(registry);
   lathe::registerUpstreamPasses();
   lathe::registerDialects(registry);
   lathe::registerPasses();
-  return mlir::asMainReturnCode(mlir::MlirOptMain(argc, argv, "Lathe's pass driver\n", registry));
+  auto [input, output] = registerAndParseCLIOptions(argc, argv, "Lathe's pass driver\n", registry);
+  if (output == "-" && outputKind == OutputKind::Mlir)
+    return asMainReturnCode(MlirOptMain(argc, argv, input, output, registry));
+  llvm::InitLLVM crashReports(argc, argv);
+  return asMainReturnCode(runBuffered(input, output, registry));
 }

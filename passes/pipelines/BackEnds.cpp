@@ -1,0 +1,79 @@
+// The order of every target's passes. It is written nowhere else.
+
+#include "passes/pipelines/BackEnds.h"
+#include "passes/pipelines/Pipeline.h"
+
+using namespace mlir;
+using namespace lathe;
+using mach::Stage;
+
+static void addGcnPasses(Pipeline &pipeline) {
+  // On the LLVM dialect.
+
+  // Selection.
+
+  pipeline.beginStage(Stage::Virtual);
+
+  pipeline.beginStage(Stage::Allocated);
+
+  pipeline.beginStage(Stage::Linear);
+
+  pipeline.beginStage(Stage::Final);
+}
+
+static void addArmPasses(Pipeline &pipeline, bool isA64) {
+  // On the LLVM dialect.
+
+  // Selection.
+
+  pipeline.beginStage(Stage::Virtual);
+
+  pipeline.beginStage(Stage::Allocated);
+
+  pipeline.beginStage(Stage::Linear);
+
+  pipeline.beginStage(Stage::Final);
+}
+
+static LogicalResult refuseToEmit(ModuleOp module, raw_ostream &) {
+  return emitError(module.getLoc(), "this target has no assembly printer");
+}
+
+static bool isGcn(const llvm::Triple &triple) {
+  return triple.isAMDGCN() &&
+         (triple.getOS() == llvm::Triple::AMDHSA || triple.getOS() == llvm::Triple::UnknownOS);
+}
+
+static bool isA32(const llvm::Triple &triple) {
+  return (triple.isARM() || triple.isThumb()) && triple.isLittleEndian() &&
+         triple.isOSBinFormatELF();
+}
+
+static bool isA64(const llvm::Triple &triple) {
+  return triple.getArch() == llvm::Triple::aarch64 && triple.isOSBinFormatELF() &&
+         triple.getEnvironment() != llvm::Triple::GNUILP32;
+}
+
+/// The chip decides which instructions there are; only the modes are a function's to choose.
+static bool isGcnMode(StringRef feature) {
+  return llvm::is_contained({"xnack", "sramecc", "tgsplit", "wavefrontsize32"}, feature);
+}
+
+static bool isAnyFeature(StringRef) { return true; }
+
+constexpr BackEnd backEnds[] = {
+    {"gcn", isGcn, isGcnMode, addGcnPasses, refuseToEmit},
+    {"a32", isA32, isAnyFeature, [](Pipeline &p) { addArmPasses(p, false); }, refuseToEmit},
+    {"a64", isA64, isAnyFeature, [](Pipeline &p) { addArmPasses(p, true); }, refuseToEmit},
+};
+
+const BackEnd *lathe::findBackEnd(const llvm::Triple &triple) {
+  const BackEnd *found =
+      llvm::find_if(backEnds, [&](const BackEnd &backEnd) { return backEnd.accepts(triple); });
+  return found == std::end(backEnds) ? nullptr : found;
+}
+
+const BackEnd &lathe::getBackEnd(ModuleOp module) {
+  auto target = module->getAttrOfType<mach::TargetAttr>(mach::kTargetAttrName);
+  return *findBackEnd(llvm::Triple(target.getTriple()));
+}

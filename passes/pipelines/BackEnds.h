@@ -1,0 +1,30 @@
+#ifndef LATHE_PASSES_PIPELINES_BACKENDS_H
+#define LATHE_PASSES_PIPELINES_BACKENDS_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace lathe {
+
+class Pipeline;
+
+/// All that the drivers know of one architecture.
+struct BackEnd {
+  /// The dialect that implements the target.
+  llvm::StringLiteral dialect;
+  bool (*accepts)(const llvm::Triple &triple);
+  /// Whether a feature that the input's functions list becomes one of the module's target.
+  bool (*inheritsFeature)(llvm::StringRef name);
+  void (*addPasses)(Pipeline &pipeline);
+  mlir::LogicalResult (*emitAssembly)(mlir::ModuleOp module, llvm::raw_ostream &out);
+};
+
+/// Null if there is none for `triple`.
+const BackEnd *findBackEnd(const llvm::Triple &triple);
+
+/// The back end of a module that has been through setTarget.
+const BackEnd &getBackEnd(mlir::ModuleOp module);
+
+} // namespace lathe
+
+#endif

@@ -1,0 +1,70 @@
+#include "passes/pipelines/Output.h"
+#include "conversions/emit/CodeObject.h"
+#include "conversions/emit/Object.h"
+#include "dialects/mach/Mach.h"
+#include "passes/pipelines/BackEnds.h"
+#include "passes/pipelines/Target.h"
+
+#include "llvm/Support/FileSystem.h"
+
+using namespace mlir;
+using namespace lathe;
+
+LogicalResult lathe::emitOutput(ModuleOp module, OutputKind kind, SmallVectorImpl<char> &bytes) {
+  bytes.clear();
+  llvm::raw_svector_ostream stream(bytes);
+  if (kind == OutputKind::Mlir) {
+    module.print(stream);
+    stream << '\n';
+    return success();
+  }
+
+  // A module that was written as final code may not have been through it.
+  if (failed(setTarget(module, {})))
+    return failure();
+  auto target = module->getAttrOfType<mach::TargetAttr>(mach::kTargetAttrName);
+  llvm::Triple triple(target.getTriple());
+  if (kind == OutputKind::CodeObject && !triple.isAMDGCN())
+    return emitError(module.getLoc()) << "there are no code objects for " << triple.str();
+  if (failed(getBackEnd(module).emitAssembly(module, stream)))
+    return failure();
+  if (kind == OutputKind::Assembly)
+    return success();
+
+  std::string assembly(stream.str());
+  bytes.clear();
+  if (failed(assembleObject(assembly, triple, target.getCpu(), target.getFeatures(),
+                            module.getLoc(), bytes)))
+    return failure();
+  if (kind == OutputKind::Object)
+    return success();
+  SmallVector<char, 0> object(std::move(bytes));
+  return linkCodeObject(object, module.getLoc(), bytes);
+}
+
+static llvm::Error writeAll(llvm::raw_fd_ostream &stream, ArrayRef<char> bytes) {
+  stream.write(bytes.data(), bytes.size());
+  stream.flush();
+  std::error_code error = stream.error();
+  // The stream aborts if it is destroyed with an error.
+  stream.clear_error();
+  return llvm::errorCodeToError(error);
+}
+
+llvm::Error lathe::writeFile(StringRef path, ArrayRef<char> bytes) {
+  namespace fs = llvm::sys::fs;
+  fs::file_type type = fs::get_file_type(path, /*Follow=*/false);
+  // Renaming would replace a device, a pipe or a link, not write to it.
+  if (path == "-" || (type != fs::file_type::regular_file && fs::exists(path))) {
+    std::error_code error;
+    llvm::raw_fd_ostream stream(path, error);
+    return error ? llvm::errorCodeToError(error) : writeAll(stream, bytes);
+  }
+  llvm::Expected<fs::TempFile> file = fs::TempFile::create(path + ".%%%%%%.tmp");
+  if (!file)
+    return file.takeError();
+  llvm::raw_fd_ostream stream(file->FD, /*shouldClose=*/false);
+  if (llvm::Error error = writeAll(stream, bytes))
+    return llvm::joinErrors(std::move(error), file->discard());
+  return file->keep(path);
+}

@@ -1,0 +1,47 @@
+// The passes through which lathe-opt does what lathe-llc does.
+
+#include "passes/pipelines/Passes.h"
+#include "passes/pipelines/Pipeline.h"
+#include "passes/pipelines/Registration.h"
+#include "passes/pipelines/Target.h"
+
+namespace lathe {
+#define GEN_PASS_DEF_COMPILEPASS
+#define GEN_PASS_DEF_SETTARGETPASS
+#include "passes/pipelines/Passes.h.inc"
+} // namespace lathe
+
+using namespace mlir;
+using namespace lathe;
+
+namespace {
+
+struct SetTargetPass : lathe::impl::SetTargetPassBase<SetTargetPass> {
+  using Base::Base;
+
+  // The target is not known until the pass runs, and then it is too late to load a dialect.
+  void getDependentDialects(DialectRegistry &registry) const final { registerDialects(registry); }
+
+  void runOnOperation() final {
+    if (failed(setTarget(getOperation(), {triple, cpu, features, floatAbi, relocationModel})))
+      signalPassFailure();
+  }
+};
+
+struct CompilePass : lathe::impl::CompilePassBase<CompilePass> {
+  using Base::Base;
+
+  void getDependentDialects(DialectRegistry &registry) const final { registerDialects(registry); }
+
+  void runOnOperation() final {
+    ModuleOp module = getOperation();
+    if (failed(setTarget(module, {triple, cpu, features, floatAbi, relocationModel})))
+      return signalPassFailure();
+    Pipeline pipeline(module, {optLevel, checkAllocation, llvm::to_vector(maxRegisters)});
+    OpPassManager manager(ModuleOp::getOperationName(), OpPassManager::Nesting::Implicit);
+    if (failed(pipeline.moveInto(manager)) || failed(runPipeline(manager, module)))
+      signalPassFailure();
+  }
+};
+
+} // namespace

@@ -1,0 +1,209 @@
+// Decides a module's target from the options and from what the module says of itself.
+
+#include "passes/pipelines/Target.h"
+#include "dialects/mach/TargetInfo.h"
+#include "passes/pipelines/BackEnds.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/Verifier.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/AutoUpgrade.h"
+#include "llvm/IR/DataLayout.h"
+#include "llvm/IR/DerivedTypes.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/Support/Error.h"
+
+using namespace mlir;
+using namespace lathe;
+using LLVM::LLVMDialect;
+
+static StringRef getString(ModuleOp module, StringRef name) {
+  auto attr = module->getAttrOfType<StringAttr>(name);
+  return attr ? attr.getValue() : "";
+}
+
+/// Moves device code up into `module`, from where convert-gpu-to-rocdl leaves it.
+static LogicalResult unwrapGpuModule(ModuleOp module) {
+  Block &body = *module.getBody();
+  auto found = llvm::find_if(
+      body, [](Operation &op) { return op.getName().getStringRef() == "gpu.module"; });
+  if (found == body.end())
+    return success();
+  Operation &device = *found;
+  for (Operation &op : body)
+    if (&op != &device)
+      return emitError(op.getLoc(), "cannot compile this beside a gpu.module: "
+                                    "the gpu.module must be all that the module holds");
+  if (Attribute layout = device.getAttr(LLVMDialect::getDataLayoutAttrName()))
+    module->setAttr(LLVMDialect::getDataLayoutAttrName(), layout);
+  module->removeAttr("gpu.container_module");
+  body.getOperations().splice(body.end(), device.getRegion(0).front().getOperations());
+  device.erase();
+  return success();
+}
+
+static FailureOr<llvm::Triple> chooseTriple(ModuleOp module, StringRef option, StringRef own) {
+  if (option.empty() && own.empty())
+    return emitError(module.getLoc(), "the input names no target, and no triple was given");
+  llvm::Triple triple(llvm::Triple::normalize(option.empty() ? own : option));
+  const BackEnd *backEnd = findBackEnd(triple);
+  if (!backEnd)
+    return emitError(module.getLoc())
+           << "unsupported target '" << triple.str()
+           << "': the targets are amdgcn-amd-amdhsa, and little-endian ARMv7 and AArch64 with ELF";
+  llvm::Triple madeFor(llvm::Triple::normalize(own));
+  bool isNeutral = own.empty() || madeFor.getArchName() == "unknown";
+  if (!isNeutral && findBackEnd(madeFor) != backEnd)
+    return emitError(module.getLoc())
+           << "the input was made for '" << own << "', not for '" << triple.str() << "'";
+  return triple;
+}
+
+/// Layout strings gain parts from one LLVM release to the next, so compare what they say.
+static bool layOutAlike(const llvm::DataLayout &a, const llvm::DataLayout &b) {
+  llvm::LLVMContext context;
+  SmallVector<llvm::Type *> types = {
+      llvm::Type::getHalfTy(context), llvm::Type::getFloatTy(context),
+      llvm::Type::getDoubleTy(context), llvm::StructType::get(context)};
+  for (unsigned bits : {1, 8, 16, 32, 64, 128})
+    types.push_back(llvm::IntegerType::get(context, bits));
+  for (unsigned bytes : {2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256})
+    types.push_back(llvm::FixedVectorType::get(llvm::Type::getInt8Ty(context), bytes));
+  for (unsigned space : llvm::seq(7U))
+    types.push_back(llvm::PointerType::get(context, space));
+  return a.isBigEndian() == b.isBigEndian() && llvm::all_of(types, [&](llvm::Type *type) {
+           return a.getTypeSizeInBits(type) == b.getTypeSizeInBits(type) &&
+                  a.getABITypeAlign(type) == b.getABITypeAlign(type);
+         });
+}
+
+static LogicalResult setDataLayout(ModuleOp module, const llvm::Triple &triple) {
+  std::string wanted = triple.computeDataLayout();
+  StringRef own = getString(module, LLVMDialect::getDataLayoutAttrName());
+  if (!own.empty() && own != wanted) {
+    auto parsed = llvm::DataLayout::parse(llvm::UpgradeDataLayoutString(own, triple.str()));
+    if (!parsed)
+      return emitError(module.getLoc()) << "bad data layout: " << toString(parsed.takeError());
+    if (!layOutAlike(*parsed, llvm::DataLayout(wanted)))
+      return emitError(module.getLoc()) << "the input has the data layout '" << own << "', but "
+                                        << triple.str() << " has '" << wanted << "'";
+  }
+  module->setAttr(LLVMDialect::getDataLayoutAttrName(),
+                  StringAttr::get(module.getContext(), wanted));
+  return success();
+}
+
+static SmallVector<LLVM::LLVMFuncOp> getDefinitions(ModuleOp module) {
+  return llvm::to_vector(llvm::make_filter_range(
+      module.getOps<LLVM::LLVMFuncOp>(), [](LLVM::LLVMFuncOp func) { return !func.isExternal(); }));
+}
+
+static FailureOr<StringRef> getCpuOfFunctions(ModuleOp module) {
+  StringRef cpu;
+  for (LLVM::LLVMFuncOp func : getDefinitions(module)) {
+    StringRef own = func.getTargetCpu().value_or(cpu);
+    if (!cpu.empty() && own != cpu)
+      return emitError(func.getLoc()) << "'" << func.getName() << "' is for " << own
+                                      << " and an earlier function for " << cpu << ": name one CPU";
+    cpu = own;
+  }
+  return cpu;
+}
+
+/// A module has one target, which gains a feature only if every function that lists any has it.
+static SmallVector<StringRef> getFeaturesOfFunctions(ModuleOp module) {
+  llvm::SetVector<LLVM::TargetFeaturesAttr> lists;
+  for (LLVM::LLVMFuncOp func : getDefinitions(module))
+    if (func.getTargetFeaturesAttr())
+      lists.insert(func.getTargetFeaturesAttr());
+  SmallVector<StringRef> features;
+  for (LLVM::TargetFeaturesAttr list : lists)
+    for (StringAttr feature : list.getFeatures())
+      if (feature.getValue().starts_with("-") ||
+          llvm::all_of(lists, [&](auto other) { return other.contains(feature); }))
+        features.push_back(feature);
+  return features;
+}
+
+/// Keeps the last mention of each feature, so that giving the same options again changes nothing.
+static FailureOr<std::string> joinFeatures(ModuleOp module, ArrayRef<StringRef> features) {
+  llvm::MapVector<StringRef, StringRef> last;
+  for (StringRef feature : llvm::reverse(features)) {
+    if (!feature.starts_with("+") && !feature.starts_with("-"))
+      return emitError(module.getLoc()) << "the feature '" << feature << "' needs a + or a -";
+    last.insert({feature.drop_front(), feature});
+  }
+  return llvm::join(llvm::reverse(llvm::make_second_range(last)), ",");
+}
+
+/// Takes the option if there is one, else what the module's `mach.target` has.
+static FailureOr<StringRef> choose(ModuleOp module, StringRef what, StringRef option, StringRef own,
+                                   ArrayRef<StringRef> allowed = {}) {
+  if (!option.empty() && !own.empty() && option != own)
+    return emitError(module.getLoc())
+           << "the input was made for the " << what << " '" << own << "', not '" << option << "'";
+  StringRef value = option.empty() ? own : option;
+  if (!value.empty() && !allowed.empty() && !llvm::is_contained(allowed, value))
+    return emitError(module.getLoc()) << "the " << what << " must be "
+                                      << llvm::join(allowed, " or ") << ", not '" << value << "'";
+  return value;
+}
+
+static mach::TargetAttr chooseTarget(ModuleOp module, const llvm::Triple &triple,
+                                     const TargetOptions &options, mach::TargetAttr own) {
+  FailureOr<StringRef> cpu = choose(module, "CPU", options.cpu, own ? own.getCpu() : "");
+  if (succeeded(cpu) && cpu->empty())
+    cpu = getCpuOfFunctions(module);
+  FailureOr<StringRef> floatAbi =
+      choose(module, "float ABI", options.floatAbi, own ? own.getFloatAbi() : "", {"soft", "hard"});
+  FailureOr<StringRef> relocation = choose(module, "relocation model", options.relocationModel,
+                                           own ? own.getRelocationModel() : "", {"static", "pic"});
+
+  const BackEnd &backEnd = *findBackEnd(triple);
+  SmallVector<StringRef> features;
+  if (own) {
+    own.getFeatures().split(features, ',', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+  } else {
+    features = getFeaturesOfFunctions(module);
+    llvm::erase_if(features, [&](StringRef f) { return !backEnd.inheritsFeature(f.drop_front()); });
+  }
+  StringRef(options.features).split(features, ',', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+  FailureOr<std::string> joined = joinFeatures(module, features);
+
+  if (failed(cpu) || failed(floatAbi) || failed(relocation) || failed(joined))
+    return nullptr;
+  return mach::TargetAttr::get(module.getContext(), backEnd.dialect, triple.str(), *cpu, *joined,
+                               *floatAbi, *relocation);
+}
+
+LogicalResult lathe::setTarget(ModuleOp module, const TargetOptions &options) {
+  MLIRContext *context = module.getContext();
+  auto *machDialect = context->getOrLoadDialect<mach::MachDialect>();
+  if (failed(unwrapGpuModule(module)))
+    return failure();
+
+  auto own = module->getAttrOfType<mach::TargetAttr>(mach::kTargetAttrName);
+  FailureOr<llvm::Triple> triple = chooseTriple(
+      module, options.triple,
+      own ? own.getTriple() : getString(module, LLVMDialect::getTargetTripleAttrName()));
+  if (failed(triple) || failed(setDataLayout(module, *triple)))
+    return failure();
+  mach::TargetAttr target = chooseTarget(module, *triple, options, own);
+  if (!target)
+    return failure();
+  context->getOrLoadDialect(target.getTargetDialect());
+  if (!machDialect->getTarget(target, [&] { return emitError(module.getLoc()); }))
+    return failure();
+  module->setAttr(mach::kTargetAttrName, target);
+  module->setAttr(LLVMDialect::getTargetTripleAttrName(), StringAttr::get(context, triple->str()));
+
+  for (LLVM::LLVMFuncOp func : module.getOps<LLVM::LLVMFuncOp>())
+    if (func->hasAttr("rocdl.kernel"))
+      func.setCConv(LLVM::CConv::AMDGPU_KERNEL);
+
+  // Machine code in the input has not been checked against this chip.
+  if (target != own && !module.getOps<mach::FuncOp>().empty())
+    return verify(module);
+  return success();
+}

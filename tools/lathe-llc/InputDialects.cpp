@@ -1,0 +1,8 @@
+#include "tools/lathe-llc/InputDialects.h"
+
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/LLVMIR/ROCDLDialect.h"
+
+void lathe::registerInputDialects(mlir::DialectRegistry &registry) {
+  registry.insert<mlir::gpu::GPUDialect, mlir::ROCDL::ROCDLDialect>();
+}

@@ -1,0 +1,178 @@
+// Compiles LLVM IR or MLIR to assembly or an object, with llc's flags and as fast as it can.
+
+#include "conversions/import/Import.h"
+#include "passes/pipelines/Registration.h"
+#include "tools/lathe-llc/Flags.h"
+#include "tools/lathe-llc/InputDialects.h"
+
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Support/Timing.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/InitLLVM.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace mlir;
+using namespace lathe;
+
+/// Below this size, starting threads and locking cost more than they save.
+constexpr size_t kBytesWorthThreads = 1 << 20;
+
+/// Freeing the IR would take longer than some passes do.
+[[noreturn]] static void finish(int status) {
+  llvm::sys::Process::Exit(status, /*NoCleanup=*/true);
+}
+
+[[noreturn]] static void fail(const Twine &message) {
+  llvm::WithColor::error(llvm::errs(), "lathe-llc") << message << '\n';
+  finish(1);
+}
+
+/// Goes by the file's suffix, or else by the first word, which the two languages never share.
+static bool isMlir(llvm::MemoryBufferRef input) {
+  StringRef name = input.getBufferIdentifier();
+  if (name.ends_with(".mlir") || isBytecode(input))
+    return true;
+  if (name.ends_with(".ll") || name.ends_with(".bc"))
+    return false;
+  StringRef text = input.getBuffer().ltrim();
+  constexpr StringLiteral openings[] = {"//", "#", "\"", "llvm.", "mach.", "gpu.", "builtin."};
+  if (text.consume_front("module"))
+    return !text.ltrim().starts_with("asm");
+  return llvm::any_of(openings, [&](StringRef opening) { return text.starts_with(opening); });
+}
+
+namespace {
+
+class Compilation {
+public:
+  Compilation(const Flags &flags, llvm::SourceMgr &sources, MLIRContext &context)
+      : flags(flags), sources(sources), context(context) {}
+
+  LogicalResult run(bool withLocations, SmallVectorImpl<char> &bytes);
+
+private:
+  OwningOpRef<ModuleOp> read(bool withLocations);
+
+  const Flags &flags;
+  llvm::SourceMgr &sources;
+  MLIRContext &context;
+  OwningOpRef<ModuleOp> module;
+};
+
+/// Adds the function's name to a message on imported IR, and leaves out a line that is not known.
+struct DiagnosticPrinter : SourceMgrDiagnosticHandler {
+  DiagnosticPrinter(llvm::SourceMgr &sources, MLIRContext &context)
+      : SourceMgrDiagnosticHandler(sources, &context) {
+    setHandler([this](Diagnostic &diagnostic) { print(diagnostic); });
+  }
+
+  void print(Diagnostic &diagnostic);
+
+  bool hasPrintedError = false;
+};
+
+} // namespace
+
+OwningOpRef<ModuleOp> Compilation::read(bool withLocations) {
+  llvm::MemoryBufferRef input = *sources.getMemoryBuffer(sources.getMainFileID());
+  if (isMlir(input))
+    return parseSourceFile<ModuleOp>(sources, &context);
+  ImportOptions options;
+  options.locations = withLocations;
+  options.getDefaultDataLayout = [&](StringRef ofInput) {
+    llvm::Triple triple(flags.getTriple(ofInput));
+    return triple.getArch() == llvm::Triple::UnknownArch ? "" : triple.computeDataLayout();
+  };
+  return importLlvmIr(input, context, options);
+}
+
+LogicalResult Compilation::run(bool withLocations, SmallVectorImpl<char> &bytes) {
+  DefaultTimingManager timings;
+  timings.setEnabled(flags.timePasses);
+  TimingScope total = timings.getRootScope();
+
+  TimingScope reading = total.nest("Read");
+  module = read(withLocations);
+  if (!module)
+    return failure();
+  TargetOptions target = flags.target;
+  auto ownTriple = (*module)->getAttrOfType<StringAttr>("llvm.target_triple");
+  target.triple = flags.getTriple(ownTriple ? ownTriple.getValue() : "");
+  if (failed(setTarget(*module, target)))
+    return failure();
+  reading.stop();
+
+  Pipeline pipeline(*module, flags.pipeline);
+  if (flags.printPasses) {
+    bytes.clear();
+    llvm::raw_svector_ostream(bytes) << llvm::join(pipeline.getNames(), "\n") << '\n';
+    return success();
+  }
+  PassManager manager(&context, ModuleOp::getOperationName(), PassManager::Nesting::Implicit);
+  manager.enableVerifier(flags.verifyEach);
+  if (flags.timePasses)
+    manager.enableTiming(total);
+  if (failed(pipeline.moveInto(manager, flags.startAfter, flags.stopAfter)) ||
+      failed(manager.run(*module)))
+    return failure();
+
+  TimingScope emitting = total.nest("Emit");
+  return emitOutput(*module, flags.outputKind, bytes);
+}
+
+void DiagnosticPrinter::print(Diagnostic &diagnostic) {
+  bool isError = diagnostic.getSeverity() == DiagnosticSeverity::Error;
+  hasPrintedError |= isError;
+  StringRef function = getImportedFunctionName(diagnostic.getLocation());
+  if (!function.empty())
+    diagnostic << " (in function '" << function << "')";
+  auto position = diagnostic.getLocation()->findInstanceOf<FileLineColLoc>();
+  if (!position || position.getLine() != 0)
+    return emitDiagnostic(diagnostic);
+  StringRef file = position.getFilename();
+  (isError ? llvm::WithColor::error(os, file) : llvm::WithColor::warning(os, file))
+      << diagnostic << '\n';
+}
+
+int main(int argc, char **argv) {
+  llvm::InitLLVM crashReports(argc, argv);
+  // LLVM's readers give up this way on some malformed input.
+  llvm::install_fatal_error_handler([](void *, const char *reason, bool) { fail(reason); });
+  Flags flags = parseFlags(argc, argv);
+
+  auto input = llvm::MemoryBuffer::getFileOrSTDIN(flags.input);
+  if (!input)
+    fail("cannot read '" + flags.input + "': " + input.getError().message());
+  bool isLarge = (*input)->getBufferSize() >= kBytesWorthThreads;
+  bool isImported = !isMlir(**input);
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(std::move(*input), llvm::SMLoc());
+
+  DialectRegistry registry;
+  registerDialects(registry);
+  registerInputDialects(registry);
+  MLIRContext context(registry,
+                      isLarge ? MLIRContext::Threading::ENABLED : MLIRContext::Threading::DISABLED);
+  context.printOpOnDiagnostic(false);
+  Compilation compilation(flags, sources, context);
+  SmallString<0> bytes;
+
+  // Locating imported IR is slow, so it is left to a second run, made only if there is a message.
+  bool isDone = false;
+  if (isImported) {
+    bool hasMessage = false;
+    ScopedDiagnosticHandler silencer(&context, [&](Diagnostic &) { hasMessage = true; });
+    isDone = succeeded(compilation.run(/*withLocations=*/false, bytes)) && !hasMessage;
+  }
+  if (!isDone) {
+    DiagnosticPrinter printer(sources, context);
+    if (failed(compilation.run(/*withLocations=*/true, bytes)) || printer.hasPrintedError)
+      finish(1);
+  }
+  if (llvm::Error error = writeFile(flags.output, bytes))
+    fail("cannot write '" + flags.output + "': " + toString(std::move(error)));
+  finish(0);
+}
