@@ -1,4 +1,5 @@
 import os
+import shutil
 
 import lit.formats
 
@@ -51,5 +52,6 @@ config.substitutions += [
     ("%{run-arm}", f"python3 '{root}/exec/run_arm.py'"),
     ("%{run-gpu}", f"python3 '{root}/exec/run_gpu.py'"),
     ("%{corpus}", f"python3 '{root}/corpus/corpus.py'"),
+    ("%{lathe-llc-path}", f"'{shutil.which('lathe-llc')}'"),
     ("%{kernels}", f"'{root}/corpus/kernels'"),
 ]
