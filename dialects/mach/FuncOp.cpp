@@ -100,8 +100,8 @@ LogicalResult StageVerifier::verifyType(Location loc, Type type) const {
     return success();
   unsigned bank = target->getBank(reg);
   if (bank == target->getBanks().size()) {
-    InFlightDiagnostic error = emitError(loc) << "the target has no bank " << reg.getBank()
-                                              << "; it has ";
+    InFlightDiagnostic error = emitError(loc)
+                               << "the target has no bank " << reg.getBank() << "; it has ";
     llvm::interleaveComma(target->getBanks(), error,
                           [&](const BankInfo &info) { error << info.name; });
     return error;
@@ -142,7 +142,8 @@ LogicalResult StageVerifier::verifyLinearOp(Operation *op) const {
 
 LogicalResult StageVerifier::verifyOp(Operation *op) const {
   // A region op may bring branches of its own, such as the end of a loop.
-  bool isRegionBranch = isa<BranchOpInterface>(op) && op->getDialect() == op->getParentOp()->getDialect();
+  bool isRegionBranch =
+      isa<BranchOpInterface>(op) && op->getDialect() == op->getParentOp()->getDialect();
   if (!isa<InstOp, MaskedRegionOpInterface>(op) && !isRegionBranch &&
       (!isa_and_nonnull<MachDialect>(op->getDialect()) || isa<FuncOp>(op)))
     return op->emitOpError("is not machine code");

@@ -36,9 +36,7 @@ bool InstOp::isObservable() {
          has(Flag::IsExit) || getAccess() == Access::Volatile;
 }
 
-bool InstOp::isPure() {
-  return !isObservable() && !has(Flag::ReadsLanes) && !has(Flag::MayLoad);
-}
+bool InstOp::isPure() { return !isObservable() && !has(Flag::ReadsLanes) && !has(Flag::MayLoad); }
 
 bool InstOp::isMove() {
   return has(Flag::IsMove) && hasDefaultFields() &&

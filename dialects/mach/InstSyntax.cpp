@@ -208,7 +208,8 @@ static bool setProperty(InstProperties &properties, StringRef name, Attribute va
   std::optional<int32_t> number;
   if (text)
     number = findKeyword(properties.variant.form->fields[index], text);
-  else if (auto integer = dyn_cast<IntegerAttr>(value); integer && integer.getValue().isSignedIntN(32))
+  else if (auto integer = dyn_cast<IntegerAttr>(value);
+           integer && integer.getValue().isSignedIntN(32))
     number = integer.getValue().getSExtValue();
   properties.fields[index] = number.value_or(0);
   return number.has_value();

@@ -192,7 +192,8 @@ LogicalResult lathe::mach::verifyInstruction(InstOp inst, const TargetInfo *targ
   for (const Form *other = form; other->hasAlternative;)
     if (FormChecker(inst, *++other, nullptr, stage).check().empty())
       return success();
-  if (const TargetInfo *chip = TargetInfo::lookup(inst); chip && chip->usesTable(*inst.getRow().table))
+  if (const TargetInfo *chip = TargetInfo::lookup(inst);
+      chip && chip->usesTable(*inst.getRow().table))
     if (const Form *own = chip->findForm(inst.getFormRef()))
       problem = FormChecker(inst, *own, nullptr, stage).check();
   return inst.emitOpError(problem);

@@ -31,6 +31,8 @@ namespace lathe::mach {
 
 /// The module attribute that holds a TargetAttr.
 constexpr llvm::StringLiteral kTargetAttrName = "mach.target";
+/// The attribute of a module or function that limits banks, as in `{vgpr = 32}`.
+constexpr llvm::StringLiteral kMaxRegistersAttrName = "mach.max_registers";
 
 /// What an op reads or writes when its operand or result has an assigned type.
 struct RegisterFile : mlir::SideEffects::Resource::Base<RegisterFile> {

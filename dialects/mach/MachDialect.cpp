@@ -49,7 +49,26 @@ const TargetInfo *MachDialect::getTarget(TargetAttr attr,
   return target.get();
 }
 
+static LogicalResult verifyMaxRegisters(Operation *op, Attribute attribute) {
+  auto limits = dyn_cast<DictionaryAttr>(attribute);
+  if (!limits)
+    return emitError(op->getLoc(), "'mach.max_registers' must be a dictionary");
+  const TargetInfo *target = TargetInfo::lookup(op);
+  for (NamedAttribute limit : limits) {
+    auto count = dyn_cast<IntegerAttr>(limit.getValue());
+    if (!count || count.getValue().isNegative())
+      return emitError(op->getLoc(), "the limit of ") << limit.getName() << " must be a count";
+    if (target && llvm::none_of(target->getBanks(), [&](const BankInfo &bank) {
+          return bank.name == limit.getName() && !bank.order.empty();
+        }))
+      return emitError(op->getLoc(), "the target has no bank ") << limit.getName() << " to limit";
+  }
+  return success();
+}
+
 LogicalResult MachDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {
+  if (attribute.getName() == kMaxRegistersAttrName)
+    return verifyMaxRegisters(op, attribute.getValue());
   if (attribute.getName() != kTargetAttrName)
     return op->emitError("unknown attribute ") << attribute.getName();
   auto attr = dyn_cast<TargetAttr>(attribute.getValue());

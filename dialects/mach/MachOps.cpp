@@ -25,8 +25,8 @@ std::optional<int64_t> lathe::mach::matchImm(Value value) {
 static LogicalResult verifyShapes(Operation *op, StringRef what, TypeRange actual,
                                   TypeRange expected) {
   if (actual.size() != expected.size())
-    return op->emitOpError("has ") << actual.size() << " " << what << "s, but needs "
-                                   << expected.size();
+    return op->emitOpError("has ")
+           << actual.size() << " " << what << "s, but needs " << expected.size();
   for (auto [index, have, want] : llvm::enumerate(actual, expected))
     if (!haveSameShape(have, want))
       return op->emitOpError() << what << " " << index << " is " << have
@@ -53,8 +53,12 @@ bool BranchOp::areTypesCompatible(Type lhs, Type rhs) { return haveSameShape(lhs
 
 LogicalResult YieldOp::verify() {
   Operation *parent = (*this)->getParentOp();
-  if (!isa<MaskedRegionOpInterface>(parent))
+  auto regionOp = dyn_cast<MaskedRegionOpInterface>(parent);
+  if (!regionOp)
     return emitOpError("must end a region that runs under a lane mask");
+  if (Value saved = regionOp.getSavedMask();
+      getRestore() && (!saved || !haveSameShape(saved.getType(), getRestore().getType())))
+    return emitOpError("can restore only a mask that its op has saved");
   return verifyShapes(*this, "value", getValues().getTypes(), parent->getResultTypes());
 }
 
@@ -86,8 +90,8 @@ LogicalResult PackOp::verify() {
     units += type.getUnits();
   }
   if (units != getType().getUnits())
-    return emitOpError("has parts of ") << units << " units for a tuple of "
-                                        << getType().getUnits();
+    return emitOpError("has parts of ")
+           << units << " units for a tuple of " << getType().getUnits();
   return success();
 }
 
@@ -98,11 +102,10 @@ LogicalResult ExtractOp::verify() {
     return emitOpError("cannot view bank ") << source.getBank() << " as " << result.getBank();
   int64_t end = int64_t(getOffset()) + result.getUnits();
   if (getOffset() < 0 || end > source.getUnits())
-    return emitOpError("reads units ") << getOffset() << " to " << end - 1 << " of a tuple of "
-                                       << source.getUnits();
+    return emitOpError("reads units ")
+           << getOffset() << " to " << end - 1 << " of a tuple of " << source.getUnits();
   if (result.isAssigned() &&
-      (!source.isAssigned() ||
-       result.getFirst() != source.getFirst() + getOffset()))
+      (!source.isAssigned() || result.getFirst() != source.getFirst() + getOffset()))
     return emitOpError("is a view, so it cannot be assigned elsewhere than its source");
   return success();
 }

@@ -93,6 +93,10 @@ public:
   virtual std::optional<unsigned> getRegisterBudget(FuncOp func, unsigned bank) const {
     return std::nullopt;
   }
+  /// How many units of a bank cost the function no more, in occupancy say, than `used` do.
+  virtual unsigned getFreeUnits(FuncOp func, unsigned bank, unsigned used) const {
+    return banks[bank].numUnits;
+  }
   virtual bool isPreservedByCall(unsigned bank, unsigned unit) const { return false; }
 
   /// The IsMove and IsSwap variants from which parallel copies are made, the widest first. Those

@@ -1,9 +1,9 @@
 // Turns instruction tables into C++.
 
+#include "llvm/TableGen/Main.h"
 #include "tools/lathe-tblgen/TableWriter.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
-#include "llvm/TableGen/Main.h"
 
 using namespace llvm;
 

@@ -197,13 +197,13 @@ std::string TableWriter::getOperands(const Record *inst, const Record *form, boo
                                 quote(range->getValueAsString("rule")))
                             .str());
     Records files = operand->getValueAsListOfDefs("banks");
-    elements.push_back(formatv(
-        "{{{0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}, {8}, {9}, {10}, {11}}", quote(name), imm,
-        getMask(banks, files), files.empty() ? 0 : indexOf(banks, getName(files.front())),
-        operand->getValueAsInt("units"), operand->getValueAsInt("align"),
-        operand->getValueAsInt("limit"), operand->getValueAsInt("fixed"),
-        operand->getValueAsInt("hint"), tiedTo, optional,
-        results && is_contained(form->getValueAsListOfStrings("earlyClobbers"), name)));
+    elements.push_back(
+        formatv("{{{0}, {1}, {2}, {3}, {4}, {5}, {6}, {7}, {8}, {9}, {10}, {11}}", quote(name), imm,
+                getMask(banks, files), files.empty() ? 0 : indexOf(banks, getName(files.front())),
+                operand->getValueAsInt("units"), operand->getValueAsInt("align"),
+                operand->getValueAsInt("limit"), operand->getValueAsInt("fixed"),
+                operand->getValueAsInt("hint"), tiedTo, optional,
+                results && is_contained(form->getValueAsListOfStrings("earlyClobbers"), name)));
   }
   return defineArray("::lathe::mach::OperandDesc", elements);
 }

@@ -1,0 +1,28 @@
+#ifndef LATHE_PASSES_ANALYSIS_BUDGET_H
+#define LATHE_PASSES_ANALYSIS_BUDGET_H
+
+#include "dialects/mach/TargetInfo.h"
+#include "llvm/ADT/BitVector.h"
+
+namespace lathe::mach {
+
+/// The units that a function may use: the target's, less what `mach.max_registers` takes away.
+class Budget {
+public:
+  Budget(FuncOp func, const TargetInfo &target);
+
+  /// The preferred units come first.
+  llvm::ArrayRef<uint16_t> getOrder(unsigned bank) const { return orders[bank]; }
+  unsigned size(unsigned bank) const { return orders[bank].size(); }
+  bool contains(unsigned bank, int unit) const {
+    return unit >= 0 && static_cast<unsigned>(unit) < sets[bank].size() && sets[bank][unit];
+  }
+
+private:
+  std::vector<std::vector<uint16_t>> orders;
+  std::vector<llvm::BitVector> sets;
+};
+
+} // namespace lathe::mach
+
+#endif

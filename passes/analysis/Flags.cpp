@@ -1,0 +1,28 @@
+#include "passes/analysis/Flags.h"
+
+using namespace mlir;
+using namespace lathe::mach;
+
+std::optional<unsigned> lathe::mach::getFlagBank(Value value, const TargetInfo &target) {
+  auto type = dyn_cast<RegType>(value.getType());
+  if (!type)
+    return std::nullopt;
+  unsigned bank = target.getBank(type);
+  if (target.getBanks()[bank].kind != BankInfo::Kind::Flag)
+    return std::nullopt;
+  return bank;
+}
+
+unsigned lathe::mach::getOverwrittenFlags(Operation *op, const TargetInfo &target) {
+  auto inst = dyn_cast<InstOp>(op);
+  if (!inst)
+    return isa<CallOp>(op) || op->getNumRegions() != 0 ? ~0U : 0;
+  unsigned banks = 0;
+  for (const OperandDesc &result : target.getForm(inst).results)
+    if (result.optional)
+      banks |= 1U << result.defaultBank;
+  for (Value result : op->getResults())
+    if (std::optional<unsigned> bank = getFlagBank(result, target))
+      banks |= 1U << *bank;
+  return banks;
+}

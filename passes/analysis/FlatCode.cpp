@@ -1,0 +1,182 @@
+#include "passes/analysis/FlatCode.h"
+
+#include "passes/analysis/Flags.h"
+
+using namespace mlir;
+using namespace lathe::mach;
+
+FlatCode::FlatCode(const FlowGraph &graph, const TargetInfo &target)
+    : graph(graph), target(target) {
+  for (unsigned node = 0; node < graph.size(); ++node) {
+    nodeStarts.push_back(steps.size());
+    addParameters(node);
+    for (Operation &op : graph[node].getOps())
+      if (!isa<ImmOp, SymbolOp, SlotOp>(op))
+        addOp(&op, node);
+  }
+  nodeStarts.push_back(steps.size());
+  linkEdges();
+  findNeededAtoms();
+}
+
+void FlatCode::addUse(OpOperand &operand) {
+  auto type = dyn_cast<RegType>(operand.get().getType());
+  Atom atom = type ? getAtom(operand.get()) : kNoAtom;
+  if (atom == kNoAtom)
+    return;
+  Ref &use = refs.emplace_back();
+  use.atom = atom;
+  use.units = type.getUnits();
+  use.index = operand.getOperandNumber();
+  use.bank = atoms[atom].bank;
+}
+
+void FlatCode::addDef(Value value, unsigned index) {
+  if (getFlagBank(value, target))
+    return;
+  RegType type = getRegType(value);
+  Ref &def = refs.emplace_back();
+  def.atom = firstAtoms[value] = atoms.size();
+  def.units = type.getUnits();
+  def.index = index;
+  def.bank = target.getBank(type);
+  // A function's arguments arrive in their registers, and are free to leave them.
+  bool isArgument = steps.empty();
+  if (isArgument)
+    def.fixed = static_cast<int16_t>(type.getFirst());
+  for (unsigned offset = 0; offset < def.units; ++offset) {
+    AtomInfo &atom = atoms.emplace_back();
+    atom.value = value;
+    atom.step = steps.size();
+    atom.offset = offset;
+    atom.bank = def.bank;
+    atom.isReserved = target.isReserved(type);
+    if (type.isAssigned() && (!isArgument || atom.isReserved))
+      atom.pin = static_cast<int16_t>(type.getFirst() + offset);
+  }
+}
+
+void FlatCode::addParameters(unsigned node) {
+  unsigned first = refs.size();
+  for (auto [index, parameter] : llvm::enumerate(graph[node].getParameters()))
+    addDef(parameter, index);
+  steps.push_back({nullptr, node, first, first, static_cast<unsigned>(refs.size())});
+}
+
+void FlatCode::addOp(Operation *op, unsigned node) {
+  Step step = {op, node, static_cast<unsigned>(refs.size()), 0, 0};
+  if (!isName(op))
+    for (OpOperand &operand : op->getOpOperands())
+      addUse(operand);
+  step.firstDef = refs.size();
+
+  Atom next = atoms.size();
+  if (auto view = dyn_cast<ExtractOp>(op)) {
+    if (Atom source = getAtom(view.getSource()); source != kNoAtom)
+      firstAtoms[view] = source + view.getOffset();
+  } else if (op->getNumRegions() == 0) {
+    for (OpResult result : op->getResults())
+      addDef(result, result.getResultNumber());
+  }
+
+  if (isa<UndefOp, PhysRegOp>(op)) {
+    for (AtomInfo &atom : llvm::drop_begin(atoms, next))
+      atom.isUndefined = isa<UndefOp>(op);
+    refs.resize(step.firstDef);
+  } else if (step.isPack() && next != atoms.size()) {
+    for (Value part : op->getOperands())
+      for (Atom first = getAtom(part), unit = 0; unit < getRegType(part).getUnits(); ++unit) {
+        atoms[next].source = first + unit;
+        atoms[next++].isUndefined = atoms[first + unit].isUndefined;
+      }
+  }
+  step.end = refs.size();
+  constrain(step);
+  steps.push_back(step);
+}
+
+void FlatCode::constrain(Step &step) {
+  Operation *op = step.op;
+  MutableArrayRef<Ref> uses(refs.data() + step.firstUse, refs.data() + step.firstDef);
+  MutableArrayRef<Ref> defs(refs.data() + step.firstDef, refs.data() + step.end);
+  auto fix = [](Ref &ref, Type type) {
+    ref.fixed = static_cast<int16_t>(cast<RegType>(type).getFirst());
+  };
+  auto apply = [&](Ref &ref, const OperandDesc &desc) {
+    ref.align = target.getAlignment(desc, ref.bank);
+    ref.limit = desc.limit;
+    ref.fixed = desc.fixed;
+    ref.hint = desc.hint;
+    ref.earlyClobber = desc.earlyClobber;
+  };
+
+  if (auto inst = dyn_cast<InstOp>(op)) {
+    const Form &form = target.getForm(inst);
+    for (Ref &use : uses)
+      apply(use, form.operands[use.index]);
+    for (auto [defIndex, def] : llvm::enumerate(defs)) {
+      apply(def, form.results[def.index]);
+      for (auto [useIndex, use] : llvm::enumerate(uses))
+        if (static_cast<int>(use.index) == form.results[def.index].tiedTo) {
+          def.tiedTo = static_cast<int16_t>(useIndex);
+          use.tiedTo = static_cast<int16_t>(defIndex);
+        }
+    }
+  } else if (auto call = dyn_cast<CallOp>(op)) {
+    for (Ref &use : uses) {
+      use.align = target.getTupleAlignment(use.bank, use.units);
+      if (use.index != 0)
+        fix(use, call.getSignature().getInput(use.index - 1));
+    }
+    for (Ref &def : defs)
+      fix(def, call.getSignature().getResult(def.index));
+  } else if (auto exit = dyn_cast<ReturnOp>(op)) {
+    for (Ref &use : uses)
+      fix(use, exit.getParentOp().getResultTypes()[use.index]);
+  } else if (!isa<BranchOp, YieldOp, ParallelCopyOp>(op)) {
+    for (Ref &use : uses)
+      use.align = target.getTupleAlignment(use.bank, use.units);
+  }
+}
+
+void FlatCode::linkEdges() {
+  for (auto [index, node] : llvm::enumerate(graph.getNodes())) {
+    if (!isa<BranchOp, YieldOp>(node.last))
+      continue;
+    ValueRange parameters = graph[node.successors[LaneEdges].front()].getParameters();
+    const Step &last = steps[getLastStep(index)];
+    for (unsigned use = last.firstUse; use < last.firstDef; ++use)
+      if (refs[use].index < parameters.size())
+        refs[use].parameter = getAtom(parameters[refs[use].index]);
+  }
+}
+
+void FlatCode::findNeededAtoms() {
+  std::vector<Atom> pending;
+  auto need = [&](Atom atom) {
+    if (!std::exchange(atoms[atom].isNeeded, true))
+      pending.push_back(atom);
+  };
+  // Sorted pairs of a parameter's atom and an argument's.
+  std::vector<std::pair<Atom, Atom>> incoming;
+  for (unsigned step = 0; step < steps.size(); ++step)
+    for (const Ref &use : getUses(step))
+      for (unsigned unit = 0; unit < use.units; ++unit) {
+        if (use.parameter == kNoAtom)
+          need(use.atom + unit);
+        else
+          incoming.emplace_back(use.parameter + unit, use.atom + unit);
+      }
+  llvm::sort(incoming);
+
+  while (!pending.empty()) {
+    Atom atom = pending.back();
+    pending.pop_back();
+    if (atoms[atom].source != kNoAtom)
+      need(atoms[atom].source);
+    else if (!steps[atoms[atom].step].op)
+      for (auto edge = llvm::lower_bound(incoming, std::pair(atom, Atom(0)));
+           edge != incoming.end() && edge->first == atom; ++edge)
+        need(edge->second);
+  }
+}

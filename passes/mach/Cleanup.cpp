@@ -1,0 +1,250 @@
+// Merges equal instructions and removes dead code.
+//
+// Needs and leaves stage `virtual`.
+//
+// Stock CSE and DCE would be right too, but cost several times as much: this pass reads the table's
+// flags directly, and makes one walk for each job.
+
+#include "dialects/mach/InstBuilder.h"
+#include "mlir/IR/Dominance.h"
+#include "passes/analysis/Flags.h"
+#include "passes/analysis/FlowGraph.h"
+#include "passes/mach/Passes.h"
+#include "passes/mach/Reshape.h"
+
+namespace lathe::mach {
+#define GEN_PASS_DEF_CLEANUP
+#include "passes/mach/Passes.h.inc"
+} // namespace lathe::mach
+
+using namespace mlir;
+using namespace lathe::mach;
+
+static bool isPinned(Value value) {
+  auto type = dyn_cast<RegType>(value.getType());
+  return type && type.isAssigned();
+}
+
+static bool isParameter(Value value) {
+  Operation *op = value.getDefiningOp();
+  return op ? op->getNumRegions() != 0 : !value.getParentBlock()->isEntryBlock();
+}
+
+/// Replaces each block argument that only ever receives one value, or itself.
+static void forwardArguments(FuncOp func) {
+  SmallVector<Value> pending;
+  func.walk([&](Block *block) {
+    if (!block->isEntryBlock())
+      llvm::append_range(pending, block->getArguments());
+  });
+  while (!pending.empty()) {
+    Value argument = pending.pop_back_val();
+    if (argument.use_empty() || isPinned(argument))
+      continue;
+    Value only;
+    bool isUnique = llvm::all_of(getIncoming(argument), [&](OpOperand *operand) {
+      Value value = operand->get();
+      if (value != argument && !only)
+        only = value;
+      return value == argument || value == only;
+    });
+    if (!isUnique || !only || only.getDefiningOp<PhysRegOp>())
+      continue;
+    for (OpOperand &use : argument.getUses())
+      if (auto branch = dyn_cast<BranchOpInterface>(use.getOwner()))
+        if (std::optional<BlockArgument> next =
+                branch.getSuccessorBlockArgument(use.getOperandNumber()))
+          pending.push_back(*next);
+    argument.replaceAllUsesWith(only);
+  }
+}
+
+namespace {
+
+/// Hashes and compares ops by what they compute.
+struct SameComputation : llvm::DenseMapInfo<Operation *> {
+  static unsigned getHashValue(Operation *op) {
+    uintptr_t hash = reinterpret_cast<uintptr_t>(op->getName().getAsOpaquePointer());
+    for (Value operand : op->getOperands())
+      hash = (hash * 31) + reinterpret_cast<uintptr_t>(operand.getAsOpaquePointer());
+    return llvm::hash_combine(hash, op->hashProperties());
+  }
+  static bool isEqual(Operation *a, Operation *b) {
+    if (a == b)
+      return true;
+    if (llvm::is_contained({getEmptyKey(), getTombstoneKey()}, a) ||
+        llvm::is_contained({getEmptyKey(), getTombstoneKey()}, b))
+      return false;
+    return a->getName() == b->getName() && llvm::equal(a->getOperands(), b->getOperands()) &&
+           llvm::equal(a->getResultTypes(), b->getResultTypes()) &&
+           a->getName().compareOpProperties(a->getPropertiesStorage(), b->getPropertiesStorage());
+  }
+};
+
+class Merger {
+public:
+  Merger(FuncOp func, const TargetInfo &target) : target(target), builder(func, target) {}
+  void visit(Operation *op);
+
+private:
+  /// A simpler value for a pack or an extract, or null.
+  Value fold(Operation *op);
+  void merge(Operation *op);
+  bool canMerge(Operation *op) const;
+  bool mayCrossBlocks(Operation *op) const;
+
+  const TargetInfo &target;
+  InstBuilder builder;
+  DominanceInfo dominance;
+  /// The last op that made each computation.
+  llvm::DenseSet<Operation *, SameComputation> computed;
+};
+
+} // namespace
+
+Value Merger::fold(Operation *op) {
+  if (!isa<ExtractOp, PackOp>(op) || isPinned(op->getResult(0)))
+    return {};
+  builder.moveBefore(op);
+  if (auto view = dyn_cast<ExtractOp>(op)) {
+    Value source = view.getSource();
+    if (!isa_and_nonnull<PackOp, ExtractOp, UndefOp>(source.getDefiningOp()) &&
+        !haveSameShape(source.getType(), view.getType()))
+      return {};
+    return builder.extract(source, view.getOffset(), view.getType().getUnits());
+  }
+  bool mayShrink = op->getNumOperands() == 1 || llvm::any_of(op->getOperands(), [](Value part) {
+                     return isa_and_nonnull<ExtractOp, UndefOp>(part.getDefiningOp());
+                   });
+  return mayShrink ? builder.pack(op->getOperands()) : Value();
+}
+
+bool Merger::canMerge(Operation *op) const {
+  if (isa<ImmOp, SymbolOp, PhysRegOp>(op))
+    return true;
+  auto inst = dyn_cast<InstOp>(op);
+  bool isRepeatable = inst ? inst.isPure() || inst.getAccess() == Access::Invariant
+                           : isa<ExtractOp, PackOp, UndefOp>(op);
+  // A reserved register may change between two reads.
+  return isRepeatable && llvm::none_of(op->getResults(), isPinned) &&
+         llvm::none_of(op->getOperands(), [](Value v) { return v.getDefiningOp<PhysRegOp>(); });
+}
+
+/// A constant is cheaper to make again than to keep, and a flag cannot be kept.
+bool Merger::mayCrossBlocks(Operation *op) const {
+  if (!isa<InstOp>(op))
+    return true;
+  return llvm::any_of(op->getOperandTypes(), llvm::IsaPred<RegType>) &&
+         llvm::none_of(op->getResults(), [&](Value result) {
+           return !result.use_empty() && getFlagBank(result, target);
+         });
+}
+
+void Merger::visit(Operation *op) {
+  Operation *before = op->getPrevNode();
+  if (Value simpler = fold(op)) {
+    op->getResult(0).replaceAllUsesWith(simpler);
+    // What the builder made is folded already, but may repeat an earlier op.
+    Operation *made = before ? before->getNextNode() : &op->getBlock()->front();
+    while (made != op)
+      merge(std::exchange(made, made->getNextNode()));
+    op->erase();
+    return;
+  }
+  merge(op);
+}
+
+void Merger::merge(Operation *op) {
+  if (!canMerge(op))
+    return;
+  auto [entry, isNew] = computed.insert(op);
+  if (isNew)
+    return;
+  Operation *earlier = *entry;
+  if (earlier->getBlock() == op->getBlock() ||
+      (mayCrossBlocks(op) && dominance.dominates(earlier->getBlock(), op->getBlock()))) {
+    op->replaceAllUsesWith(earlier);
+    op->erase();
+  } else {
+    *entry = op;
+  }
+}
+
+static bool isObservable(Operation *op) {
+  if (auto inst = dyn_cast<InstOp>(op); inst && inst.isObservable())
+    return true;
+  if (isName(op))
+    return false;
+  return !isa<InstOp, ParallelCopyOp>(op);
+}
+
+static void removeDeadCode(FuncOp func, const TargetInfo &target) {
+  llvm::DenseSet<Value> live;
+  SmallVector<Value> pending;
+  auto need = [&](Value value) {
+    if (live.insert(value).second)
+      pending.push_back(value);
+  };
+  auto mustStay = [&](Operation *op) {
+    return isObservable(op) || (!isName(op) && llvm::any_of(op->getResults(), [&](Value result) {
+             return target.isReserved(getRegType(result));
+           }));
+  };
+  func.getBody().walk([&](Operation *op) {
+    if (mustStay(op))
+      llvm::for_each(getOwnOperands(op), need);
+  });
+  while (!pending.empty()) {
+    Value value = pending.pop_back_val();
+    if (isParameter(value))
+      for (OpOperand *operand : getIncoming(value))
+        need(operand->get());
+    else if (Operation *op = value.getDefiningOp())
+      llvm::for_each(op->getOperands(), need);
+  }
+
+  auto findDead = [&](ValueRange values) {
+    llvm::BitVector dead(values.size());
+    for (auto [index, value] : llvm::enumerate(values))
+      dead[index] = !live.contains(value);
+    return dead;
+  };
+  SmallVector<Operation *> deadOps;
+  SmallVector<std::pair<Operation *, llvm::BitVector>> regionOps;
+  func.walk([&](Block *block) {
+    if (!block->isEntryBlock())
+      eraseArguments(*block, findDead(block->getArguments()));
+    for (Operation &op : *block) {
+      if (op.getNumRegions() != 0)
+        regionOps.emplace_back(&op, findDead(op.getResults()));
+      else if (!mustStay(&op) &&
+               llvm::none_of(op.getResults(), [&](Value v) { return live.contains(v); }))
+        deadOps.push_back(&op);
+    }
+  });
+  for (auto &[op, results] : regionOps)
+    eraseResults(op, results);
+  for (Operation *op : deadOps) {
+    op->dropAllUses();
+    op->erase();
+  }
+}
+
+namespace {
+struct CleanupPass : lathe::mach::impl::CleanupBase<CleanupPass> {
+  void runOnOperation() override {
+    FuncOp func = getOperation();
+    const TargetInfo *target = TargetInfo::require(func);
+    if (!target || failed(requireStage(func, getArgument(), Stage::Virtual)))
+      return signalPassFailure();
+    eraseUnreachableBlocks(func);
+    forwardArguments(func);
+    Merger merger(func, *target);
+    FlowGraph graph(func);
+    for (const FlowGraph::Node &node : graph.getNodes())
+      for (Operation *op = node.first; op != node.last;)
+        merger.visit(std::exchange(op, op->getNextNode()));
+    removeDeadCode(func, *target);
+  }
+};
+} // namespace
