@@ -1,11 +1,26 @@
 // The order of every target's passes. It is written nowhere else.
 
 #include "passes/pipelines/BackEnds.h"
+#include "passes/check/Passes.h"
+#include "passes/mach/Passes.h"
 #include "passes/pipelines/Pipeline.h"
+#include "passes/regalloc/Passes.h"
 
 using namespace mlir;
 using namespace lathe;
 using mach::Stage;
+
+/// Ends stage `virtual` and begins stage `allocated`.
+static void addAllocation(Pipeline &pipeline) {
+  bool check = pipeline.getOptions().checkAllocation;
+  pipeline.add(mach::createLegalizeFlags());
+  pipeline.add(mach::createAssignRegisters({check}));
+
+  pipeline.beginStage(Stage::Allocated);
+  pipeline.add(mach::createLowerCopies());
+  if (check)
+    pipeline.add(mach::createCheckAllocation());
+}
 
 static void addGcnPasses(Pipeline &pipeline) {
   // On the LLVM dialect.
@@ -14,7 +29,7 @@ static void addGcnPasses(Pipeline &pipeline) {
 
   pipeline.beginStage(Stage::Virtual);
 
-  pipeline.beginStage(Stage::Allocated);
+  addAllocation(pipeline);
 
   pipeline.beginStage(Stage::Linear);
 
@@ -28,7 +43,7 @@ static void addArmPasses(Pipeline &pipeline, bool isA64) {
 
   pipeline.beginStage(Stage::Virtual);
 
-  pipeline.beginStage(Stage::Allocated);
+  addAllocation(pipeline);
 
   pipeline.beginStage(Stage::Linear);
 

@@ -23,7 +23,8 @@ struct SetTargetPass : lathe::impl::SetTargetPassBase<SetTargetPass> {
   void getDependentDialects(DialectRegistry &registry) const final { registerDialects(registry); }
 
   void runOnOperation() final {
-    if (failed(setTarget(getOperation(), {triple, cpu, features, floatAbi, relocationModel})))
+    if (failed(setTarget(getOperation(), {triple, cpu, features, floatAbi, relocationModel,
+                                          llvm::to_vector(maxRegisters)})))
       signalPassFailure();
   }
 };
@@ -35,9 +36,10 @@ struct CompilePass : lathe::impl::CompilePassBase<CompilePass> {
 
   void runOnOperation() final {
     ModuleOp module = getOperation();
-    if (failed(setTarget(module, {triple, cpu, features, floatAbi, relocationModel})))
+    if (failed(setTarget(module, {triple, cpu, features, floatAbi, relocationModel,
+                                  llvm::to_vector(maxRegisters)})))
       return signalPassFailure();
-    Pipeline pipeline(module, {optLevel, checkAllocation, llvm::to_vector(maxRegisters)});
+    Pipeline pipeline(module, {optLevel, checkAllocation});
     OpPassManager manager(ModuleOp::getOperationName(), OpPassManager::Nesting::Implicit);
     if (failed(pipeline.moveInto(manager)) || failed(runPipeline(manager, module)))
       signalPassFailure();

@@ -8,13 +8,15 @@ defvar targetOptions = [
   Option<"cpu", "cpu", "std::string", "", "The chip or core">,
   Option<"features", "features", "std::string", "", "Features to add or remove, as in +neon,-vfp4">,
   Option<"floatAbi", "float-abi", "std::string", "", "soft or hard">,
-  Option<"relocationModel", "relocation-model", "std::string", "", "static or pic">];
+  Option<"relocationModel", "relocation-model", "std::string", "", "static or pic">,
+  ListOption<"maxRegisters", "max-registers", "std::string", "Register budgets, each BANK=N">];
 
 def SetTargetPass : Pass<"lathe-set-target", "::mlir::ModuleOp"> {
   let summary = "Records the machine that a module is compiled for";
   let description = [{
-    Sets the module's `mach.target`, `llvm.target_triple` and `llvm.data_layout`. What the options
-    leave out comes from the module and from its functions' `target_cpu` and `target_features`.
+    Sets the module's `mach.target`, `mach.max_registers`, `llvm.target_triple` and
+    `llvm.data_layout`. What the options leave out comes from the module and from its functions'
+    `target_cpu` and `target_features`.
     A module that was made for another architecture or data layout is an error.
 
     The contents of a lone `gpu.module` move up into the module.
@@ -31,8 +33,7 @@ def CompilePass : Pass<"lathe-compile", "::mlir::ModuleOp"> {
   let options = !listconcat(targetOptions, [
     Option<"optLevel", "opt-level", "unsigned", "2", "0 leaves out the passes that only optimise">,
     Option<"checkAllocation", "check-allocation", "bool", "false",
-           "Check the register allocator's result">,
-    ListOption<"maxRegisters", "max-registers", "std::string", "Register budgets, each BANK=N">]);
+           "Check the register allocator's result">]);
 }
 
 #endif

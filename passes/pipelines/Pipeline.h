@@ -12,8 +12,6 @@ namespace lathe {
 struct PipelineOptions {
   unsigned optLevel = 2;
   bool checkAllocation = false;
-  /// Each is `BANK=N`.
-  llvm::SmallVector<std::string> maxRegisters;
 };
 
 /// The passes that compile one module, in order.

@@ -1,8 +1,11 @@
 #include "passes/pipelines/Registration.h"
 #include "dialects/mach/Mach.h"
 #include "dialects/simt/Simt.h"
+#include "passes/check/Passes.h"
 #include "passes/gcn/Passes.h"
+#include "passes/mach/Passes.h"
 #include "passes/pipelines/Passes.h"
+#include "passes/regalloc/Passes.h"
 
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -18,5 +21,8 @@ void lathe::registerDialects(DialectRegistry &registry) {
 
 void lathe::registerPasses() {
   gcn::registerGcnPasses();
+  mach::registerCheckPasses();
+  mach::registerMachPasses();
+  mach::registerRegallocPasses();
   registerPipelinePasses();
 }

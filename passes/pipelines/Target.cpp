@@ -177,6 +177,24 @@ static mach::TargetAttr chooseTarget(ModuleOp module, const llvm::Triple &triple
                                *floatAbi, *relocation);
 }
 
+static LogicalResult setMaxRegisters(ModuleOp module, mach::MachDialect &dialect,
+                                     ArrayRef<std::string> options) {
+  if (options.empty())
+    return success();
+  Builder builder(module);
+  NamedAttrList limits(module->getAttrOfType<DictionaryAttr>(mach::kMaxRegistersAttrName));
+  for (StringRef option : options) {
+    auto [bank, text] = option.split('=');
+    unsigned count = 0;
+    if (bank.empty() || text.getAsInteger(10, count))
+      return emitError(module.getLoc()) << "a register budget is BANK=N, not '" << option << "'";
+    limits.set(bank, builder.getI64IntegerAttr(count));
+  }
+  NamedAttribute attribute(mach::kMaxRegistersAttrName, limits.getDictionary(module.getContext()));
+  module->setAttr(attribute.getName(), attribute.getValue());
+  return dialect.verifyOperationAttribute(module, attribute);
+}
+
 LogicalResult lathe::setTarget(ModuleOp module, const TargetOptions &options) {
   MLIRContext *context = module.getContext();
   auto *machDialect = context->getOrLoadDialect<mach::MachDialect>();
@@ -197,6 +215,8 @@ LogicalResult lathe::setTarget(ModuleOp module, const TargetOptions &options) {
     return failure();
   module->setAttr(mach::kTargetAttrName, target);
   module->setAttr(LLVMDialect::getTargetTripleAttrName(), StringAttr::get(context, triple->str()));
+  if (failed(setMaxRegisters(module, *machDialect, options.maxRegisters)))
+    return failure();
 
   for (LLVM::LLVMFuncOp func : module.getOps<LLVM::LLVMFuncOp>())
     if (func->hasAttr("rocdl.kernel"))

@@ -14,6 +14,8 @@ struct TargetOptions {
   std::string features;
   std::string floatAbi;
   std::string relocationModel;
+  /// Each is `BANK=N`.
+  llvm::SmallVector<std::string> maxRegisters;
 };
 
 /// Does the work of `lathe-set-target` on a verified module, and loads the target's dialects.

@@ -95,9 +95,13 @@ lathe::Flags lathe::parseFlags(int argc, char **argv) {
   flags.output = output.empty() ? getDefaultOutput() : output;
   flags.outputKind = stopAfter.empty() ? fileType : OutputKind::Mlir;
   flags.architecture = ::architecture;
-  flags.target = {triple, cpu, join(features, ","),
-                  floatAbi == "default" ? "" : floatAbi.getValue(), relocationModel};
-  flags.pipeline = {optLevel, checkAllocation, to_vector(maxRegisters)};
+  flags.target = {triple,
+                  cpu,
+                  join(features, ","),
+                  floatAbi == "default" ? "" : floatAbi.getValue(),
+                  relocationModel,
+                  to_vector(maxRegisters)};
+  flags.pipeline = {optLevel, checkAllocation};
   flags.startAfter = startAfter;
   flags.stopAfter = stopAfter;
   flags.printPasses = printPasses;
