@@ -165,14 +165,16 @@ struct MatrixRule {
   StringLiteral name;
   Role first, second;
   /// In the order of `matrixColumn`.
-  std::array<Delay, 7> waitStates;
+  std::array<Delay, 8> waitStates;
   Relation relation = nullptr;
 };
 
 unsigned matrixColumn(Generation generation, const MatrixShape &shape) {
   bool isLatest = generation == Generation::Cdna4;
+  if (shape.a == MatrixShape::F64 && shape.size == 4)
+    return 5;
   if (shape.a == MatrixShape::F64)
-    return isLatest ? 6 : 5;
+    return isLatest ? 7 : 6;
   if (generation < Generation::Cdna3)
     return generation == Generation::Cdna1 ? 0 : 1;
   if (shape.a == MatrixShape::F32)
@@ -184,15 +186,15 @@ constexpr Delay p(1, 0, 2), slowest = (p + 4).orIfTwo(5), ifShort = Delay(0).orI
 
 // clang-format off
 constexpr MatrixRule matrixRules[] = {
-  // "f32" is gfx942 and gfx950 with f32 factors; "f64" is 16x16x4 before gfx950, then on it.
+  // "f32" is gfx942 and gfx950 with f32 factors; "f64" is 4x4, 16x16, and 16x16 on gfx950.
   //                                                             908    90a    f32      942      950      f64
-  {"VALU reads an MFMA's result",         mfmaResult, valuReads,   {p + 2, p + 3, p + 2,   p + 3,   slowest, 11, 19}},
-  {"memory reads an MFMA's result",       mfmaResult, memoryReads, {0,     p + 3, p + 2,   p + 3,   slowest, 18, 18}},
-  {"an MFMA's result is overwritten",     mfmaResult, overwrites,  {p - 1, p + 3, p + 2,   p + 3,   slowest, 11, 11}},
-  {"an MFMA's addend is overwritten",     mfmaAddend, overwrites,  {p - 3, p - 1, 0,       p - 1,   p - 1,   0,  0}},
-  {"MFMA multiplies an MFMA's result",    mfmaResult, mfmaFactors, {4,     p + 3, p + 2,   p + 3,   slowest, 11, 19}},
-  {"MFMA accumulates in place",           mfmaResult, mfmaAddend,  {0,     0,     ifShort, ifShort, ifShort, 0,  0}, accumulatesInPlace},
-  {"MFMA adds another MFMA's result",     mfmaResult, mfmaAddend,  {2,     p,     p,       p + 1,   p + 2,   9,  17}, accumulatesOtherwise},
+  {"VALU reads an MFMA's result",         mfmaResult, valuReads,   {p + 2, p + 3, p + 2,   p + 3,   slowest, 6, 11, 19}},
+  {"memory reads an MFMA's result",       mfmaResult, memoryReads, {0,     p + 3, p + 2,   p + 3,   slowest, 9, 18, 18}},
+  {"an MFMA's result is overwritten",     mfmaResult, overwrites,  {p - 1, p + 3, p + 2,   p + 3,   slowest, 6, 11, 11}},
+  {"an MFMA's addend is overwritten",     mfmaAddend, overwrites,  {p - 3, p - 1, 0,       p - 1,   p - 1,   0, 0,  0}},
+  {"MFMA multiplies an MFMA's result",    mfmaResult, mfmaFactors, {4,     p + 3, p + 2,   p + 3,   slowest, 6, 11, 19}},
+  {"MFMA accumulates in place",           mfmaResult, mfmaAddend,  {0,     0,     ifShort, ifShort, ifShort, 4, 0,  0}, accumulatesInPlace},
+  {"MFMA adds another MFMA's result",     mfmaResult, mfmaAddend,  {2,     p,     p,       p + 1,   p + 2,   4, 9,  17}, accumulatesOtherwise},
 };
 // clang-format on
 

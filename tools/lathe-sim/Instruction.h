@@ -231,6 +231,8 @@ struct Instruction {
   UnusedBits unusedBits = Pad;
   bool isDpp = false;
   LanePermutation dpp;
+  /// The MFMA modifiers `cbsz`, `abid` and `blgp`.
+  uint8_t broadcastLog2 = 0, broadcastBlock = 0, lanePattern = 0;
 
   uint16_t immediate = 0;
   std::array<int32_t, 2> offsets{};

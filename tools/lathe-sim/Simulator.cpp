@@ -75,7 +75,6 @@ private:
   Workgroup group;
   HazardChecker hazards;
   std::deque<Wave> waves;
-  uint64_t stepsInWorkgroup = 0;
   uint64_t numWavesStarted = 0;
   std::array<uint64_t, numUnits> executed{};
 };
@@ -105,7 +104,7 @@ void Simulator::step(Wave &wave) {
     outs() << formatv("{0},{1},{2} wave {3} exec {4:x-16} {5}: {6}\n", group.id[0], group.id[1],
                       group.id[2], wave.index, wave.exec(), group.object.describe(inst.address),
                       inst.text);
-  if (++stepsInWorkgroup > options.maxSteps)
+  if (++group.steps > options.maxSteps)
     wave.fail(Rule::StepLimit,
               formatv("the workgroup has not ended after {0} instructions; see --max-steps",
                       options.maxSteps));
@@ -154,7 +153,7 @@ void Simulator::runWorkgroup(Dim3 id) {
     startWave(wave, launch, garbage);
   hazards.startWorkgroup();
   numWavesStarted += waves.size();
-  stepsInWorkgroup = 0;
+  group.steps = 0;
 
   bool canRun = true;
   while (canRun || releaseBarrier()) {

@@ -159,6 +159,7 @@ private:
   bool parseModifier(StringRef word);
   bool parseVectorModifier(StringRef name, StringRef value);
   bool parseDppModifier(StringRef name, StringRef value);
+  bool parseMatrixModifier(StringRef name, StringRef value);
   bool parseMemoryModifier(StringRef name, StringRef value);
   Error parseArithmeticOperands(ArrayRef<StringRef> words);
   Error parseMemoryOperands(ArrayRef<StringRef> words);
@@ -203,6 +204,8 @@ bool Parser::parseModifier(StringRef word) {
     return parseMemoryModifier(name, value);
   if (opcode.unit == Unit::Vector && opcode.apply)
     return parseVectorModifier(name, value) || parseDppModifier(name, value);
+  if (opcode.unit == Unit::Matrix)
+    return parseMatrixModifier(name, value);
   return opcode.has(Packed) && name == "op_sel" && parseList(value, 1, inst.opSel);
 }
 
@@ -255,6 +258,15 @@ bool Parser::parseDppModifier(StringRef name, StringRef value) {
     return false;
   inst.isDpp = true;
   return applyDppModifier(name, amount, inst.dpp);
+}
+
+bool Parser::parseMatrixModifier(StringRef name, StringRef value) {
+  uint8_t *field = StringSwitch<uint8_t *>(name)
+                       .Case("cbsz", &inst.broadcastLog2)
+                       .Case("abid", &inst.broadcastBlock)
+                       .Case("blgp", &inst.lanePattern)
+                       .Default(nullptr);
+  return field && opcode.matrix.a != MatrixShape::F64 && !value.getAsInteger(10, *field);
 }
 
 bool Parser::parseMemoryModifier(StringRef name, StringRef value) {

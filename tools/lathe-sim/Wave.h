@@ -52,6 +52,8 @@ struct Workgroup {
   /// Rises with every workgroup and every barrier.
   uint32_t epoch = 0;
   uint32_t firstEpoch = 0;
+  /// The instructions that the workgroup has run.
+  uint64_t steps = 0;
 };
 
 /// The numbers of the set bits of a mask, for use in a range-based loop.

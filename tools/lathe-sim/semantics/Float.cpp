@@ -114,6 +114,34 @@ double sineOfTurns(double turns) {
 
 double cosineOfTurns(double turns) { return sineOfTurns(std::remainder(turns, 1.0) + 0.25); }
 
+constexpr unsigned twoOverPiBits = 1201;
+
+/// The fraction of 2 / pi, from Machin's formula.
+APInt computeTwoOverPi() {
+  constexpr unsigned point = twoOverPiBits + 64, width = 2 * point + 2;
+  auto arcCotangent = [](uint64_t x) {
+    APInt sum(width, 0), power = APInt::getOneBitSet(width, point).udiv(x);
+    for (uint64_t n = 1; !power.isZero(); n += 2, power = power.udiv(x * x))
+      sum += n % 4 == 1 ? power.udiv(n) : -power.udiv(n);
+    return sum;
+  };
+  APInt pi = arcCotangent(5) * 16 - arcCotangent(239) * 4;
+  return APInt::getOneBitSet(width, point + twoOverPiBits + 1).udiv(pi).trunc(twoOverPiBits);
+}
+
+/// 53 bits of 2 / pi, counted from the first that matters when `angle` is reduced.
+double segmentOfTwoOverPi(double angle, U32 segment) {
+  static const APInt fraction = computeTwoOverPi();
+  int exponent = exponentOf(angle);
+  int skipped = static_cast<int>(segment % 32) * 53 + std::max(exponent - 1077, 0);
+  U64 bits = fraction.shl(std::min<unsigned>(skipped, twoOverPiBits))
+                 .extractBitsAsZExtValue(53, twoOverPiBits - 53);
+  int scale = (exponent >= 1968 ? 128 : 0) - 53 - skipped;
+  // Truncate what a denormal cannot hold.
+  bits &= maskTrailingZeros<U64>(std::clamp(-1074 - scale, 0, 63));
+  return std::ldexp(static_cast<double>(bits), scale);
+}
+
 /// Truncates and saturates; NaN gives zero.
 template <typename Result, typename T>
 Result toInteger(T a) {
@@ -320,6 +348,7 @@ void addFloatOpcodes(OpcodeTable &t) {
   t.add("v_dot2c_f32_f16", dotHalves, DotProduct | ReadsDestination);
   t.add("v_rcp_iflag_f32", [](float a) { return 1 / a; }, Transcendental | FlushesDenormals);
 
+  t.add("v_trig_preop_f64", segmentOfTwoOverPi);
   t.add("v_div_scale_f32", scaleForDivision<float>);
   t.add("v_div_scale_f64", scaleForDivision<double>);
   t.add("v_div_fmas_f32", finishDivision<float>, ReadsVcc | KeepsDenormals);

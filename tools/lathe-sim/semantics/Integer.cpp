@@ -56,6 +56,14 @@ Exact<U32> sumOfDifferences(U32 a, U32 b, U32 c) {
   return sum;
 }
 
+/// Bytes that are zero in the reference `b` do not count.
+Exact<U32> maskedSumOfDifferences(U32 a, U32 b, U32 c) {
+  for (unsigned offset = 0; offset < 32; offset += 8)
+    if (!extractField(b, offset, 8))
+      a &= ~fieldMask<U32>(8, offset);
+  return sumOfDifferences<8>(a, b, c);
+}
+
 U32 averageBytes(U32 a, U32 b, U32 round) {
   U32 result = 0;
   for (unsigned i = 0; i < 32; i += 8)
@@ -201,6 +209,7 @@ void addWordArithmetic(OpcodeTable &t) {
   t.add("v_sad_u8", sumOfDifferences<8>);
   t.add("v_sad_u16", sumOfDifferences<16>);
   t.add("v_sad_u32", sumOfDifferences<32>);
+  t.add("v_msad_u8", maskedSumOfDifferences);
   t.add("v_lerp_u8", averageBytes);
   t.add("v_cvt_pk_u16_u32", packSaturated<U16, U32>);
   t.add("v_cvt_pk_i16_i32", packSaturated<I16, I32>);

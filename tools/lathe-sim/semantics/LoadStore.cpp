@@ -189,6 +189,11 @@ void loadScalars(Wave &wave, const Instruction &inst) {
               wave.scalarBytes(address, sizeOf(inst)), sizeOf(inst));
 }
 
+/// Both clocks count the instructions that have run.
+void readClock(Wave &wave, const Instruction &inst) {
+  wave.writeScalar(inst.results[0], wave.group.steps);
+}
+
 struct TransferRow {
   /// After `global_`, `flat_`, `scratch_` or `buffer_`, and after `ds_`.
   StringLiteral name, ldsName;
@@ -335,6 +340,9 @@ void addMemoryOpcodes(OpcodeTable &t) {
     t.addMemory(words == 1 ? "s_load_dword" : "s_load_dwordx" + std::to_string(words),
                 Unit::ScalarMemory, "rbo", {Access::Load, static_cast<uint8_t>(4 * words)},
                 loadScalars);
+
+  for (StringRef name : {"s_memtime", "s_memrealtime"})
+    t.addMemory(name, Unit::ScalarMemory, "r", {}, readClock);
 
   // There are no caches to write back or to invalidate.
   auto doNothing = [](Wave &, const Instruction &) {};

@@ -57,15 +57,15 @@ uint64_t readItem(Wave &wave, const Operand &operand, unsigned lane, unsigned in
 
 /// Returns A as [block][row][k], or B as [block][column][k]. Each lane has a run of k.
 std::vector<double> readFactor(Wave &wave, const Operand &operand, const MatrixShape &shape,
-                               Element element) {
+                               Element element, function_ref<unsigned(unsigned)> sourceOf) {
   if (!operand.registers.isVector())
     wave.fail(Rule::Unsupported, "the factors of a matrix product must be vector registers");
   unsigned lines = shape.size * shape.blocks, perLane = lines * shape.depth / waveSize;
   std::vector<double> values;
   for (unsigned line = 0; line < lines; ++line)
     for (unsigned k = 0; k < shape.depth; ++k) {
-      U64 bits =
-          readItem(wave, operand, line + lines * (k / perLane), k % perLane, bitsOf(element));
+      U64 bits = readItem(wave, operand, sourceOf(line + lines * (k / perLane)), k % perLane,
+                          bitsOf(element));
       values.push_back(decodeElement(bits, element, wave.chip()));
     }
   return values;
@@ -87,10 +87,30 @@ uint64_t accumulate(Element element, uint64_t start, const double *a, const doub
   return element == Element::F64 ? toBits(sum) : toBits<float>(sum);
 }
 
+/// For each value of `blgp`, the quarter of the wave from which each quarter takes B.
+constexpr std::array<std::array<uint8_t, 4>, 8> quarterPatterns = {{
+    {0, 1, 2, 3},
+    {0, 1, 0, 1},
+    {2, 3, 2, 3},
+    {1, 2, 3, 0},
+    {0, 0, 0, 0},
+    {1, 1, 1, 1},
+    {2, 2, 2, 2},
+    {3, 3, 3, 3},
+}};
+
 void multiplyMatrices(Wave &wave, const Instruction &inst) {
   const MatrixShape &shape = inst.opcode->matrix;
-  std::vector<double> a = readFactor(wave, inst.sources[0], shape, shape.a);
-  std::vector<double> b = readFactor(wave, inst.sources[1], shape, shape.b);
+  unsigned sharing = 1U << inst.broadcastLog2;
+  if (sharing > shape.blocks || inst.broadcastBlock >= sharing)
+    wave.fail(Rule::Unsupported, "cbsz and abid name a block that the instruction does not have");
+  std::vector<double> a = readFactor(wave, inst.sources[0], shape, shape.a, [&](unsigned lane) {
+    return lane - lane % (sharing * shape.size) + inst.broadcastBlock * shape.size +
+           lane % shape.size;
+  });
+  std::vector<double> b = readFactor(wave, inst.sources[1], shape, shape.b, [&](unsigned lane) {
+    return quarterPatterns[inst.lanePattern][lane / 16] * 16 + lane % 16;
+  });
 
   // Lanes are columns. Consecutive registers hold a group of rows, and the groups, counted through
   // all blocks, go first across the lanes that are left and then on to further registers.
@@ -101,6 +121,8 @@ void multiplyMatrices(Wave &wave, const Instruction &inst) {
     for (unsigned lane = 0; lane < waveSize; ++lane) {
       size_t group = item / groupRows * groupsAcross + lane / size;
       size_t row = group * groupRows + item % groupRows;
+      if (words == 2 && size == 4) // Here alone the blocks come before the rows.
+        row = lane / 4 % 4 * 4 + lane / 16;
       size_t column = row / size * size + lane % size;
       uint64_t start = readItem(wave, inst.sources[2], lane, item, 32 * words);
       uint64_t sum =
@@ -120,43 +142,25 @@ struct MatrixRow {
 };
 
 constexpr MatrixRow matrixRows[] = {
-    {32, 1, 2, Element::F32, {16, 16, 16}},
-    {16, 1, 4, Element::F32, {8, 8, 8}},
-    {4, 1, 16, Element::F32, {2, 2, 2}},
-    {32, 2, 1, Element::F32, {16, 16, 16}},
-    {16, 4, 1, Element::F32, {8, 8, 8}},
-    {32, 4, 1, Element::Xf32, {0, 8, 0}},
-    {16, 8, 1, Element::Xf32, {0, 4, 0}},
-    {16, 4, 1, Element::F64, {8, 8, 16}},
-    {32, 4, 2, Element::F16, {16, 16, 16}},
-    {16, 4, 4, Element::F16, {8, 8, 8}},
-    {4, 4, 16, Element::F16, {2, 2, 2}},
-    {32, 8, 1, Element::F16, {16, 8, 8}},
-    {16, 16, 1, Element::F16, {8, 4, 4}},
-    {32, 16, 1, Element::F16, {0, 0, 8}},
-    {16, 32, 1, Element::F16, {0, 0, 4}},
-    {32, 2, 2, Element::Bf16, {16, 0, 0}},
-    {16, 2, 4, Element::Bf16, {8, 0, 0}},
-    {4, 2, 16, Element::Bf16, {2, 0, 0}},
-    {32, 4, 1, Element::Bf16, {16, 0, 0}},
-    {16, 8, 1, Element::Bf16, {8, 0, 0}},
-    {32, 4, 2, Element::Bf16, {16, 16, 16}, "_1k"},
-    {16, 4, 4, Element::Bf16, {8, 8, 8}, "_1k"},
-    {4, 4, 16, Element::Bf16, {2, 2, 2}, "_1k"},
-    {32, 8, 1, Element::Bf16, {16, 8, 8}, "_1k"},
-    {16, 16, 1, Element::Bf16, {8, 4, 4}, "_1k"},
-    {32, 16, 1, Element::Bf16, {0, 0, 8}},
-    {16, 32, 1, Element::Bf16, {0, 0, 4}},
-    {32, 4, 2, Element::I8, {16, 16, 16}},
-    {16, 4, 4, Element::I8, {8, 8, 8}},
-    {4, 4, 16, Element::I8, {2, 2, 2}},
-    {32, 8, 1, Element::I8, {16, 0, 0}},
-    {16, 16, 1, Element::I8, {8, 0, 0}},
-    {32, 16, 1, Element::I8, {0, 8, 8}},
-    {16, 32, 1, Element::I8, {0, 4, 4}},
-    {32, 32, 1, Element::I8, {0, 0, 8}},
-    {16, 64, 1, Element::I8, {0, 0, 4}},
-    {32, 16, 1, Element::Fp8, {0, 8, 8}},
+    {32, 1, 2, Element::F32, {16, 16, 16}},       {16, 1, 4, Element::F32, {8, 8, 8}},
+    {4, 1, 16, Element::F32, {2, 2, 2}},          {32, 2, 1, Element::F32, {16, 16, 16}},
+    {16, 4, 1, Element::F32, {8, 8, 8}},          {32, 4, 1, Element::Xf32, {0, 8, 0}},
+    {16, 8, 1, Element::Xf32, {0, 4, 0}},         {16, 4, 1, Element::F64, {8, 8, 16}},
+    {4, 4, 4, Element::F64, {4, 4, 4}},           {32, 4, 2, Element::F16, {16, 16, 16}},
+    {16, 4, 4, Element::F16, {8, 8, 8}},          {4, 4, 16, Element::F16, {2, 2, 2}},
+    {32, 8, 1, Element::F16, {16, 8, 8}},         {16, 16, 1, Element::F16, {8, 4, 4}},
+    {32, 16, 1, Element::F16, {0, 0, 8}},         {16, 32, 1, Element::F16, {0, 0, 4}},
+    {32, 2, 2, Element::Bf16, {16, 0, 0}},        {16, 2, 4, Element::Bf16, {8, 0, 0}},
+    {4, 2, 16, Element::Bf16, {2, 0, 0}},         {32, 4, 1, Element::Bf16, {16, 0, 0}},
+    {16, 8, 1, Element::Bf16, {8, 0, 0}},         {32, 4, 2, Element::Bf16, {16, 16, 16}, "_1k"},
+    {16, 4, 4, Element::Bf16, {8, 8, 8}, "_1k"},  {4, 4, 16, Element::Bf16, {2, 2, 2}, "_1k"},
+    {32, 8, 1, Element::Bf16, {16, 8, 8}, "_1k"}, {16, 16, 1, Element::Bf16, {8, 4, 4}, "_1k"},
+    {32, 16, 1, Element::Bf16, {0, 0, 8}},        {16, 32, 1, Element::Bf16, {0, 0, 4}},
+    {32, 4, 2, Element::I8, {16, 16, 16}},        {16, 4, 4, Element::I8, {8, 8, 8}},
+    {4, 4, 16, Element::I8, {2, 2, 2}},           {32, 8, 1, Element::I8, {16, 0, 0}},
+    {16, 16, 1, Element::I8, {8, 0, 0}},          {32, 16, 1, Element::I8, {0, 8, 8}},
+    {16, 32, 1, Element::I8, {0, 4, 4}},          {32, 32, 1, Element::I8, {0, 0, 8}},
+    {16, 64, 1, Element::I8, {0, 0, 4}},          {32, 16, 1, Element::Fp8, {0, 8, 8}},
     {16, 32, 1, Element::Fp8, {0, 4, 4}},
 };
 
