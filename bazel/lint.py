@@ -51,7 +51,9 @@ def get_tidy_checks(sources: list[Path], database: str) -> list[Command]:
         return []
     commands = compile_commands.get_commands(sorted({find_package(file) for file in sources}))
     compile_commands.write(commands, database)
-    return [["clang-tidy-22", "--quiet", "-p", database, str(file.absolute())] for file in sources]
+    # It works in Bazel's execution root, where it would find no configuration and check nothing.
+    tidy = ["clang-tidy-22", f"--config-file={os.path.abspath('.clang-tidy')}", "--quiet"]
+    return [[*tidy, "-p", database, str(file.absolute())] for file in sources]
 
 
 def run(command: Command) -> subprocess.CompletedProcess[str]:
