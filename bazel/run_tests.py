@@ -1,4 +1,4 @@
-"""Runs every Bazel test, and counts the lit tests inside them."""
+"""Runs Bazel tests, by default all, and counts the lit tests inside them."""
 
 import json
 import subprocess
@@ -30,10 +30,13 @@ def count_cases(result: dict[str, Any], tally: Tally) -> None:
 
 
 def main() -> int:
+    arguments = sys.argv[1:]
+    if not any(argument.startswith("//") for argument in arguments):
+        arguments.append("//...")
     tally = Tally()
     with tempfile.NamedTemporaryFile("r", suffix=".json") as log:
         command = ["bazel", "test", "--keep_going", f"--build_event_json_file={log.name}"]
-        status = subprocess.call([*command, *sys.argv[1:], "//..."])
+        status = subprocess.call([*command, *arguments])
         with open(log.name) as lines:
             events = [json.loads(line) for line in lines]
     for event in events:
