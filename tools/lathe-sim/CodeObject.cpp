@@ -33,6 +33,33 @@ uint64_t integerOr(msgpack::DocNode node, uint64_t fallback) {
   return node.getKind() == msgpack::Type::Int ? node.getInt() : fallback;
 }
 
+/// `msgpack::Document` crashes on a map whose keys are themselves maps or arrays.
+bool hasOnlyScalarKeys(StringRef blob) {
+  struct Container {
+    uint64_t itemsLeft;
+    bool isMap;
+  };
+  SmallVector<Container> open = {{1, false}};
+  msgpack::Reader reader(blob);
+  while (!open.empty()) {
+    if (open.back().itemsLeft == 0) {
+      open.pop_back();
+      continue;
+    }
+    bool isKey = open.back().itemsLeft-- % 2 == 0 && open.back().isMap;
+    msgpack::Object item;
+    if (!expectedToOptional(reader.read(item)).value_or(false))
+      return false;
+    bool isMap = item.Kind == msgpack::Type::Map;
+    if (!isMap && item.Kind != msgpack::Type::Array)
+      continue;
+    if (isKey)
+      return false;
+    open.push_back({item.Length * (isMap ? 2 : 1), isMap});
+  }
+  return true;
+}
+
 class Loader {
 public:
   Loader(const ElfFile &elf, Memory &memory) : elf(elf), memory(memory) {}
@@ -224,7 +251,7 @@ Error Loader::findKernel(StringRef name) {
   for (StringRef note : metadataNotes) {
     msgpack::Document document;
     AMDGPU::HSAMD::V3::MetadataVerifier verifier(/*Strict=*/true);
-    if (!document.readFromBlob(note, /*Multi=*/false) || document.getRoot().isEmpty() ||
+    if (!hasOnlyScalarKeys(note) || !document.readFromBlob(note, /*Multi=*/false) ||
         !verifier.verify(document.getRoot()))
       return createStringError("malformed kernel metadata");
     for (msgpack::DocNode &entry : document.getRoot().getMap()["amdhsa.kernels"].getArray()) {

@@ -22,6 +22,9 @@
 // RUN: %{refused} %t.bin %{launch} %{check}='not an AMDHSA code object'
 // RUN: %{refused} %t.o %{launch} %{check}='not linked'
 // RUN: %{refused} %t.cut %{launch} %{check}='program headers'
+// Two keys of the metadata become arrays.
+// RUN: env LC_ALL=C sed 's/\xa5\.\(name\|args\)/\x95.\1/g' %t.hsaco > %t.keys
+// RUN: %{refused} %t.keys %{launch} %{check}='malformed kernel metadata'
 
 // RUN: %{refused} %t.hsaco %{launch} --arg i32:1 %{check}='takes 2 arguments, not 1'
 // RUN: %{refused} %t.hsaco %{launch} --arg i32:1 --arg i32:1 %{check}='takes a global_buffer of 8 bytes here'
