@@ -30,6 +30,13 @@ class ShapeOf<Role role, Shape t> {
       t.kind # !div(!mul(t.width, role.width), 2) # "x" # !div(!mul(t.lanes, role.lanes), 2)));
 }
 
+// Operand `a` or `b` is a 64-bit vector that the instruction widens. The row named with a further 2
+// reads the high half of a 128-bit vector instead.
+def WidensA : Trait<"widensA">;
+def WidensB : Trait<"widensB">;
+// The result has 64 bits. The row named with a further 2 puts it into the high half of `acc`.
+def Narrows : Trait<"narrows">;
+
 // What follows the register operands.
 class Tail;
 def NoTail : Tail;
@@ -122,6 +129,10 @@ class A64Form<string mnemonic, Profile p, Shape t, Signature s = Signature<p, t>
                       s.isBinary: ", ${b:" # s.last.syntax # "}", true: "") #
                 s.tail # !if(!and(!eq(p.tail, Zero), !eq(t.kind, "f")), ".0", "")> {
   let fields = !if(s.byLane, [LaneField<128, s.last.width>], s.fields);
+  let traits = !listconcat(
+      !if(!eq(!head(p.sources), HalfWidth), [WidensA], []<Trait>),
+      !if(!and(s.isBinary, !not(s.byLane), !lt(s.last.width, t.width), !eq(s.last.size, 64)),
+          [WidensB], []<Trait>));
   let ties = s.ties;
 }
 
@@ -151,7 +162,7 @@ multiclass Lengthening<string stem, string a32, Profile p, list<Shape> shapes = 
 
 // A narrowing row, and AArch64's `2` form, which keeps the low half of `acc`.
 multiclass Shortening<string name, string a32, Profile p> {
-  def : Neon<name, a32, p, Narrow>;
+  let traits = [Narrows] in def : Neon<name, a32, p, Narrow>;
   def : A64Only<name # "2", Profile<!listsplat(DoubleWidthHalf, !size(p.sources)), p.tail, true>,
                 NarrowTwice>;
 }
