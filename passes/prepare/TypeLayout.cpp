@@ -1,0 +1,105 @@
+#include "passes/prepare/TypeLayout.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Target/LLVMIR/TypeToLLVM.h"
+#include "passes/prepare/Patterns.h"
+#include "llvm/IR/DerivedTypes.h"
+#include "llvm/IR/LLVMContext.h"
+#include "llvm/Support/Error.h"
+
+using namespace mlir;
+
+namespace lathe::prepare {
+
+struct TypeLayout::Translator {
+  llvm::LLVMContext context;
+  LLVM::TypeToLLVMIRTranslator types{context};
+};
+
+static llvm::Expected<llvm::DataLayout> parseLayout(Operation *op) {
+  for (; op; op = op->getParentOp())
+    if (auto text = op->getAttrOfType<StringAttr>(LLVM::LLVMDialect::getDataLayoutAttrName()))
+      return llvm::DataLayout::parse(text.getValue());
+  return llvm::createStringError("the module has no 'llvm.data_layout'");
+}
+
+TypeLayout::TypeLayout(Operation *op)
+    : layout(llvm::expectedToOptional(parseLayout(op)).value_or(llvm::DataLayout())) {}
+
+TypeLayout::~TypeLayout() = default;
+
+LogicalResult TypeLayout::verify(Operation *op) {
+  if (llvm::Error error = parseLayout(op).takeError())
+    return emitError(op->getLoc(), llvm::toString(std::move(error)));
+  return success();
+}
+
+llvm::Type *TypeLayout::translate(Type type) {
+  if (!translator)
+    translator = std::make_unique<Translator>();
+  return translator->types.translateType(type);
+}
+
+uint64_t TypeLayout::getSizeInBits(Type type) {
+  if (type.isIntOrFloat())
+    return type.getIntOrFloatBitWidth();
+  if (auto pointer = dyn_cast<LLVM::LLVMPointerType>(type))
+    return layout.getPointerSizeInBits(pointer.getAddressSpace());
+  if (auto vector = dyn_cast<VectorType>(type))
+    return vector.getNumElements() * getSizeInBits(vector.getElementType());
+  return layout.getTypeSizeInBits(translate(type)).getKnownMinValue();
+}
+
+uint64_t TypeLayout::getAllocSize(Type type) {
+  return layout.getTypeAllocSize(translate(type)).getKnownMinValue();
+}
+
+uint64_t TypeLayout::getAlignment(Type type) {
+  return layout.getABITypeAlign(translate(type)).value();
+}
+
+static Type getMemberType(Type aggregate, uint64_t index) {
+  if (auto structure = dyn_cast<LLVM::LLVMStructType>(aggregate))
+    return structure.getBody()[index];
+  if (auto array = dyn_cast<LLVM::LLVMArrayType>(aggregate))
+    return array.getElementType();
+  return cast<VectorType>(aggregate).getElementType();
+}
+
+uint64_t TypeLayout::getMemberOffset(Type aggregate, uint64_t index) {
+  if (isa<LLVM::LLVMStructType>(aggregate))
+    return layout.getStructLayout(cast<llvm::StructType>(translate(aggregate)))
+        ->getElementOffset(index);
+  Type element = getMemberType(aggregate, index);
+  return index * (isa<VectorType>(aggregate) ? getSizeInBits(element) / 8 : getAllocSize(element));
+}
+
+Address TypeLayout::decompose(LLVM::GEPOp gep) {
+  Address address;
+  address.base = gep.getBase();
+  uint64_t offset = 0;
+  Type type;
+  for (auto index : gep.getIndices()) {
+    auto variable = dyn_cast<Value>(index);
+    std::optional<APInt> constant =
+        variable ? matchInteger(variable) : cast<IntegerAttr>(index).getValue();
+    if (isa_and_present<LLVM::LLVMStructType>(type)) {
+      uint64_t member = constant.value_or(APInt()).getZExtValue();
+      offset += getMemberOffset(type, member);
+      type = getMemberType(type, member);
+      continue;
+    }
+    uint64_t scale = type ? getMemberOffset(type, 1) : getAllocSize(gep.getElemType());
+    type = type ? getMemberType(type, 0) : gep.getElemType();
+    if (constant)
+      offset += constant->sextOrTrunc(64).getZExtValue() * scale;
+    else if (scale != 0)
+      address.terms.push_back({variable, static_cast<int64_t>(scale)});
+  }
+  unsigned width = layout.getIndexSizeInBits(
+      cast<LLVM::LLVMPointerType>(address.base.getType()).getAddressSpace());
+  address.offset = llvm::SignExtend64(offset, std::min(width, 64U));
+  return address;
+}
+
+} // namespace lathe::prepare
