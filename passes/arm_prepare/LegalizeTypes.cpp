@@ -1,0 +1,251 @@
+// The types and operations that selection takes on ARMv7 and AArch64.
+
+#include "dialects/arm/Arm.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "passes/arm_prepare/Passes.h"
+#include "passes/prepare/LegalityRules.h"
+#include "passes/prepare/Patterns.h"
+
+using namespace mlir;
+
+namespace lathe::arm {
+
+#define GEN_PASS_DEF_ARMLEGALIZETYPES
+#include "passes/arm_prepare/Passes.h.inc"
+
+namespace {
+
+using prepare::getLaneBits;
+using prepare::getLaneCount;
+using prepare::Signature;
+using Code = prepare::Opcode;
+
+/// Whether the 64-bit lanes of `value` are extended from 32 bits.
+bool isWidened(Value value, bool isSigned) {
+  Operation *op = value.getDefiningOp();
+  if (isa_and_present<LLVM::SExtOp, LLVM::ZExtOp>(op))
+    return isa<LLVM::SExtOp>(op) == isSigned && getLaneBits(op->getOperand(0).getType()) == 32;
+  std::optional<APInt> constant = prepare::matchInteger(value);
+  return constant && (isSigned ? constant->isSignedIntN(32) : constant->isIntN(32));
+}
+
+class ArmRules final : public prepare::LegalityRules {
+public:
+  explicit ArmRules(const mach::TargetInfo &target)
+      : target(target), isA64(target.has(Feature::A64)) {}
+
+  bool isLegalVector(unsigned lanes, unsigned laneBits) const override {
+    return hasVectorUnit() && (lanes * laneBits == 64 || lanes * laneBits == 128);
+  }
+
+  bool hasVectorUnit() const override { return target.has(Feature::HasNeon); }
+
+  bool hasMultiplyHigh64() const override { return isA64; }
+
+  bool supports(const Signature &signature) const override {
+    if (isa<VectorType>(signature.result) || isa<VectorType>(signature.operand))
+      return supportsVector(signature);
+    return supportsScalar(signature);
+  }
+
+  bool accepts(Code opcode, Operation *op) const override {
+    bool isVector = isa<VectorType>(op->getResult(0).getType());
+    if (opcode == Code::Fshr)
+      return op->getOperand(0) == op->getOperand(1) || prepare::matchInteger(op->getOperand(2));
+    if (opcode == Code::FCmp && isVector) {
+      using P = LLVM::FCmpPredicate;
+      return llvm::is_contained({P::oeq, P::ogt, P::oge, P::olt, P::ole},
+                                cast<LLVM::FCmpOp>(op).getPredicate());
+    }
+    if (opcode == Code::Mul && isVector && getLaneBits(op->getResult(0).getType()) == 64)
+      return llvm::any_of(std::array{false, true}, [&](bool isSigned) {
+        return isWidened(op->getOperand(0), isSigned) && isWidened(op->getOperand(1), isSigned);
+      });
+    return true;
+  }
+
+  std::string getLibraryFunction(const Signature &signature) const override {
+    auto [opcode, result, operand] = signature;
+    if (opcode == Code::SDiv || opcode == Code::UDiv)
+      return getDivision(opcode == Code::SDiv, result).str();
+    if (result != operand || !(result.isF32() || result.isF64()))
+      return {};
+    if (opcode == Code::PowI)
+      return result.isF32() ? "__powisf2" : "__powidf2";
+    StringRef name = getMathFunction(opcode);
+    return name.empty() ? "" : (name + (result.isF32() ? "f" : "")).str();
+  }
+
+private:
+  StringRef getDivision(bool isSigned, Type type) const {
+    if (isA64)
+      return !type.isInteger(128) ? "" : isSigned ? "__divti3" : "__udivti3";
+    if (type.isInteger(32))
+      return isSigned ? "__aeabi_idiv" : "__aeabi_uidiv";
+    // These return the quotient where any function would, and the remainder after it.
+    return !type.isInteger(64) ? "" : isSigned ? "__aeabi_ldivmod" : "__aeabi_uldivmod";
+  }
+
+  static StringRef getMathFunction(Code opcode) {
+    if (opcode == Code::FRem)
+      return "fmod";
+    static constexpr Code namedAlike[] = {
+        Code::Fma,   Code::Floor, Code::Ceil,  Code::FTrunc, Code::Rint,  Code::Round,
+        Code::Ldexp, Code::Pow,   Code::Exp,   Code::Exp2,   Code::Exp10, Code::Log,
+        Code::Log2,  Code::Log10, Code::Sin,   Code::Cos,    Code::Tan,   Code::ASin,
+        Code::ACos,  Code::ATan,  Code::ATan2, Code::Sinh,   Code::Cosh,  Code::Tanh};
+    if (!llvm::is_contained(namedAlike, opcode))
+      return {};
+    return llvm::Intrinsic::getBaseName(prepare::getIntrinsicId(opcode)).split('.').second;
+  }
+
+  bool isNativeInteger(Type type) const {
+    return type.isInteger(32) || (isA64 && type.isInteger(64));
+  }
+
+  static bool isNativeFloat(Type type) { return type.isF32() || type.isF64(); }
+
+  /// What scalars and vectors of a float type have in common.
+  bool supportsFloat(Code opcode) const {
+    switch (opcode) {
+    case Code::FAdd:
+    case Code::FSub:
+    case Code::FMul:
+    case Code::FNeg:
+    case Code::FAbs:
+    case Code::FCmp:
+    case Code::FMulAdd:
+      return true;
+    case Code::Fma:
+      return isA64 || target.has(Feature::HasVfp4);
+    case Code::FDiv:
+    case Code::Sqrt:
+    case Code::MinNum:
+    case Code::MaxNum:
+    case Code::Minimum:
+    case Code::Maximum:
+    case Code::Floor:
+    case Code::Ceil:
+    case Code::FTrunc:
+    case Code::Rint:
+    case Code::NearbyInt:
+    case Code::Round:
+    case Code::RoundEven:
+      return isA64;
+    default:
+      return false;
+    }
+  }
+
+  bool supportsScalar(const Signature &signature) const {
+    auto [opcode, result, operand] = signature;
+    switch (opcode) {
+    case Code::SDiv:
+    case Code::UDiv:
+      return isNativeInteger(result) && (isA64 || target.has(Feature::HasDivide));
+    case Code::Ctlz:
+    case Code::BitReverse:
+    case Code::Bswap:
+      return isNativeInteger(result);
+    case Code::Fshr:
+      return isA64 && isNativeInteger(result);
+    case Code::SIToFP:
+    case Code::UIToFP:
+      return isNativeInteger(operand) && isNativeFloat(result);
+    case Code::FPToSI:
+    case Code::FPToUI:
+      return isNativeFloat(operand) && isNativeInteger(result);
+    case Code::FPExt:
+      return operand.isF32() || (operand.isF16() && result.isF32());
+    case Code::FPTrunc:
+      return result.isF32() || (operand.isF32() && result.isF16());
+    case Code::FDiv:
+    case Code::Sqrt:
+      return isNativeFloat(operand);
+    default:
+      return isNativeFloat(operand) && supportsFloat(opcode);
+    }
+  }
+
+  bool supportsVector(const Signature &signature) const {
+    auto [opcode, result, operand] = signature;
+    if (opcode == Code::Select)
+      return true;
+    Type lane = getElementTypeOrSelf(operand), resultLane = getElementTypeOrSelf(result);
+    if (!lane.isIntOrFloat() || !resultLane.isIntOrFloat())
+      return false;
+    unsigned bits = getLaneBits(lane), resultBits = getLaneBits(resultLane);
+    auto isFloatLane = [&](Type type) {
+      return type.isF32() || (type.isF64() && isA64 && getLaneCount(result) == 2);
+    };
+    switch (opcode) {
+    case Code::Add:
+    case Code::Sub:
+    case Code::And:
+    case Code::Or:
+    case Code::XOr:
+    case Code::Shl:
+    case Code::LShr:
+    case Code::AShr:
+    case Code::SAddSat:
+    case Code::SSubSat:
+    case Code::UAddSat:
+    case Code::USubSat:
+      return true;
+    case Code::Mul:
+      return getLaneCount(result) > 1;
+    case Code::ICmp:
+    case Code::Abs:
+      return bits <= 32 || isA64;
+    case Code::SMin:
+    case Code::SMax:
+    case Code::UMin:
+    case Code::UMax:
+    case Code::Ctlz:
+      return bits <= 32;
+    case Code::Ctpop:
+      return bits == 8;
+    case Code::BitReverse:
+      return bits == 8 && isA64;
+    case Code::ReduceAdd:
+    case Code::ReduceSMin:
+    case Code::ReduceSMax:
+    case Code::ReduceUMin:
+    case Code::ReduceUMax:
+      return isA64 && getLaneCount(operand) >= 4;
+    case Code::ZExt:
+    case Code::SExt:
+      return resultBits == 2 * bits;
+    case Code::Trunc:
+      return bits == 2 * resultBits;
+    case Code::FPExt:
+    case Code::FPTrunc:
+      return isFloatLane(lane) && isFloatLane(resultLane);
+    case Code::SIToFP:
+    case Code::UIToFP:
+      return isFloatLane(resultLane) && bits == resultBits;
+    case Code::FPToSI:
+    case Code::FPToUI:
+      return isFloatLane(lane) && bits == resultBits;
+    case Code::Minimum:
+    case Code::Maximum:
+      return isFloatLane(lane);
+    default:
+      return isFloatLane(lane) && supportsFloat(opcode);
+    }
+  }
+
+  const mach::TargetInfo &target;
+  bool isA64;
+};
+
+class LegalizeTypesPass : public impl::ArmLegalizeTypesBase<LegalizeTypesPass> {
+  void runOnOperation() override {
+    const mach::TargetInfo *target = mach::TargetInfo::require(getOperation());
+    if (!target || failed(prepare::legalize(getOperation(), ArmRules(*target))))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+} // namespace lathe::arm

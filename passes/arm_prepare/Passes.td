@@ -1,0 +1,23 @@
+#ifndef LATHE_PASSES_ARM_PREPARE_PASSES_TD
+#define LATHE_PASSES_ARM_PREPARE_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def NormalizeNeon : Pass<"arm-normalize-neon", "mlir::ModuleOp"> {
+  let summary = "Rewrite arm_neon.intr ops as llvm.call_intrinsic";
+  let description = [{
+    MLIR's `arm_neon.intr.*` ops stand for the `llvm.aarch64.neon.*` intrinsics of the same names.
+  }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
+def ArmLegalizeTypes : Pass<"arm-legalize-types", "mlir::ModuleOp"> {
+  let summary = "Leave only the types and operations that Arm selection takes";
+  let description = [{
+    Only vectors of 64 and 128 bits remain, and vectors of `i1` are lane masks. What the CPU lacks
+    is expanded, done lane by lane, or left to libm and the run-time library.
+  }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
+#endif

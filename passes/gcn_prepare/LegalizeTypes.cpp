@@ -1,0 +1,173 @@
+// The types and operations that GCN selection takes.
+
+#include "dialects/gcn/Target.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "passes/gcn_prepare/Approximations.h"
+#include "passes/gcn_prepare/Passes.h"
+#include "passes/prepare/Intrinsics.h"
+#include "passes/prepare/LegalityRules.h"
+
+using namespace mlir;
+
+namespace lathe::gcn {
+
+#define GEN_PASS_DEF_GCNLEGALIZETYPES
+#include "passes/gcn_prepare/Passes.h.inc"
+
+namespace {
+
+using prepare::getLaneBits;
+using prepare::getLaneCount;
+using prepare::Signature;
+using Code = prepare::Opcode;
+
+/// Whether `op` takes or gives its vectors as tuples of registers.
+bool needsTuples(Operation *op) {
+  return llvm::Intrinsic::isTargetIntrinsic(prepare::getIntrinsicId(op)) ||
+         isa_and_present<LLVM::InlineAsmOp>(op);
+}
+
+class GcnRules final : public prepare::LegalityRules {
+public:
+  explicit GcnRules(const Target &target) : hasPackedF32(target.has(Feature::HasPackedF32)) {}
+
+  bool isLegalVector(unsigned lanes, unsigned laneBits) const override {
+    unsigned bits = lanes * laneBits;
+    return lanes > 1 && bits % 32 == 0 && llvm::is_contained({1, 2, 3, 4, 8, 16, 32}, bits / 32);
+  }
+
+  bool hasVectorUnit() const override { return false; }
+
+  bool supports(const Signature &signature) const override {
+    if (isa<VectorType>(signature.result))
+      return supportsPacked(signature);
+    return !isa<VectorType>(signature.operand) && supportsScalar(signature);
+  }
+
+  /// A tuple that no instruction needs would only constrain the allocator.
+  std::optional<unsigned> getLanesPerArgument(BlockArgument argument) const override {
+    if (llvm::any_of(argument.getUsers(), needsTuples))
+      return std::nullopt;
+    for (BlockOperand &edge : argument.getOwner()->getUses()) {
+      auto branch = dyn_cast<BranchOpInterface>(edge.getOwner());
+      if (!branch ||
+          needsTuples(branch.getSuccessorOperands(edge.getOperandNumber())[argument.getArgNumber()]
+                          .getDefiningOp()))
+        return std::nullopt;
+    }
+    Type lane = getElementTypeOrSelf(argument);
+    return lane.isF32() && hasPackedF32 ? 2 : std::max(32 / getLaneBits(lane), 1U);
+  }
+
+  Value expand(Code opcode, Operation *op, prepare::Emitter &emitter) const override {
+    return expandByApproximation(opcode, op, emitter);
+  }
+
+private:
+  static bool supportsScalar(const Signature &signature) {
+    auto [opcode, result, operand] = signature;
+    auto isWideFloat = [](Type type) { return type.isF32() || type.isF64(); };
+    switch (opcode) {
+    case Code::SMin:
+    case Code::SMax:
+    case Code::UMin:
+    case Code::UMax:
+    case Code::Abs:
+    case Code::Ctpop:
+    case Code::Ctlz:
+    case Code::Cttz:
+    case Code::BitReverse:
+    case Code::Bswap:
+    case Code::Fshr:
+      return result.isInteger(32);
+    case Code::FAdd:
+    case Code::FSub:
+    case Code::FMul:
+    case Code::FNeg:
+    case Code::FAbs:
+    case Code::FCmp:
+    case Code::Fma:
+    case Code::FMulAdd:
+    case Code::MinNum:
+    case Code::MaxNum:
+    case Code::Floor:
+    case Code::Ceil:
+    case Code::FTrunc:
+    case Code::Rint:
+    case Code::Canonicalize:
+      return !operand.isBF16();
+    case Code::FDiv:
+    case Code::Sqrt:
+    case Code::Ldexp:
+      return isWideFloat(result);
+    case Code::SIToFP:
+    case Code::UIToFP:
+      return operand.isInteger(32) && isWideFloat(result);
+    case Code::FPToSI:
+    case Code::FPToUI:
+      return isWideFloat(operand) && result.isInteger(32);
+    case Code::FPExt:
+      return operand.isF32() || (operand.isF16() && result.isF32());
+    case Code::FPTrunc:
+      return result.isF32() || (operand.isF32() && result.isF16());
+    default:
+      return false;
+    }
+  }
+
+  bool supportsPacked(const Signature &signature) const {
+    Type lane = getElementTypeOrSelf(signature.result);
+    bool isPair = getLaneCount(signature.result) == 2;
+    unsigned bits = getLaneCount(signature.result) * getLaneBits(lane);
+    switch (signature.opcode) {
+    case Code::Select:
+      return !isa<VectorType>(signature.operand) &&
+             (bits == 32 || (isPair && lane.isF32() && hasPackedF32));
+    case Code::And:
+    case Code::Or:
+    case Code::XOr:
+      return bits == 32;
+    case Code::Add:
+    case Code::Sub:
+    case Code::Mul:
+    case Code::Shl:
+    case Code::LShr:
+    case Code::AShr:
+    case Code::SMin:
+    case Code::SMax:
+    case Code::UMin:
+    case Code::UMax:
+    case Code::SAddSat:
+    case Code::SSubSat:
+    case Code::UAddSat:
+    case Code::USubSat:
+      return isPair && lane.isInteger(16);
+    case Code::FAdd:
+    case Code::FSub:
+    case Code::FMul:
+    case Code::FNeg:
+    case Code::Fma:
+    case Code::FMulAdd:
+      return isPair && (lane.isF16() || (lane.isF32() && hasPackedF32));
+    case Code::FAbs:
+    case Code::MinNum:
+    case Code::MaxNum:
+      return isPair && lane.isF16();
+    default:
+      return false;
+    }
+  }
+
+  bool hasPackedF32;
+};
+
+class LegalizeTypesPass : public impl::GcnLegalizeTypesBase<LegalizeTypesPass> {
+  void runOnOperation() override {
+    const Target *target = Target::require(getOperation());
+    if (!target || failed(prepare::legalize(getOperation(), GcnRules(*target))))
+      signalPassFailure();
+  }
+};
+
+} // namespace
+} // namespace lathe::gcn

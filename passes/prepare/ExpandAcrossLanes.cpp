@@ -1,0 +1,119 @@
+// Expansions of reductions, and of the intrinsics that rearrange or number lanes.
+
+#include "mlir/IR/TypeUtilities.h"
+#include "passes/prepare/Expansions.h"
+#include "passes/prepare/Patterns.h"
+
+using namespace mlir;
+
+namespace lathe::prepare {
+
+namespace {
+
+std::optional<Opcode> getReductionStep(Opcode opcode) {
+  static constexpr std::pair<Opcode, Opcode> steps[] = {
+      {Opcode::ReduceAdd, Opcode::Add},         {Opcode::ReduceMul, Opcode::Mul},
+      {Opcode::ReduceAnd, Opcode::And},         {Opcode::ReduceOr, Opcode::Or},
+      {Opcode::ReduceXOr, Opcode::XOr},         {Opcode::ReduceSMin, Opcode::SMin},
+      {Opcode::ReduceSMax, Opcode::SMax},       {Opcode::ReduceUMin, Opcode::UMin},
+      {Opcode::ReduceUMax, Opcode::UMax},       {Opcode::ReduceFAdd, Opcode::FAdd},
+      {Opcode::ReduceFMul, Opcode::FMul},       {Opcode::ReduceMinNum, Opcode::MinNum},
+      {Opcode::ReduceMaxNum, Opcode::MaxNum},   {Opcode::ReduceMinimum, Opcode::Minimum},
+      {Opcode::ReduceMaximum, Opcode::Maximum},
+  };
+  for (auto [reduction, step] : steps)
+    if (reduction == opcode)
+      return step;
+  return std::nullopt;
+}
+
+/// Whether `start` changes no sum or product.
+bool isNeutral(Opcode step, Value start) {
+  auto constant = start.getDefiningOp<LLVM::ConstantOp>();
+  auto real = constant ? dyn_cast<FloatAttr>(constant.getValue()) : nullptr;
+  return real && real.getValue().isExactlyValue(step == Opcode::FAdd ? -0.0 : 1.0);
+}
+
+Value reduce(Emitter &e, Opcode opcode, Opcode step, Operation *op) {
+  Value vector = op->getOperands().back();
+  Value start = op->getNumOperands() == 2 ? op->getOperand(0) : nullptr;
+  bool isOrdered = start && !hasFastmathFlags(op, LLVM::FastmathFlags::reassoc);
+  for (unsigned count = getLaneCount(vector.getType());
+       !isOrdered && count > 2 && count % 2 == 0;) {
+    count /= 2;
+    vector = e.emit(step, {e.subvector(vector, 0, count), e.subvector(vector, count, count)});
+    // The target may be able to reduce the shorter vector.
+    if (!start)
+      return e.emit(opcode, getElementTypeOrSelf(vector), vector);
+  }
+  Value result = start && !isNeutral(step, start) ? start : nullptr;
+  for (unsigned lane = 0; lane < getLaneCount(vector.getType()); ++lane) {
+    Value scalar = e.getLane(vector, lane);
+    result = result ? e.emit(step, {result, scalar}) : scalar;
+  }
+  return result;
+}
+
+Value rearrange(Emitter &e, ArrayRef<Value> inputs, unsigned count,
+                function_ref<unsigned(unsigned)> getSource) {
+  SmallVector<int32_t> mask;
+  for (unsigned lane = 0; lane < count; ++lane)
+    mask.push_back(static_cast<int32_t>(getSource(lane)));
+  return e.shuffle(inputs, mask);
+}
+
+Value numberLanes(Emitter &e, Type type) {
+  SmallVector<Value> numbers;
+  for (unsigned lane = 0; lane < getLaneCount(type); ++lane)
+    numbers.push_back(e.integer(getElementTypeOrSelf(type), lane));
+  return e.buildVector(type, numbers);
+}
+
+} // namespace
+
+Value expandAcrossLanes(Opcode opcode, Operation *op, Emitter &e) {
+  if (std::optional<Opcode> step = getReductionStep(opcode))
+    return reduce(e, opcode, *step, op);
+
+  Type type = op->getResult(0).getType();
+  unsigned count = getLaneCount(type);
+  SmallVector<Value> inputs(op->getOperands());
+  auto takePosition = [&]() -> unsigned {
+    return matchInteger(inputs.pop_back_val()).value_or(APInt()).getLimitedValue(INT16_MAX);
+  };
+  switch (opcode) {
+  case Opcode::ExtractSubvector:
+    return e.subvector(op->getOperand(0), takePosition(), count);
+  case Opcode::InsertSubvector: {
+    unsigned first = takePosition(), size = getLaneCount(inputs[1].getType());
+    return rearrange(e, inputs, count, [&](unsigned lane) {
+      return lane - first < size ? count + lane - first : lane;
+    });
+  }
+  case Opcode::Reverse:
+    return rearrange(e, inputs, count, [&](unsigned lane) { return count - 1 - lane; });
+  case Opcode::Interleave:
+    return rearrange(e, inputs, count,
+                     [&](unsigned lane) { return lane / 2 + lane % 2 * count / 2; });
+  case Opcode::Deinterleave: {
+    unsigned half = getLaneCount(inputs[0].getType()) / 2;
+    return e.buildAggregate(
+        type, {rearrange(e, inputs, half, [](unsigned lane) { return 2 * lane; }),
+               rearrange(e, inputs, half, [](unsigned lane) { return 2 * lane + 1; })});
+  }
+  case Opcode::StepVector:
+    return numberLanes(e, type);
+  case Opcode::ActiveLaneMask: {
+    Value left = e.emit(Opcode::USubSat, {inputs[1], inputs[0]});
+    Value capped = e.resize(left, std::max(getLaneBits(left.getType()), 32U));
+    capped = e.resize(e.emit(Opcode::UMin, {capped, e.integer(capped.getType(), count)}), 32);
+    Type indices = withLaneBits(type, 32);
+    Value numbers = numberLanes(e, indices);
+    return e.compare(Emitter::Predicate::ult, numbers, e.splat(indices, capped));
+  }
+  default:
+    return {};
+  }
+}
+
+} // namespace lathe::prepare

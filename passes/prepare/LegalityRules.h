@@ -1,0 +1,60 @@
+// What a target tells the legaliser. docs/prepare.md describes the result.
+
+#ifndef LATHE_PASSES_PREPARE_LEGALITYRULES_H
+#define LATHE_PASSES_PREPARE_LEGALITYRULES_H
+
+#include "mlir/IR/BuiltinOps.h"
+#include "passes/prepare/Emitter.h"
+
+namespace lathe::prepare {
+
+/// An operation on legal types, which need not exist yet.
+struct Signature {
+  Opcode opcode;
+  mlir::Type result;
+  /// The type of the first operand; for a reduction, of the vector.
+  mlir::Type operand;
+};
+
+/// Every target keeps `i1`, `i8` to `i64`, pointers and floats of 16 to 64 bits; the basic
+/// arithmetic, comparisons and casts of scalar integers; and moves of every legal type.
+class LegalityRules {
+public:
+  virtual ~LegalityRules() = default;
+
+  /// Asked of vectors of `i8` to `i64` and of floats.
+  virtual bool isLegalVector(unsigned lanes, unsigned laneBits) const = 0;
+
+  /// Whether the vector operations that it lacks are better built from others than from scalars.
+  /// Such a target also keeps vectors of `i1` as lane masks, and shuffles as they are written.
+  virtual bool hasVectorUnit() const = 0;
+
+  /// Whether selection takes the operation, for some operands at least.
+  virtual bool supports(const Signature &signature) const = 0;
+
+  /// Refuses a supported operation because of its operands or attributes.
+  virtual bool accepts(Opcode opcode, mlir::Operation *op) const { return true; }
+
+  /// Whether selection takes the high half of a product of two `i64`.
+  virtual bool hasMultiplyHigh64() const { return false; }
+
+  /// The most lanes that one part of a legal vector should have as a block argument.
+  virtual std::optional<unsigned> getLanesPerArgument(mlir::BlockArgument argument) const {
+    return std::nullopt;
+  }
+
+  /// The target's own expansion of a scalar operation that it does not support, or null.
+  virtual mlir::Value expand(Opcode opcode, mlir::Operation *op, Emitter &emitter) const {
+    return {};
+  }
+
+  /// The function that does a scalar operation, given the same operands; or nothing.
+  virtual std::string getLibraryFunction(const Signature &signature) const { return {}; }
+};
+
+/// Rewrites every function to the types and operations that `rules` keep.
+mlir::LogicalResult legalize(mlir::ModuleOp module, const LegalityRules &rules);
+
+} // namespace lathe::prepare
+
+#endif // LATHE_PASSES_PREPARE_LEGALITYRULES_H

@@ -1,0 +1,381 @@
+// The walk over a function, and the choice of what to do with each op.
+
+#include "passes/prepare/Legalizer.h"
+
+#include "mlir/IR/RegionGraphTraits.h"
+#include "mlir/Transforms/RegionUtils.h"
+#include "passes/prepare/Expansions.h"
+#include "passes/prepare/Intrinsics.h"
+#include "llvm/ADT/PostOrderIterator.h"
+
+using namespace mlir;
+
+namespace lathe::prepare {
+
+/// Limits on one value, which bound the code that one op can become.
+constexpr unsigned kMaxIntegerBits = 4096;
+constexpr uint64_t kMaxScalars = 4096;
+
+unsigned getMemberCount(Type aggregate) {
+  if (auto array = dyn_cast<LLVM::LLVMArrayType>(aggregate))
+    return std::min<uint64_t>(array.getNumElements(), UINT_MAX);
+  return cast<LLVM::LLVMStructType>(aggregate).getBody().size();
+}
+
+Type getMemberType(Type aggregate, unsigned index) {
+  if (auto array = dyn_cast<LLVM::LLVMArrayType>(aggregate))
+    return array.getElementType();
+  return cast<LLVM::LLVMStructType>(aggregate).getBody()[index];
+}
+
+/// Stops counting once there are too many.
+static uint64_t countScalars(Type type) {
+  if (!isa<LLVM::LLVMArrayType, LLVM::LLVMStructType>(type))
+    return getLaneCount(type);
+  uint64_t count = 0;
+  for (unsigned index = 0; index < getMemberCount(type) && count <= kMaxScalars; ++index)
+    count += std::max<uint64_t>(countScalars(getMemberType(type, index)), 1);
+  return count;
+}
+
+Legalizer::Form Legalizer::getForm(Type type) {
+  if (auto known = forms.find(type); known != forms.end())
+    return known->second;
+  Form form = classify(type);
+  forms[type] = form;
+  return form;
+}
+
+Legalizer::Form Legalizer::classify(Type type) {
+  if (isa<LLVM::LLVMPointerType, Float16Type, BFloat16Type, Float32Type, Float64Type>(type))
+    return Form::Legal;
+  if (auto integer = dyn_cast<IntegerType>(type)) {
+    if (llvm::is_contained({1U, 8U, 16U, 32U, 64U}, integer.getWidth()))
+      return Form::Legal;
+    return integer.getWidth() - 1 < kMaxIntegerBits ? Form::Words : Form::Unsupported;
+  }
+  if (countScalars(type) > kMaxScalars)
+    return Form::Unsupported;
+  if (auto vector = dyn_cast<VectorType>(type)) {
+    Type lane = vector.getElementType();
+    if (vector.isScalable() || getForm(lane) == Form::Unsupported)
+      return Form::Unsupported;
+    if (lane.isInteger(1))
+      return rules.hasVectorUnit() ? Form::Mask : Form::Scattered;
+    bool fits = lane.isIntOrFloat() && isLegal(lane) &&
+                rules.isLegalVector(vector.getNumElements(), getLaneBits(lane));
+    return fits ? Form::Legal : Form::Scattered;
+  }
+  if (!isa<LLVM::LLVMArrayType, LLVM::LLVMStructType>(type))
+    return Form::Unsupported;
+  for (unsigned index = 0; index < getMemberCount(type); ++index)
+    if (getForm(getMemberType(type, index)) == Form::Unsupported)
+      return Form::Unsupported;
+  return Form::Members;
+}
+
+LogicalResult Legalizer::checkTypes(ValueRange values) {
+  for (Value value : values) {
+    if (getForm(value.getType()) != Form::Unsupported)
+      continue;
+    Operation *op = value.getDefiningOp();
+    Operation *culprit = op ? op : value.getParentBlock()->getParentOp();
+    // An imported constant has no location of its own.
+    if (op && op->getNumOperands() == 0 && !value.use_empty())
+      culprit = *value.user_begin();
+    return culprit->emitError() << "values of type " << value.getType() << " are not supported";
+  }
+  return success();
+}
+
+LogicalResult Legalizer::run(LLVM::LLVMFuncOp function) {
+  Region &body = function.getBody();
+  entry = &body.front();
+  SmallVector<Block *> order = llvm::to_vector(llvm::ReversePostOrderTraversal<Block *>(entry));
+  if (order.size() != body.getBlocks().size()) {
+    IRRewriter rewriter(builder.getContext());
+    (void)eraseUnreachableBlocks(rewriter, body);
+  }
+
+  // New code may go in front of these, and must not be visited again.
+  SmallVector<Operation *> firstOps;
+  for (Block *block : order) {
+    if (failed(checkTypes(block->getArguments())))
+      return failure();
+    firstOps.push_back(&block->front());
+  }
+  for (Block *block : order) {
+    builder.setLoc(block->front().getLoc());
+    builder.setInsertionPointToStart(block);
+    if (block != entry)
+      splitArguments(*block);
+    else
+      llvm::for_each(block->getArguments(), [&](Value argument) { importValue(argument); });
+  }
+
+  for (Operation *op : firstOps) {
+    while (op) {
+      Operation *next = op->getNextNode();
+      if (failed(checkTypes(op->getResults())))
+        return failure();
+      builder.setLoc(op->getLoc());
+      visit(op);
+      if (hasFailed)
+        return failure();
+      op = next;
+    }
+  }
+  removeLeftovers();
+  return success();
+}
+
+void Legalizer::removeLeftovers() {
+  for (Record &record : recordStorage)
+    record.standIn.getDefiningOp()->erase();
+  for (Operation *op : llvm::reverse(newOps))
+    if (op->use_empty())
+      op->erase();
+  recordStorage.clear();
+  records.clear();
+  constants.clear();
+  splitBlocks.clear();
+  newOps.clear();
+}
+
+Legalizer::Record &Legalizer::addRecord(Value standIn) {
+  Record &record = recordStorage.emplace_back();
+  record.standIn = standIn;
+  records[standIn] = &record;
+  return record;
+}
+
+Legalizer::Record &Legalizer::createStandIn(Type type) {
+  return addRecord(UnrealizedConversionCastOp::create(builder, type, ValueRange()).getResult(0));
+}
+
+Value Legalizer::join(Type type, ArrayRef<Value> values) {
+  Record &record = createStandIn(type);
+  record.values.assign(values.begin(), values.end());
+  return record.standIn;
+}
+
+/// A null attribute gives poison.
+Value Legalizer::constant(Type type, Attribute value) {
+  if (Value known = constants.lookup({type, value}))
+    return known;
+  // Like the importer's constants, these go at the entry, outside every loop.
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPointToStart(entry);
+  Operation *op = value ? LLVM::ConstantOp::create(builder, type, value).getOperation()
+                        : LLVM::PoisonOp::create(builder, type).getOperation();
+  Value result = isLegal(type) ? keep(op) : visit(op);
+  constants[{type, value}] = result;
+  return result;
+}
+
+Value Legalizer::finish(Operation *op) {
+  bool hasEffects = isa<LLVM::StoreOp, LLVM::CallOp>(op) ||
+                    (isa<LLVM::LoadOp>(op) && cast<LLVM::LoadOp>(op).getVolatile_());
+  Value result = op->getNumResults() == 0 ? nullptr : op->getResult(0);
+  Value replacement = visit(op);
+  if (replacement == result && !hasEffects)
+    newOps.push_back(op);
+  return replacement;
+}
+
+Value Legalizer::keep(Operation *op) {
+  newOps.push_back(op);
+  return op->getResult(0);
+}
+
+Value Legalizer::visit(Operation *op) {
+  // Callers build in front of an older op, so erasing `op` leaves their place valid.
+  OpBuilder::InsertionGuard guard(builder);
+  builder.setInsertionPoint(op);
+  if (auto store = dyn_cast<LLVM::StoreOp>(op)) {
+    lowerStore(store);
+    return {};
+  }
+  Value replacement = lower(op);
+  if (!replacement)
+    return lowerBoundary(op);
+  if (replacement != op->getResult(0)) {
+    op->getResult(0).replaceAllUsesWith(replacement);
+    op->erase();
+  }
+  return replacement;
+}
+
+/// Returns null for an op that must stay as it is.
+Value Legalizer::lower(Operation *op) {
+  if (std::optional<Opcode> opcode = getOpcode(op))
+    return lowerComputation(*opcode, op);
+  if (isa<LLVM::ConstantOp, LLVM::ZeroOp, LLVM::UndefOp, LLVM::PoisonOp>(op))
+    return lowerConstant(op);
+  if (auto load = dyn_cast<LLVM::LoadOp>(op))
+    return lowerLoad(load);
+  if (auto extract = dyn_cast<LLVM::ExtractElementOp>(op))
+    return lowerExtractElement(extract);
+  if (auto insert = dyn_cast<LLVM::InsertElementOp>(op))
+    return lowerInsertElement(insert);
+  if (auto permute = dyn_cast<LLVM::ShuffleVectorOp>(op)) {
+    if (rules.hasVectorUnit() && isLegal(permute.getType()) && isLegal(permute.getV1().getType()))
+      return retain(op);
+    return shuffle({permute.getV1(), permute.getV2()}, permute.getMask());
+  }
+  if (auto cast = dyn_cast<LLVM::BitcastOp>(op)) {
+    if (isLegal(cast.getType()) && isLegal(cast.getArg().getType()))
+      return retain(op);
+    return lowerBitcast(cast.getArg(), cast.getType());
+  }
+  if (auto extract = dyn_cast<LLVM::ExtractValueOp>(op)) {
+    Value member = extract.getContainer();
+    for (int64_t index : extract.getPosition())
+      member = findRecord(member)->values[index];
+    return member;
+  }
+  if (auto insert = dyn_cast<LLVM::InsertValueOp>(op))
+    return insertMember(insert.getContainer(), insert.getPosition(), insert.getValue());
+  if (auto freeze = dyn_cast<LLVM::FreezeOp>(op))
+    return lowerFreeze(freeze.getVal());
+  if (auto slot = dyn_cast<LLVM::AllocaOp>(op); slot && !isLegal(slot.getArraySize().getType()))
+    slot.getArraySizeMutable().assign(resize(slot.getArraySize(), 64));
+  if (auto branch = dyn_cast<BranchOpInterface>(op))
+    splitSuccessorOperands(branch);
+  return {};
+}
+
+/// Keeps an op whose types are legal.
+Value Legalizer::retain(Operation *op) {
+  if (!records.empty())
+    for (OpOperand &operand : op->getOpOperands())
+      if (Value value = operand.get(); findRecord(value))
+        operand.set(getSlice(value, 0, getLaneCount(value.getType())));
+  return op->getNumResults() == 1 ? op->getResult(0) : nullptr;
+}
+
+Value Legalizer::refuse(Operation *op) {
+  if (!hasFailed) {
+    auto call = dyn_cast<LLVM::CallIntrinsicOp>(op);
+    op->emitError() << "'" << (call ? call.getIntrin() : op->getName().getStringRef())
+                    << "' is not supported with the types "
+                    << builder.getFunctionType(op->getOperandTypes(), op->getResultTypes());
+  }
+  hasFailed = true;
+  return op->getNumResults() == 1 ? poison(op->getResult(0).getType()) : nullptr;
+}
+
+static Signature getSignature(Opcode opcode, Operation *op) {
+  Type result = op->getResult(0).getType();
+  if (op->getNumOperands() == 0)
+    return {opcode, result, result};
+  bool hasStart = opcode == Opcode::ReduceFAdd || opcode == Opcode::ReduceFMul;
+  return {opcode, result, op->getOperand(hasStart ? 1 : 0).getType()};
+}
+
+/// A signature does not show the type of an exponent, which rules take to be `i32`.
+static bool hasUsualExponent(Opcode opcode, Operation *op) {
+  return (opcode != Opcode::Ldexp && opcode != Opcode::PowI) ||
+         getLaneBits(op->getOperand(1).getType()) == 32;
+}
+
+bool Legalizer::isSupported(const Signature &signature) {
+  if (isa<VectorType>(signature.result) || isa<VectorType>(signature.operand))
+    return rules.supports(signature);
+  switch (signature.opcode) {
+  case Opcode::Add:
+  case Opcode::Sub:
+  case Opcode::Mul:
+  case Opcode::Shl:
+  case Opcode::LShr:
+  case Opcode::AShr:
+  case Opcode::ICmp:
+    return !signature.operand.isInteger(1);
+  case Opcode::And:
+  case Opcode::Or:
+  case Opcode::XOr:
+  case Opcode::Select:
+  case Opcode::Trunc:
+  case Opcode::ZExt:
+  case Opcode::SExt:
+  case Opcode::GEP:
+  case Opcode::AddrSpaceCast:
+    return true;
+  case Opcode::PtrToInt:
+  case Opcode::IntToPtr:
+    return layout.getSizeInBits(signature.result) == layout.getSizeInBits(signature.operand);
+  default:
+    return rules.supports(signature);
+  }
+}
+
+Value Legalizer::lowerComputation(Opcode opcode, Operation *op) {
+  if (Value simpler = simplifyDivision(opcode, op, *this))
+    return simpler;
+  if (auto gep = dyn_cast<LLVM::GEPOp>(op); gep && !isa<VectorType>(gep.getType()))
+    for (OpOperand &index : gep.getDynamicIndicesMutable())
+      if (Type type = index.get().getType(); !isLegal(type) || type.isInteger(1))
+        index.set(resize(index.get(), getLaneBits(type) <= 32 ? 32 : 64, /*isSigned=*/true));
+
+  Signature signature = getSignature(opcode, op);
+  bool hasLegalTypes =
+      isLegal(signature.result) &&
+      llvm::all_of(op->getOperandTypes(), [&](Type type) { return isLegal(type); });
+  bool isVector = isLanewise(opcode) && isa<VectorType>(signature.result);
+  if (hasLegalTypes && isSupported(signature)) {
+    Value result = retain(op);
+    if (hasUsualExponent(opcode, op) && rules.accepts(opcode, op))
+      return result;
+    if (Value expanded = expand(opcode, op))
+      return expanded;
+    return isVector ? scalarize(op) : refuse(op);
+  }
+
+  if (Value result = lowerOnCarriers(opcode, op))
+    return result;
+  if (isVector)
+    return lowerLanewise(opcode, op);
+  if (Value result = hasLegalTypes ? nullptr : lowerOnWords(opcode, op))
+    return result;
+  if (Value result = rules.expand(opcode, op, *this))
+    return result;
+  if (Value result = callLibrary(opcode, op))
+    return result;
+  if (Value result = expand(opcode, op))
+    return result;
+  return refuse(op);
+}
+
+Value Legalizer::expand(Opcode opcode, Operation *op) {
+  for (auto *expansion : {expandInteger, expandBits, expandDivision, expandConversion,
+                          expandAcrossLanes, expandFloat})
+    if (Value result = expansion(opcode, op, *this))
+      return result;
+  return {};
+}
+
+Value Legalizer::callLibrary(Opcode opcode, Operation *op) {
+  Signature signature = getSignature(opcode, op);
+  std::string name =
+      isLanewise(opcode) && hasUsualExponent(opcode, op) ? rules.getLibraryFunction(signature) : "";
+  if (name.empty())
+    return {};
+  if (LLVM::CallOp call =
+          library.create(builder, op->getLoc(), name, signature.result, op->getOperands()))
+    return finish(call);
+  hasFailed = true;
+  return poison(signature.result);
+}
+
+LogicalResult legalize(ModuleOp module, const LegalityRules &rules) {
+  if (failed(TypeLayout::verify(module)))
+    return failure();
+  TypeLayout layout(module);
+  Legalizer legalizer(module, rules, layout);
+  for (auto function : module.getOps<LLVM::LLVMFuncOp>())
+    if (!function.isExternal() && failed(legalizer.run(function)))
+      return failure();
+  return success();
+}
+
+} // namespace lathe::prepare
