@@ -32,13 +32,13 @@ bool isWidened(Value value, bool isSigned) {
 class ArmRules final : public prepare::LegalityRules {
 public:
   explicit ArmRules(const mach::TargetInfo &target)
-      : target(target), isA64(target.has(Feature::A64)) {}
+      : target(target), isA64(target.has(Feature::a64)) {}
 
   bool isLegalVector(unsigned lanes, unsigned laneBits) const override {
     return hasVectorUnit() && (lanes * laneBits == 64 || lanes * laneBits == 128);
   }
 
-  bool hasVectorUnit() const override { return target.has(Feature::HasNeon); }
+  bool hasVectorUnit() const override { return target.has(Feature::neon); }
 
   bool hasMultiplyHigh64() const override { return isA64; }
 
@@ -117,7 +117,7 @@ private:
     case Code::FMulAdd:
       return true;
     case Code::Fma:
-      return isA64 || target.has(Feature::HasVfp4);
+      return isA64 || target.has(Feature::vfp4);
     case Code::FDiv:
     case Code::Sqrt:
     case Code::MinNum:
@@ -142,7 +142,7 @@ private:
     switch (opcode) {
     case Code::SDiv:
     case Code::UDiv:
-      return isNativeInteger(result) && (isA64 || target.has(Feature::HasDivide));
+      return isNativeInteger(result) && (isA64 || target.has(Feature::hwdiv_arm));
     case Code::Ctlz:
     case Code::BitReverse:
     case Code::Bswap:
@@ -176,7 +176,7 @@ private:
       return false;
     unsigned bits = getLaneBits(lane), resultBits = getLaneBits(resultLane);
     auto isFloatLane = [&](Type type) {
-      return type.isF32() || (type.isF64() && isA64 && getLaneCount(result) == 2);
+      return type.isF32() || (type.isF64() && isA64 && getLaneCount(signature.result) == 2);
     };
     switch (opcode) {
     case Code::Add:

@@ -29,7 +29,7 @@ bool needsTuples(Operation *op) {
 
 class GcnRules final : public prepare::LegalityRules {
 public:
-  explicit GcnRules(const Target &target) : hasPackedF32(target.has(Feature::HasPackedF32)) {}
+  explicit GcnRules(const Target &target) : hasPackedF32(target.has(Feature::packed_f32)) {}
 
   bool isLegalVector(unsigned lanes, unsigned laneBits) const override {
     unsigned bits = lanes * laneBits;
