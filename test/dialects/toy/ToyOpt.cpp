@@ -1,0 +1,102 @@
+// An opt tool with the shared passes and a toy target, which they get to know through `mach` alone.
+
+#include "dialects/mach/InstBuilder.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "mlir/Transforms/Passes.h"
+#include "passes/check/Passes.h"
+#include "passes/mach/Passes.h"
+#include "passes/regalloc/Passes.h"
+
+#include <numeric>
+
+#include "test/dialects/toy/Machine.h.inc"
+#include "test/dialects/toy/Opcodes.h.inc"
+#include "test/dialects/toy/ToyDialect.h.inc"
+#define GET_OP_CLASSES
+#include "test/dialects/toy/ToyOps.h.inc"
+
+#include "test/dialects/toy/Table.cpp.inc"
+#include "test/dialects/toy/ToyDialect.cpp.inc"
+#define GET_OP_CLASSES
+#include "test/dialects/toy/ToyOps.cpp.inc"
+
+using namespace mlir;
+using namespace lathe;
+using namespace lathe::toy;
+using Kind = mach::BankInfo::Kind;
+
+static mach::BankInfo describeBank(StringRef name, Kind kind, unsigned units, unsigned usable) {
+  mach::BankInfo bank;
+  bank.name = name;
+  bank.kind = kind;
+  bank.numUnits = units;
+  bank.order.resize(usable);
+  std::iota(bank.order.begin(), bank.order.end(), 0);
+  return bank;
+}
+
+static std::vector<mach::BankInfo> describeBanks() {
+  return {describeBank("s", Kind::Scalar, 32, 31), describeBank("v", Kind::PerLane, 64, 64),
+          describeBank("cc", Kind::Flag, 1, 0)};
+}
+
+namespace {
+
+class ToyTarget : public mach::TargetInfo {
+public:
+  explicit ToyTarget(mach::TargetAttr attr)
+      : TargetInfo(attr, describeBanks(), attr.getCpu() == "big" ? 1 : 0) {}
+
+  bool usesTable(const mach::Table &other) const override { return &other == &table; }
+  std::string getRegisterName(mach::RegType type) const override {
+    std::string name = (type.getBank().getValue() + Twine(type.getFirst())).str();
+    if (type.getUnits() > 1)
+      name += "-" + std::to_string(type.getFirst() + type.getUnits() - 1);
+    return name;
+  }
+  bool isPreservedByCall(unsigned bank, unsigned unit) const override { return unit >= 4; }
+  ArrayRef<mach::FormRef> getCopyInstructions() const override { return copies; }
+  Value buildFlagSave(mach::InstBuilder &builder, Value flag) const override {
+    return builder.value(Opcode::read_flag, flag);
+  }
+  Value buildFlagRestore(mach::InstBuilder &builder, Value saved, unsigned) const override {
+    return builder.value(Opcode::write_flag, saved);
+  }
+  bool invertCondition(mach::InstOp branch) const override {
+    branch.setField(Field::cond, branch.getField(Field::cond) ^ 1);
+    return true;
+  }
+
+private:
+  std::vector<mach::FormRef> copies = {
+      {Opcode::mov, Variant::v2},  {Opcode::mov, Variant::v1},  {Opcode::mov, Variant::s2},
+      {Opcode::mov, Variant::s1},  {Opcode::swap, Variant::v2}, {Opcode::swap, Variant::v1},
+      mach::FormRef(Opcode::xor_swap), {Opcode::swap, Variant::s1}};
+};
+
+struct ToyTargetFactory : mach::TargetDialectInterface {
+  explicit ToyTargetFactory(Dialect *dialect) : TargetDialectInterface(dialect) {}
+  std::unique_ptr<mach::TargetInfo> createTarget(mach::TargetAttr attr,
+                                                 function_ref<InFlightDiagnostic()>) const final {
+    return std::make_unique<ToyTarget>(attr);
+  }
+};
+
+} // namespace
+
+void ToyDialect::initialize() {
+  addOperations<IfOp>();
+  addInterfaces<ToyTargetFactory>();
+  mach::registerInstructions(*this, table);
+}
+
+int main(int argc, char **argv) {
+  DialectRegistry registry;
+  registry.insert<mach::MachDialect, ToyDialect>();
+  registerCSEPass();
+  registerCanonicalizerPass();
+  mach::registerCheckPasses();
+  mach::registerMachPasses();
+  mach::registerRegallocPasses();
+  return asMainReturnCode(MlirOptMain(argc, argv, "Lathe's passes on a toy target\n", registry));
+}
