@@ -1,6 +1,9 @@
 // The order of every target's passes. It is written nowhere else.
 
 #include "passes/pipelines/BackEnds.h"
+#include "conversions/emit/ArmPrinter.h"
+#include "conversions/llvm_to_arm/Passes.h"
+#include "passes/arm/Passes.h"
 #include "passes/check/Passes.h"
 #include "passes/mach/Passes.h"
 #include "passes/pipelines/Pipeline.h"
@@ -39,13 +42,22 @@ static void addGcnPasses(Pipeline &pipeline) {
 static void addArmPasses(Pipeline &pipeline, bool isA64) {
   // On the LLVM dialect.
 
-  // Selection.
+  pipeline.add(isA64 ? arm::createLlvmToA64() : arm::createLlvmToA32());
 
   pipeline.beginStage(Stage::Virtual);
-
+  pipeline.add(mach::createCleanup());
+  pipeline.addOptimization(mach::createHoist());
+  pipeline.addOptimization(mach::createCleanup());
+  if (isA64)
+    pipeline.addOptimization(arm::createPairAccesses());
+  pipeline.addOptimization(arm::createFormPostIncrements());
   addAllocation(pipeline);
+  pipeline.add(mach::createLinearize());
 
   pipeline.beginStage(Stage::Linear);
+  pipeline.add(mach::createLayoutBlocks());
+  pipeline.add(arm::createLowerFrame());
+  pipeline.add(arm::createFinalize());
 
   pipeline.beginStage(Stage::Final);
 }
@@ -78,8 +90,8 @@ static bool isAnyFeature(StringRef) { return true; }
 
 constexpr BackEnd backEnds[] = {
     {"gcn", isGcn, isGcnMode, addGcnPasses, refuseToEmit},
-    {"a32", isA32, isAnyFeature, [](Pipeline &p) { addArmPasses(p, false); }, refuseToEmit},
-    {"a64", isA64, isAnyFeature, [](Pipeline &p) { addArmPasses(p, true); }, refuseToEmit},
+    {"a32", isA32, isAnyFeature, [](Pipeline &p) { addArmPasses(p, false); }, printArmAssembly},
+    {"a64", isA64, isAnyFeature, [](Pipeline &p) { addArmPasses(p, true); }, printArmAssembly},
 };
 
 const BackEnd *lathe::findBackEnd(const llvm::Triple &triple) {

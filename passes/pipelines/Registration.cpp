@@ -1,6 +1,11 @@
 #include "passes/pipelines/Registration.h"
+#include "conversions/llvm_to_arm/Passes.h"
+#include "dialects/a32/A32.h"
+#include "dialects/a64/A64.h"
 #include "dialects/mach/Mach.h"
+#include "dialects/neon/Neon.h"
 #include "dialects/simt/Simt.h"
+#include "passes/arm/Passes.h"
 #include "passes/check/Passes.h"
 #include "passes/gcn/Passes.h"
 #include "passes/mach/Passes.h"
@@ -13,6 +18,7 @@
 using namespace mlir;
 
 void lathe::registerDialects(DialectRegistry &registry) {
+  registry.insert<a32::A32Dialect, a64::A64Dialect, neon::NeonDialect>();
   registry.insert<DLTIDialect>();
   registry.insert<LLVM::LLVMDialect>();
   registry.insert<mach::MachDialect>();
@@ -20,6 +26,8 @@ void lathe::registerDialects(DialectRegistry &registry) {
 }
 
 void lathe::registerPasses() {
+  arm::registerArmPasses();
+  arm::registerSelectionPasses();
   gcn::registerGcnPasses();
   mach::registerCheckPasses();
   mach::registerMachPasses();

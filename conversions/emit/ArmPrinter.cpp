@@ -1,0 +1,178 @@
+#include "conversions/emit/ArmPrinter.h"
+#include "conversions/emit/AsmPrinter.h"
+#include "conversions/emit/DataPrinter.h"
+#include "dialects/arm/TargetInfo.h"
+#include "dialects/neon/Syntax.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace mlir;
+using namespace lathe;
+using arm::Feature;
+using mach::InstOp;
+
+namespace {
+/// The assembler's name for a feature.
+struct Extension {
+  Feature feature;
+  StringLiteral name;
+};
+
+class ArmPrinter : public lathe::AsmPrinter {
+public:
+  ArmPrinter(const arm::TargetInfo &target, raw_ostream &out)
+      : AsmPrinter(target, out, /*functionAlignment=*/4, "b"), arm(target) {}
+
+private:
+  LogicalResult printModuleStart(ModuleOp module) override;
+  LogicalResult printModuleEnd(ModuleOp module) override;
+  LogicalResult printOther(Operation *op) override;
+  void printRegister(InstOp inst, mach::RegType type, StringRef modifier) override;
+  void printImm(InstOp inst, int64_t value, StringRef modifier) override;
+  void printSymbol(mach::SymbolOp symbol, StringRef modifier) override;
+  void printField(InstOp inst, const mach::FieldDesc &field, int32_t value,
+                  StringRef modifier) override;
+  void printA32Directives();
+  void printA64Directives();
+  bool isCore(InstOp inst) const { return inst.getRow().table == &arm.core.table; }
+
+  const arm::TargetInfo &arm;
+};
+} // namespace
+
+void ArmPrinter::printA64Directives() {
+  constexpr Extension extensions[] = {{Feature::crc, "crc"},       {Feature::aes, "aes"},
+                                      {Feature::sha2, "sha2"},     {Feature::sha3, "sha3"},
+                                      {Feature::rdm, "rdma"},      {Feature::dotprod, "dotprod"},
+                                      {Feature::fullfp16, "fp16"}, {Feature::fp16fml, "fp16fml"},
+                                      {Feature::bf16, "bf16"},     {Feature::i8mm, "i8mm"}};
+  out << "\t.arch armv8-a";
+  for (auto [feature, name] : extensions)
+    if (arm.has(feature))
+      out << '+' << name;
+  out << '\n';
+}
+
+static StringRef getFpuName(const arm::TargetInfo &target) {
+  // With NEON, with 32 D registers, and with 16.
+  constexpr std::pair<Feature, std::array<StringLiteral, 3>> units[] = {
+      {Feature::fp_armv8, {"neon-fp-armv8", "fp-armv8", "fpv5-d16"}},
+      {Feature::vfp4, {"neon-vfpv4", "vfpv4", "vfpv4-d16"}},
+      {Feature::fp16, {"neon-fp16", "vfpv3-fp16", "vfpv3-d16-fp16"}},
+      {Feature::vfp3, {"neon", "vfpv3", "vfpv3-d16"}}};
+  for (const auto &[feature, names] : units)
+    if (target.has(feature))
+      return names[unsigned(!target.has(Feature::neon)) + unsigned(!target.has(Feature::d32))];
+  return "softvfp";
+}
+
+void ArmPrinter::printA32Directives() {
+  constexpr Extension extensions[] = {{Feature::crc, "crc"},
+                                      {Feature::aes, "crypto"},
+                                      {Feature::fullfp16, "fp16"},
+                                      {Feature::dotprod, "dotprod"}};
+  bool isV82 = arm.has(Feature::fullfp16) || arm.has(Feature::dotprod) || arm.has(Feature::rdm);
+  bool isV8 = isV82 || arm.has(Feature::fp_armv8);
+  StringRef version = isV8 ? "8" : "7";
+  out << "\t.syntax unified\n\t.arch armv" << (isV82 ? "8.2" : version) << "-a\n\t.fpu "
+      << getFpuName(arm) << '\n';
+  if (!isV8 && arm.has(Feature::hwdiv_arm))
+    out << "\t.arch_extension idiv\n";
+  for (auto [feature, name] : extensions)
+    if (isV8 && arm.has(feature))
+      out << "\t.arch_extension " << name << '\n';
+  out << "\t.eabi_attribute Tag_ABI_align_needed, 1\n"
+         "\t.eabi_attribute Tag_ABI_align_preserved, 1\n";
+  if (arm.subtarget.hardFloat)
+    out << "\t.eabi_attribute Tag_ABI_VFP_args, 1\n";
+  out << "\t.arm\n";
+}
+
+LogicalResult ArmPrinter::printModuleStart(ModuleOp module) {
+  if (auto lines = module->getAttrOfType<ArrayAttr>("llvm.module_asm"); lines && !lines.empty())
+    return emitError(module.getLoc(), "module-level assembly is not supported");
+  if (arm.isA64())
+    printA64Directives();
+  else
+    printA32Directives();
+  return success();
+}
+
+LogicalResult ArmPrinter::printModuleEnd(ModuleOp module) {
+  if (failed(printData(module, out)))
+    return failure();
+  out << "\t.section \".note.GNU-stack\",\"\",%progbits\n";
+  return success();
+}
+
+LogicalResult ArmPrinter::printOther(Operation *op) {
+  if (isa<mach::ReturnOp>(op)) {
+    out << (arm.isA64() ? "\tret\n" : "\tbx lr\n");
+    return success();
+  }
+  auto call = dyn_cast<mach::CallOp>(op);
+  if (!call)
+    return isData(op) ? success() : AsmPrinter::printOther(op);
+  // The linker turns bl into blx for a Thumb callee.
+  if (auto symbol = call.getCallee().getDefiningOp<mach::SymbolOp>()) {
+    out << "\tbl ";
+    printSymbol(symbol, "bare");
+  } else if (auto type = dyn_cast<mach::RegType>(call.getCallee().getType())) {
+    out << (arm.isA64() ? "\tblr " : "\tblx ") << arm.getRegisterName(type);
+  } else {
+    return call.emitOpError("needs a symbol or a register to call");
+  }
+  out << '\n';
+  return success();
+}
+
+void ArmPrinter::printRegister(InstOp inst, mach::RegType type, StringRef modifier) {
+  if (!isCore(inst) && (arm.getBank(type) == arm::Bank::vector || modifier == "writeback"))
+    return neon::printRegister(out, arm, inst, type, modifier);
+  // All but the 64-bit extensions read a W register.
+  if (modifier == "extended")
+    modifier = inst.getField(arm.core.fields.extend) % 4 == 3 ? "x" : "w";
+  std::string name = arm.getRegisterName(type);
+  if (arm.isA64() && (modifier == "w" || modifier == "d"))
+    out << modifier << StringRef(name).drop_front(name == "sp" ? 0 : 1);
+  else
+    out << name;
+}
+
+void ArmPrinter::printImm(InstOp inst, int64_t value, StringRef modifier) {
+  if (isCore(inst))
+    out << '#' << value;
+  else
+    neon::printImm(out, inst, value, modifier);
+}
+
+void ArmPrinter::printSymbol(mach::SymbolOp symbol, StringRef modifier) {
+  if (modifier != "bare")
+    out << '#';
+  if (!symbol.getRelocation().empty())
+    out << ':' << symbol.getRelocation() << ':';
+  AsmPrinter::printSymbol(symbol, modifier);
+}
+
+void ArmPrinter::printField(InstOp inst, const mach::FieldDesc &field, int32_t value,
+                            StringRef modifier) {
+  if (modifier.empty())
+    return AsmPrinter::printField(inst, field, value, modifier);
+  if (!isCore(inst))
+    return neon::printField(out, inst, field, value, modifier);
+  if (modifier == "inverse") {
+    out << field.keywords[static_cast<unsigned>(arm::invert(static_cast<arm::Cond>(value)))];
+  } else if (modifier == "saved") {
+    out << "d8" << (value > 1 ? "-d" + std::to_string(7 + value) : "");
+  } else {
+    llvm::ListSeparator separator;
+    for (int unit = 0; value >> unit != 0; ++unit)
+      if ((value >> unit & 1) != 0)
+        out << separator << arm.getRegisterName(arm.getGpr(unit));
+  }
+}
+
+LogicalResult lathe::printArmAssembly(ModuleOp module, raw_ostream &out) {
+  const arm::TargetInfo *target = arm::TargetInfo::require(module);
+  return target ? ArmPrinter(*target, out).print(module) : failure();
+}

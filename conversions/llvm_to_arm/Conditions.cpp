@@ -1,0 +1,250 @@
+// Comparisons, and the selects and branches that use them.
+
+#include "conversions/llvm_to_arm/ScalarSelector.h"
+#include "passes/prepare/Patterns.h"
+
+using namespace mlir;
+using namespace lathe;
+using namespace lathe::arm;
+
+/// How many levels of `and` and `or` become branches of their own.
+constexpr unsigned kMaxBranchDepth = 2;
+
+static bool isZero(Value source) {
+  std::optional<APInt> constant = prepare::matchInteger(source);
+  return constant ? constant->isZero() : source.getDefiningOp<LLVM::ZeroOp>() != nullptr;
+}
+
+static bool isAllOnes(Value source) {
+  std::optional<APInt> constant = prepare::matchInteger(source);
+  return constant && constant->isAllOnes();
+}
+
+static bool isSignedCode(Cond code) { return code >= Cond::ge; }
+static bool isEquality(Cond code) { return code == Cond::eq || code == Cond::ne; }
+
+/// The code for the same comparison with its operands exchanged.
+static Cond exchange(Cond code) {
+  constexpr std::pair<Cond, Cond> pairs[] = {
+      {Cond::lt, Cond::gt}, {Cond::le, Cond::ge}, {Cond::lo, Cond::hi}, {Cond::ls, Cond::hs}};
+  for (auto [a, b] : pairs)
+    if (code == a || code == b)
+      return code == a ? b : a;
+  return code;
+}
+
+ScalarSelector::Comparison::Comparison(LLVM::ICmpOp op) : lhs(op.getLhs()), rhs(op.getRhs()) {
+  // In the order of ICmpPredicate.
+  constexpr Cond codes[] = {Cond::eq, Cond::ne, Cond::lt, Cond::le, Cond::gt,
+                            Cond::ge, Cond::lo, Cond::ls, Cond::hi, Cond::hs};
+  code = codes[static_cast<unsigned>(op.getPredicate())];
+  if (prepare::matchInteger(lhs) || isZero(lhs)) {
+    std::swap(lhs, rhs);
+    code = exchange(code);
+  }
+}
+
+/// The same comparison with the next constant: `x < c` is `x <= c - 1`.
+static std::optional<std::pair<Cond, int64_t>> getNeighbour(Cond code, int64_t constant) {
+  // Far from the ends of both the signed and the unsigned range.
+  if (constant == 0 || constant == -1 || !llvm::isInt<31>(constant))
+    return std::nullopt;
+  constexpr std::pair<Cond, Cond> downward[] = {
+      {Cond::lt, Cond::le}, {Cond::ge, Cond::gt}, {Cond::lo, Cond::ls}, {Cond::hs, Cond::hi}};
+  for (auto [a, b] : downward)
+    if (code == a || code == b)
+      return code == a ? std::pair(b, constant - 1) : std::pair(a, constant + 1);
+  return std::nullopt;
+}
+
+Condition ScalarSelector::compareIntegers(Comparison comparison) {
+  auto [code, lhs, rhs] = comparison;
+  if (isPair(lhs))
+    return comparePairs(comparison);
+  unsigned bits = getBits(lhs);
+  bool wide = isWide(lhs);
+
+  if (auto mask = lhs.getDefiningOp<LLVM::AndOp>();
+      mask && lhs.hasOneUse() && isEquality(code) && isZero(rhs)) {
+    Value tested = get(mask.getLhs());
+    Value bitsToTest = extend(get(mask.getRhs()), bits, /*isSigned=*/false, wide);
+    return {emitAlu(Role::tst, wide, tested, bitsToTest)->getResult(0), code};
+  }
+
+  Value left = extend(get(lhs), bits, isSignedCode(code), wide);
+  Flexible right = bits >= 32 ? matchFlexible(rhs, Role::cmp)
+                              : Flexible(extend(get(rhs), bits, isSignedCode(code), false));
+  if (std::optional<int64_t> constant = mach::matchImm(right.part)) {
+    auto fits = [&](int64_t value) {
+      return arm.accepts(core.get(Role::cmp, wide), value) ||
+             arm.accepts(core.get(Role::cmn, wide), -value);
+    };
+    if (auto next = getNeighbour(code, *constant); next && !fits(*constant) && fits(next->second)) {
+      code = next->first;
+      right.part = builder.imm(next->second);
+    }
+  }
+  return {emitAlu(Role::cmp, wide, left, right)->getResult(0), code};
+}
+
+Condition ScalarSelector::testBit(Value part, unsigned bit) {
+  Value mask = builder.imm(static_cast<int64_t>(uint64_t(1) << bit));
+  return {emitAlu(Role::tst, bit >= 32, part, mask)->getResult(0), Cond::ne};
+}
+
+/// An unordered comparison sets C and V; "less" sets N, "equal" Z and C, and "greater" C.
+Condition ScalarSelector::compareFloats(LLVM::FCmpOp op) {
+  using Predicate = LLVM::FCmpPredicate;
+  Predicate predicate = op.getPredicate();
+  if (predicate == Predicate::_true || predicate == Predicate::_false)
+    return testBit(builder.imm(predicate == Predicate::_true ? 1 : 0), 0);
+  Value flags = vector->compareFloats(op);
+  if (!flags) {
+    failedComparison = true;
+    return testBit(builder.imm(0), 0);
+  }
+  constexpr std::pair<Predicate, Cond> codes[] = {
+      {Predicate::oeq, Cond::eq}, {Predicate::ogt, Cond::gt}, {Predicate::oge, Cond::ge},
+      {Predicate::olt, Cond::mi}, {Predicate::ole, Cond::ls}, {Predicate::ord, Cond::vc},
+      {Predicate::une, Cond::ne}, {Predicate::ule, Cond::le}, {Predicate::ult, Cond::lt},
+      {Predicate::uge, Cond::pl}, {Predicate::ugt, Cond::hi}, {Predicate::uno, Cond::vs}};
+  for (auto [known, code] : codes)
+    if (predicate == known)
+      return {flags, code};
+  Value equalOrUnordered =
+      buildChoice({flags, Cond::vs}, false, builder.imm(1), buildBoolean({flags, Cond::eq}));
+  return {testBit(equalOrUnordered, 0).flags, predicate == Predicate::ueq ? Cond::ne : Cond::eq};
+}
+
+/// `x`, if `source` is `!x`.
+static Value matchNegation(Value source) {
+  auto op = source.getDefiningOp<LLVM::XOrOp>();
+  return op && isAllOnes(op.getRhs()) ? op.getLhs() : nullptr;
+}
+
+Condition ScalarSelector::getCondition(Value source) {
+  Value negated = matchNegation(source);
+  if (negated)
+    source = negated;
+  Condition condition;
+  if (auto integers = source.getDefiningOp<LLVM::ICmpOp>())
+    condition = compareIntegers(Comparison(integers));
+  else if (auto floats = source.getDefiningOp<LLVM::FCmpOp>())
+    condition = compareFloats(floats);
+  else
+    condition = testBit(get(source), 0);
+  return {condition.flags, negated ? invert(condition.code) : condition.code};
+}
+
+Value ScalarSelector::buildChoice(Condition condition, bool wide, Value ifTrue, Value ifFalse) {
+  if (ifTrue == ifFalse)
+    return ifTrue;
+  // A32 overwrites `ifFalse` with `ifTrue`, which may be a constant.
+  auto fits = [&](Value part) {
+    std::optional<int64_t> constant = mach::matchImm(part);
+    return constant && arm.accepts(core.get(Role::csel, wide), *constant);
+  };
+  if (!fits(ifTrue) && fits(ifFalse)) {
+    std::swap(ifTrue, ifFalse);
+    condition.code = invert(condition.code);
+  }
+  if (!fits(ifTrue))
+    ifTrue = toRegisterOrZero(ifTrue, wide);
+  ifFalse = toRegisterOrZero(ifFalse, wide);
+  Value result = emitValue(Role::csel, wide, {ifTrue, ifFalse, condition.flags},
+                           {{core.fields.cond, static_cast<int>(condition.code)}});
+  return noteActiveBits(result, std::max(getActiveBits(ifTrue), getActiveBits(ifFalse)));
+}
+
+Value ScalarSelector::buildBoolean(Condition condition) {
+  Value result = core.get(Role::cset, false)
+                     ? emitValue(Role::cset, false, condition.flags,
+                                 {{core.fields.cond, static_cast<int>(condition.code)}})
+                     : buildChoice(condition, false, builder.imm(1), builder.imm(0));
+  return noteActiveBits(result, 1);
+}
+
+LogicalResult ScalarSelector::selectChoice(LLVM::SelectOp op) {
+  Parts ifTrue = getParts(op.getTrueValue());
+  Parts ifFalse = getParts(op.getFalseValue());
+  Condition condition = getCondition(op.getCondition());
+  Parts parts;
+  for (auto [a, b] : llvm::zip(ifTrue, ifFalse))
+    parts.push_back(buildChoice(condition, isWide(op.getResult()), a, b));
+  return define(op, parts);
+}
+
+/// A64 branches on a register being zero, or on one of its bits, with no flags.
+bool ScalarSelector::buildTestBranch(Value source, Block *taken, Block *otherwise) {
+  if (!core.get(Role::tbz, false) || source.getDefiningOp<LLVM::FCmpOp>())
+    return false;
+  auto branchOnBit = [&](Value tested, unsigned bit, bool ifSet) {
+    builder.branch(core.get(ifSet ? Role::tbnz : Role::tbz, bit >= 32), getCore(tested), taken,
+                   otherwise, {{core.fields.bit, bit}});
+    return true;
+  };
+  auto op = source.getDefiningOp<LLVM::ICmpOp>();
+  if (!op)
+    return branchOnBit(source, 0, true);
+  auto [code, lhs, rhs] = Comparison(op);
+  if ((code == Cond::lt && isZero(rhs)) || (code == Cond::gt && isAllOnes(rhs)))
+    return branchOnBit(lhs, getBits(lhs) - 1, code == Cond::lt);
+  if (!isEquality(code) || !isZero(rhs))
+    return false;
+  if (auto mask = lhs.getDefiningOp<LLVM::AndOp>())
+    if (std::optional<APInt> bit = prepare::matchInteger(mask.getRhs()); bit && bit->isPowerOf2())
+      return branchOnBit(mask.getLhs(), bit->logBase2(), code == Cond::ne);
+  bool wide = isWide(lhs);
+  builder.branch(core.get(code == Cond::eq ? Role::cbz : Role::cbnz, wide),
+                 wide ? getCore(lhs) : getExtended(lhs, false), taken, otherwise);
+  return true;
+}
+
+namespace {
+struct Junction {
+  Value first, second;
+  bool isAnd;
+};
+} // namespace
+
+static std::optional<Junction> matchJunction(Value source) {
+  Operation *op = source.getDefiningOp();
+  if (!op || !source.hasOneUse() || op->getBlock() != source.user_begin()->getBlock())
+    return std::nullopt;
+  if (isa<LLVM::AndOp, LLVM::OrOp>(op))
+    return Junction{op->getOperand(0), op->getOperand(1), isa<LLVM::AndOp>(op)};
+  auto choice = dyn_cast<LLVM::SelectOp>(op);
+  if (choice && isZero(choice.getFalseValue()))
+    return Junction{choice.getCondition(), choice.getTrueValue(), true};
+  if (choice && isAllOnes(choice.getTrueValue()))
+    return Junction{choice.getCondition(), choice.getFalseValue(), false};
+  return std::nullopt;
+}
+
+void ScalarSelector::buildBranch(Value source, Block *taken, Block *otherwise, unsigned depth) {
+  if (Value negated = matchNegation(source)) {
+    source = negated;
+    std::swap(taken, otherwise);
+  }
+  if (std::optional<Junction> junction = depth > 0 ? matchJunction(source) : std::nullopt) {
+    Block *from = builder.getBlock();
+    Block *next = builder.createBlock(from->getParent(), std::next(from->getIterator()));
+    builder.setInsertionPointToEnd(from);
+    buildBranch(junction->first, junction->isAnd ? next : taken, junction->isAnd ? otherwise : next,
+                depth - 1);
+    builder.setInsertionPointToEnd(next);
+    return buildBranch(junction->second, taken, otherwise, depth - 1);
+  }
+  if (buildTestBranch(source, taken, otherwise))
+    return;
+  Condition condition = getCondition(source);
+  builder.branch(core.get(Role::b_cond, false), condition.flags, taken, otherwise,
+                 {{core.fields.cond, static_cast<int>(condition.code)}});
+}
+
+LogicalResult ScalarSelector::selectBranch(LLVM::CondBrOp op) {
+  Block *otherwise = getEdge(op, 1);
+  Block *taken = getEdge(op, 0);
+  buildBranch(op.getCondition(), taken, otherwise, kMaxBranchDepth);
+  return success();
+}

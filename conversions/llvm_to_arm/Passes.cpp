@@ -1,0 +1,48 @@
+#include "conversions/llvm_to_arm/Passes.h"
+#include "conversions/llvm_to_arm/ScalarSelector.h"
+#include "dialects/a32/A32.h"
+#include "dialects/a64/A64.h"
+
+namespace lathe::arm {
+#define GEN_PASS_DEF_LLVMTOA32
+#define GEN_PASS_DEF_LLVMTOA64
+#include "conversions/llvm_to_arm/Passes.h.inc"
+} // namespace lathe::arm
+
+using namespace mlir;
+using namespace lathe;
+using namespace lathe::arm;
+
+static LogicalResult selectFor(ModuleOp module, Feature isa) {
+  const TargetInfo *target = TargetInfo::require(module);
+  if (!target || failed(prepare::TypeLayout::verify(module)))
+    return failure();
+  if (!target->has(isa))
+    return emitError(module.getLoc())
+           << "this pass cannot select for " << target->getAttr().getTriple();
+  prepare::TypeLayout layout(module);
+  ModuleSymbols symbols(module);
+  auto create = [&](LLVM::LLVMFuncOp func, const mach::TargetInfo &, const llvm::DataLayout &) {
+    return std::make_unique<ScalarSelector>(func, *target, layout, symbols);
+  };
+  if (failed(lathe::Selector::selectModule(module, create)))
+    return failure();
+  symbols.redeclareWeakFunctions();
+  return success();
+}
+
+namespace {
+struct LlvmToA32Pass : arm::impl::LlvmToA32Base<LlvmToA32Pass> {
+  void runOnOperation() override {
+    if (failed(selectFor(getOperation(), Feature::a32)))
+      signalPassFailure();
+  }
+};
+
+struct LlvmToA64Pass : arm::impl::LlvmToA64Base<LlvmToA64Pass> {
+  void runOnOperation() override {
+    if (failed(selectFor(getOperation(), Feature::a64)))
+      signalPassFailure();
+  }
+};
+} // namespace

@@ -1,0 +1,179 @@
+// Selection of integers, addresses, branches and calls, for both Arm ISAs. The differences between
+// them come from their tables, through CoreForms.
+
+#ifndef LATHE_CONVERSIONS_LLVM_TO_ARM_SCALARSELECTOR_H
+#define LATHE_CONVERSIONS_LLVM_TO_ARM_SCALARSELECTOR_H
+
+#include "conversions/llvm_to_arm/CallingConvention.h"
+#include "conversions/llvm_to_arm/ModuleSymbols.h"
+#include "conversions/llvm_to_arm/Selector.h"
+#include "dialects/arm/TargetInfo.h"
+#include "passes/prepare/TypeLayout.h"
+
+namespace lathe::arm {
+
+/// In these rules a *source* is a value of the LLVM dialect, and a *part* is a register or a
+/// constant. `wide` asks for a 64-bit instruction.
+class ScalarSelector final : public Selector {
+public:
+  ScalarSelector(mlir::LLVM::LLVMFuncOp source, const TargetInfo &target,
+                 prepare::TypeLayout &layout, ModuleSymbols &symbols);
+
+  llvm::SmallVector<mlir::Value, 2> getCoreParts(mlir::Value source) override;
+  mlir::Value getCore(mlir::Value source) override;
+  mlir::Value getExtended(mlir::Value source, bool isSigned) override;
+  mlir::Value buildConstant(int64_t value, unsigned bits) override;
+  Condition getCondition(mlir::Value source) override;
+  Address matchAddress(mlir::Value pointer, const AddressForms &forms, int64_t offset) override;
+  mlir::Value buildOffset(mlir::Value base, int64_t offset) override;
+  mlir::Value buildIndexed(mlir::Value base, mlir::Value index, unsigned shift) override;
+  mlir::Value buildStackObject(uint64_t size, uint64_t alignment) override;
+  mlir::Value buildConstantData(llvm::ArrayRef<uint8_t> bytes, uint64_t alignment) override;
+  mlir::LogicalResult selectAsCall(mlir::Operation *op, llvm::StringRef name,
+                                   mlir::ValueRange arguments) override;
+
+private:
+  using Value = mlir::Value;
+  using Operation = mlir::Operation;
+  using LogicalResult = mlir::LogicalResult;
+  using Parts = llvm::SmallVector<Value, 2>;
+
+  /// The last operand of a data-processing instruction: a part, perhaps shifted or extended.
+  struct Flexible {
+    Flexible(Value part) : part(part) {}
+    Flexible(Value part, Shift shift, unsigned amount)
+        : part(part), shape(amount == 0 ? Shape::plain : Shape::shifted), shift(shift),
+          amount(amount) {}
+    Flexible(Value part, Extend extend, unsigned amount)
+        : part(part), shape(Shape::extended), extend(extend), amount(amount) {}
+
+    Value part;
+    Shape shape = Shape::plain;
+    Shift shift = Shift::lsl;
+    Extend extend = Extend::uxtx;
+    unsigned amount = 0;
+  };
+
+  /// An integer comparison with its constant, if it has one, on the right.
+  struct Comparison {
+    explicit Comparison(mlir::LLVM::ICmpOp op);
+
+    Cond code;
+    Value lhs, rhs;
+  };
+
+  /// What a call is made from.
+  struct Call {
+    Value callee;
+    Signature signature;
+    mlir::ValueRange arguments;
+  };
+
+  // ScalarSelector.cpp
+  LogicalResult select(Operation *op) override;
+  bool isDeferred(Operation *op) override;
+  LogicalResult getRegisterTypes(mlir::Type type, Value value,
+                                 llvm::SmallVectorImpl<mlir::Type> &types) override;
+  Value materialize(Value part, mach::RegType type) override;
+  LogicalResult selectScalar(Operation *op);
+  LogicalResult selectConstant(Operation *op);
+  LogicalResult selectIntrinsic(mlir::LLVM::CallIntrinsicOp op);
+  unsigned getBits(Value source) const;
+  bool isWide(Value source) const { return isA64() && getBits(source) > 32; }
+  bool isPair(Value source) const { return getBits(source) > wordBits; }
+  Value toRegister(Value part, bool wide);
+  Value toRegisterOrZero(Value part, bool wide);
+  mach::InstOp emit(Role role, bool wide, mlir::ValueRange operands,
+                    mach::InstBuilder::Fields fields = {});
+  Value emitValue(Role role, bool wide, mlir::ValueRange operands,
+                  mach::InstBuilder::Fields fields = {}) {
+    return emit(role, wide, operands, fields)->getResult(0);
+  }
+  bool isForm(mach::InstOp inst, Role role, bool wide, Shape shape = Shape::plain) const {
+    return inst && inst.getFormRef().form == core.get(role, wide, shape).form;
+  }
+
+  // Integer.cpp
+  LogicalResult selectAddOrSubtract(Operation *op, bool subtracts);
+  LogicalResult selectLogic(Operation *op, Role role);
+  LogicalResult selectMultiply(Operation *op);
+  LogicalResult selectDivide(Operation *op, bool isSigned);
+  LogicalResult selectShift(Operation *op, Shift shift);
+  LogicalResult selectExtend(Operation *op, bool isSigned);
+  LogicalResult selectTruncate(Operation *op);
+  LogicalResult selectFunnelShift(Operation *op);
+  Flexible matchFlexible(Value source, Role role);
+  std::optional<Flexible> matchExtension(Value source, unsigned amount);
+  Value matchWidened(Value source, bool isSigned);
+  mach::InstOp emitAlu(Role role, bool wide, Value lhs, Flexible rhs, Value carry = nullptr);
+  Value buildAlu(Role role, bool wide, Value lhs, Flexible rhs);
+  Value buildShift(Shift shift, bool wide, Value part, unsigned amount);
+  Value buildBitField(Value part, unsigned lsb, unsigned width, bool isSigned, bool wide);
+  Value extend(Value part, unsigned bits, bool isSigned, bool wide);
+  unsigned getActiveBits(Value part) const;
+  Value noteActiveBits(Value part, unsigned bits);
+
+  // Pairs.cpp
+  Parts buildPairSum(Operation *op, bool subtracts);
+  Parts buildPairProduct(Operation *op);
+  Parts buildPairShift(Parts pair, Shift shift, unsigned amount);
+  Parts buildPairShift(Parts pair, Shift shift, Value amount);
+  Condition comparePairs(const Comparison &comparison);
+
+  // Conditions.cpp
+  LogicalResult selectChoice(mlir::LLVM::SelectOp op);
+  LogicalResult selectBranch(mlir::LLVM::CondBrOp op);
+  Condition compareIntegers(Comparison comparison);
+  Condition compareFloats(mlir::LLVM::FCmpOp op);
+  Condition testBit(Value part, unsigned bit);
+  Value buildBoolean(Condition condition);
+  Value buildChoice(Condition condition, bool wide, Value ifTrue, Value ifFalse);
+  void buildBranch(Value source, mlir::Block *taken, mlir::Block *otherwise, unsigned depth);
+  bool buildTestBranch(Value source, mlir::Block *taken, mlir::Block *otherwise);
+
+  // Memory.cpp
+  LogicalResult selectLoad(mlir::LLVM::LoadOp op);
+  LogicalResult selectStore(mlir::LLVM::StoreOp op);
+  LogicalResult selectGep(mlir::LLVM::GEPOp op);
+  LogicalResult selectAlloca(mlir::LLVM::AllocaOp op);
+  LogicalResult selectAddressOf(mlir::LLVM::AddressOfOp op);
+  LogicalResult checkAccess(Operation *op, Value data, mlir::LLVM::AtomicOrdering ordering,
+                            std::optional<uint64_t> alignment);
+  Value addScaledIndex(Value base, Value index, int64_t scale);
+  Value createSlot(uint64_t size, uint64_t alignment);
+  Value buildSlotAddress(Value slot, uint64_t alignment);
+  Address foldAddress(Value base, int64_t offset, const AddressForms &forms, bool foldsIndex);
+  AddressForms getAddressForms(Role role, bool wide) const;
+  mach::InstOp emitAccess(Role role, bool wide, const Address &address, Value stored = nullptr);
+
+  // Calls.cpp
+  LogicalResult selectEntry() override;
+  LogicalResult finish() override;
+  LogicalResult selectCall(mlir::LLVM::CallOp op);
+  LogicalResult selectReturn(mlir::LLVM::ReturnOp op);
+  LogicalResult buildCall(Operation *op, const Call &call);
+  mlir::FailureOr<Convention> assign(const Signature &signature);
+  llvm::SmallVector<Value> send(mlir::ValueRange sources, llvm::ArrayRef<Transfer> transfers);
+  void receive(mlir::ValueRange sources, llvm::ArrayRef<Transfer> transfers,
+               mlir::ValueRange registers);
+
+  const TargetInfo &arm;
+  const CoreForms &core;
+  const unsigned wordBits;
+  prepare::TypeLayout &layout;
+  ModuleSymbols &symbols;
+  std::unique_ptr<VectorRules> vector;
+
+  /// All bits of the register from this one up are zero.
+  llvm::DenseMap<Value, uint8_t> activeBits;
+  /// The register's low 32 bits are sign-extended from this many.
+  llvm::DenseMap<Value, uint8_t> signedBits;
+  llvm::DenseMap<Operation *, Value> slots;
+  Convention ownConvention;
+  uint64_t outgoingBytes = 0;
+  bool failedComparison = false;
+};
+
+} // namespace lathe::arm
+
+#endif

@@ -1,0 +1,35 @@
+#ifndef LATHE_PASSES_ARM_PASSES_TD
+#define LATHE_PASSES_ARM_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def PairAccesses : Pass<"arm-pair-accesses", "::lathe::mach::FuncOp"> {
+  let summary = "Joins loads or stores of neighbouring addresses into ldp and stp";
+  let description = [{ Runs at stage `virtual`. It does nothing on ARMv7. }];
+}
+
+def FormPostIncrements : Pass<"arm-form-post-increments", "::lathe::mach::FuncOp"> {
+  let summary = "Lets loads and stores advance their own base registers";
+  let description = [{
+    Runs at stage `virtual`. An access takes over an addition to its base if the base is not needed
+    afterwards, or if that starts a chain of such accesses.
+  }];
+}
+
+def LowerFrame : Pass<"arm-lower-frame", "::lathe::mach::FuncOp"> {
+  let summary = "Lays out the stack frame, and saves and restores callee-saved registers";
+  let description = [{
+    Runs once, at stage `linear`. It adds the prologue and the epilogues, and replaces `mach.slot`,
+    `slot_address`, `argument_address` and `load_argument`.
+  }];
+}
+
+def Finalize : Pass<"arm-finalize", "::lathe::mach::FuncOp"> {
+  let summary = "Makes every branch reach its target";
+  let description = [{
+    Takes a function from stage `linear` to `final`. A conditional branch that may be out of range
+    gets its `far` variant. A function too large for an unconditional branch is an error.
+  }];
+}
+
+#endif

@@ -1,0 +1,94 @@
+// RUN: lathe-opt %s --split-input-file --verify-diagnostics \
+// RUN:   --lathe-set-target=triple=armv7a-linux-gnueabihf --llvm-to-a32
+// RUN: lathe-opt %s --split-input-file --verify-diagnostics \
+// RUN:   --lathe-set-target=triple=aarch64-linux-gnu --llvm-to-a64
+
+llvm.func @odd_width(%a: i24) -> i24 {
+  // expected-error @below {{'i24' is not a legal type}}
+  %b = llvm.add %a, %a : i24
+  llvm.return %b : i24
+}
+
+// -----
+
+llvm.func @dynamic_alloca(%n: i32) -> !llvm.ptr {
+  // expected-error @below {{a stack object needs a constant size}}
+  %p = llvm.alloca %n x i8 : (i32) -> !llvm.ptr
+  llvm.return %p : !llvm.ptr
+}
+
+// -----
+
+// expected-error @below {{cannot pass an argument that is 'llvm.byval'}}
+llvm.func @by_value(%p: !llvm.ptr {llvm.byval = i32}) {
+  llvm.return
+}
+
+// -----
+
+// expected-error @below {{the calling convention 'preserve_mostcc' is not supported}}
+llvm.func preserve_mostcc @convention() {
+  llvm.return
+}
+
+// -----
+
+// expected-error @below {{does not fit in registers}}
+llvm.func @large_result() -> !llvm.array<9 x i64> {
+  llvm.unreachable
+}
+
+// -----
+
+// expected-error @below {{cannot pass a value of type 'vector<4xi8>'}}
+llvm.func @short_vector(%v: vector<4xi8>) {
+  llvm.return
+}
+
+// -----
+
+// expected-error @below {{'naked' is not supported}}
+llvm.func @naked() attributes {passthrough = ["naked"]} {
+  llvm.unreachable
+}
+
+// -----
+
+llvm.func @must_tail() {
+  // expected-error @below {{'musttail' is not supported}}
+  llvm.call musttail @must_tail() : () -> ()
+  llvm.return
+}
+
+// -----
+
+llvm.mlir.global thread_local @counter() : i32
+llvm.func @thread_local() -> !llvm.ptr {
+  // expected-error @below {{thread-local variables are not supported}}
+  %p = llvm.mlir.addressof @counter : !llvm.ptr
+  llvm.return %p : !llvm.ptr
+}
+
+// -----
+
+llvm.func @misaligned_atomic(%p: !llvm.ptr) -> i32 {
+  // expected-error @below {{an atomic access must be aligned}}
+  %v = llvm.load %p atomic acquire {alignment = 2} : !llvm.ptr -> i32
+  llvm.return %v : i32
+}
+
+// -----
+
+llvm.func @read_modify_write(%p: !llvm.ptr, %v: i32) {
+  // expected-error @below {{it is not supported on Arm}}
+  %old = llvm.atomicrmw add %p, %v monotonic : !llvm.ptr, i32
+  llvm.return
+}
+
+// -----
+
+llvm.func @variadic(%p: !llvm.ptr, ...) {
+  // expected-error @below {{the intrinsic 'llvm.va_start' is not supported}}
+  llvm.call_intrinsic "llvm.va_start"(%p) : (!llvm.ptr) -> ()
+  llvm.return
+}
