@@ -4,9 +4,11 @@
 #include "conversions/emit/ArmPrinter.h"
 #include "conversions/llvm_to_arm/Passes.h"
 #include "passes/arm/Passes.h"
+#include "passes/arm_prepare/Passes.h"
 #include "passes/check/Passes.h"
 #include "passes/mach/Passes.h"
 #include "passes/pipelines/Pipeline.h"
+#include "passes/prepare/Passes.h"
 #include "passes/regalloc/Passes.h"
 
 using namespace mlir;
@@ -27,6 +29,11 @@ static void addAllocation(Pipeline &pipeline) {
 
 static void addGcnPasses(Pipeline &pipeline) {
   // On the LLVM dialect.
+  pipeline.add(prepare::createNormalizeIntrinsics());
+  pipeline.add(prepare::createInlineCalls({/*entryConvention=*/"amdgpu_kernelcc"}));
+  pipeline.add(prepare::createPromoteAllocas());
+  pipeline.add(prepare::createExpandMemoryIntrinsics());
+  pipeline.add(prepare::createLowerSwitches());
 
   // Selection.
 
@@ -41,6 +48,12 @@ static void addGcnPasses(Pipeline &pipeline) {
 
 static void addArmPasses(Pipeline &pipeline, bool isA64) {
   // On the LLVM dialect.
+  pipeline.add(arm::createNormalizeNeon());
+  pipeline.add(prepare::createNormalizeIntrinsics());
+  pipeline.addOptimization(prepare::createPromoteAllocas());
+  pipeline.add(prepare::createExpandMemoryIntrinsics({/*libraryCalls=*/true}));
+  pipeline.add(prepare::createLowerSwitches());
+  pipeline.add(arm::createArmLegalizeTypes());
 
   pipeline.add(isA64 ? arm::createLlvmToA64() : arm::createLlvmToA32());
 

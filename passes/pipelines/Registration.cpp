@@ -6,10 +6,12 @@
 #include "dialects/neon/Neon.h"
 #include "dialects/simt/Simt.h"
 #include "passes/arm/Passes.h"
+#include "passes/arm_prepare/Passes.h"
 #include "passes/check/Passes.h"
 #include "passes/gcn/Passes.h"
 #include "passes/mach/Passes.h"
 #include "passes/pipelines/Passes.h"
+#include "passes/prepare/Passes.h"
 #include "passes/regalloc/Passes.h"
 
 #include "mlir/Dialect/DLTI/DLTI.h"
@@ -28,6 +30,8 @@ void lathe::registerDialects(DialectRegistry &registry) {
 void lathe::registerPasses() {
   arm::registerArmPasses();
   arm::registerSelectionPasses();
+  prepare::registerPreparePasses();
+  arm::registerArmPreparePasses();
   gcn::registerGcnPasses();
   mach::registerCheckPasses();
   mach::registerMachPasses();
