@@ -19,7 +19,7 @@ static std::optional<mach::Stage> getEarliestStage(ModuleOp module) {
 }
 
 Pipeline::Pipeline(ModuleOp module, PipelineOptions options)
-    : module(module), options(std::move(options)), inputStage(getEarliestStage(module)) {
+    : module(module), options(options), inputStage(getEarliestStage(module)) {
   // It has run already, but it can be named as a place to stop or start.
   passes.emplace_back();
   names.emplace_back("lathe-set-target");
