@@ -1,0 +1,28 @@
+#include "dialects/gcn/Target.h"
+
+using namespace lathe::gcn;
+
+template <typename... Features>
+static constexpr uint64_t setOf(Features... features) {
+  return ((uint64_t(1) << static_cast<unsigned>(features)) | ...);
+}
+
+using F = Feature;
+static constexpr uint64_t kGcn5 = setOf(F::xnack);
+static constexpr uint64_t kCdna1 =
+    kGcn5 | setOf(F::sramecc, F::mfma, F::dot, F::fmac_f32, F::fma_mix, F::xnor);
+static constexpr uint64_t kCdna2 =
+    kCdna1 | setOf(F::aligned_vgpr_tuples, F::unified_register_file, F::packed_work_item_ids,
+                   F::l2_writeback, F::barrier_back_off, F::mfma_f64, F::fmac_f64, F::packed_f32,
+                   F::global_atomic_fadd, F::atomic_f64);
+static constexpr uint64_t kCdna3 =
+    kCdna2 | setOf(F::architected_scratch, F::scope_bits, F::forwarding_hazards, F::mfma_cdna3,
+                   F::fma_literal, F::mov_b64, F::lshl_add_u64, F::flat_atomic_fadd,
+                   F::fine_grained_atomics);
+
+// A chip is listed once its descriptor, hazards and memory model are implemented and tested.
+static constexpr Chip kChips[] = {
+    {"gfx942", kCdna3, 512, 8, 8, 64 * 1024},
+};
+
+llvm::ArrayRef<Chip> lathe::gcn::getChips() { return kChips; }

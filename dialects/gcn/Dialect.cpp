@@ -1,0 +1,33 @@
+#include "dialects/gcn/Target.h"
+
+using namespace mlir;
+using namespace lathe;
+using namespace lathe::gcn;
+
+#include "dialects/gcn/GcnDialect.cpp.inc"
+
+namespace {
+struct GcnTargetInterface final : mach::TargetDialectInterface {
+  explicit GcnTargetInterface(Dialect *dialect) : TargetDialectInterface(dialect) {}
+
+  std::unique_ptr<mach::TargetInfo>
+  createTarget(mach::TargetAttr attr, function_ref<InFlightDiagnostic()> emitError) const override {
+    return Target::create(attr, emitError);
+  }
+};
+} // namespace
+
+void GcnDialect::initialize() {
+  registerAttributes();
+  registerRegionOps();
+  mach::registerInstructions(*this, table);
+  addInterfaces<GcnTargetInterface>();
+}
+
+LogicalResult GcnDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {
+  if (attribute.getName() != kKernelAttrName)
+    return op->emitOpError() << "has the unknown attribute " << attribute.getName();
+  if (!isa<mach::FuncOp>(op) || !isa<KernelAttr>(attribute.getValue()))
+    return op->emitError() << "'" << kKernelAttrName << "' must be a #gcn.kernel on a mach.func";
+  return success();
+}

@@ -1,0 +1,46 @@
+// Which constants and scalar registers fit into one instruction.
+
+#ifndef LATHE_DIALECTS_GCN_ENCODING_H
+#define LATHE_DIALECTS_GCN_ENCODING_H
+
+#include "dialects/gcn/Gcn.h"
+
+namespace lathe::gcn {
+
+/// The width in bits, 16, 32 or 64, of the constants that an operand takes.
+unsigned getConstantWidth(const mach::OperandDesc &desc);
+
+/// Whether the constant costs neither a literal nor the constant bus.
+bool isInlineConstant(const mach::OperandDesc &desc, int64_t value);
+/// The same for a 32-bit or 64-bit operand, or an f16 one.
+bool isInlineConstant(int64_t value, unsigned width);
+/// The assembler's spelling of an inline floating-point constant, such as `0.5`, or nothing.
+llvm::StringRef getFloatSpelling(const mach::OperandDesc &desc, int64_t value);
+
+/// The assembler's spelling of a DPP control, such as `row_shr:1`, or nothing if it has none.
+std::string getDppSpelling(unsigned control);
+
+/// What the operands of an instruction need beyond its VGPR fields.
+struct OperandCost {
+  /// Distinct constants that are not inline, and symbols.
+  unsigned literals = 0;
+  /// Distinct scalar registers.
+  unsigned scalars = 0;
+  /// A literal cannot stand for its operand's value, which needs more than 31 bits.
+  bool hasWideLiteral = false;
+
+  /// Whether the form has room for the literals and, on the VALU, the constant bus for everything.
+  bool fits(const mach::Form &form) const;
+};
+OperandCost getOperandCost(const mach::TargetInfo &target, const mach::Form &form,
+                           mlir::ValueRange operands);
+
+/// Whether the form takes these banks and constants as they are. Fixed registers are not checked.
+bool canEncode(const mach::TargetInfo &target, const mach::Form &form, mlir::ValueRange operands);
+
+/// The size of the instruction's machine code, with its literal.
+unsigned getSizeInBytes(const mach::TargetInfo &target, mach::InstOp inst);
+
+} // namespace lathe::gcn
+
+#endif

@@ -1,0 +1,53 @@
+// The gcn dialect: its instructions, registers and kernel attribute.
+
+#ifndef LATHE_DIALECTS_GCN_GCN_H
+#define LATHE_DIALECTS_GCN_GCN_H
+
+#include "dialects/mach/InstBuilder.h"
+
+#include "dialects/gcn/GcnDialect.h.inc"
+#include "dialects/gcn/KernelEnums.h.inc"
+#include "dialects/gcn/Machine.h.inc"
+#include "dialects/gcn/Opcodes.h.inc"
+#define GET_ATTRDEF_CLASSES
+#include "dialects/gcn/KernelAttrs.h.inc"
+
+namespace lathe::gcn {
+
+constexpr unsigned kWaveSize = 64;
+/// The units of a lane mask.
+constexpr unsigned kMaskUnits = kWaveSize / 32;
+/// The first units of VCC and EXEC in the `sgpr` bank.
+constexpr unsigned kVcc = 106;
+constexpr unsigned kExec = 126;
+
+/// The values of the field `scope`.
+enum class Scope : uint8_t { None, Wavefront, Workgroup, Agent, System };
+
+/// The function attribute that holds a KernelAttr.
+constexpr llvm::StringLiteral kKernelAttrName = "gcn.kernel";
+
+/// Null if the function is no kernel.
+inline KernelAttr getKernel(mach::FuncOp func) {
+  return func->getAttrOfType<KernelAttr>(kKernelAttrName);
+}
+
+/// The registers in which `input` arrives, when `enabled` are all of the kernel's inputs. Some
+/// chips pack the work-item ids into one register, at bits 0, 10 and 20.
+mach::RegType getInputRegister(const mach::TargetInfo &target, Input enabled, Input input);
+/// The arguments of a kernel with these inputs.
+llvm::SmallVector<mlir::Type> getEntryTypes(const mach::TargetInfo &target, Input enabled);
+
+/// An argument that the runtime appends to the kernel's own.
+struct HiddenArg {
+  ArgKind kind;
+  /// From the first multiple of 8 after the kernel's own arguments.
+  uint8_t offset;
+  uint8_t size;
+};
+constexpr unsigned kHiddenArgsSize = 256;
+llvm::ArrayRef<HiddenArg> getHiddenArgs();
+
+} // namespace lathe::gcn
+
+#endif

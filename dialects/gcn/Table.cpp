@@ -1,0 +1,3 @@
+#include "dialects/gcn/Gcn.h"
+
+#include "dialects/gcn/Table.cpp.inc"

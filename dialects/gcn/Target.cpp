@@ -1,0 +1,239 @@
+#include "dialects/gcn/Target.h"
+
+#include "dialects/gcn/Encoding.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/TargetParser/TargetParser.h"
+#include "llvm/TargetParser/Triple.h"
+
+#include <numeric>
+
+using namespace mlir;
+using namespace lathe;
+using namespace lathe::gcn;
+using mach::BankInfo;
+
+static constexpr unsigned kNumSgprs = 102;
+static constexpr unsigned kNumVgprs = 256;
+static constexpr unsigned kSimdsPerComputeUnit = 4;
+
+static uint64_t getBit(Feature feature) { return uint64_t(1) << static_cast<unsigned>(feature); }
+
+static std::vector<BankInfo> describeBanks(const Chip &chip) {
+  auto describe = [](unsigned bank, BankInfo::Kind kind, unsigned units, unsigned allocatable) {
+    BankInfo info{table.banks[bank], kind, units, std::vector<uint16_t>(allocatable)};
+    std::iota(info.order.begin(), info.order.end(), 0);
+    return info;
+  };
+  BankInfo sgprs = describe(Bank::sgpr, BankInfo::Kind::Scalar, kExec + 2, kNumSgprs);
+  llvm::append_values(sgprs.order, kVcc, kVcc + 1);
+  sgprs.numUnbudgeted = 2;
+  bool hasAgprs = (chip.features & getBit(Feature::mfma)) != 0;
+  return {sgprs, describe(Bank::vgpr, BankInfo::Kind::PerLane, kNumVgprs, kNumVgprs),
+          describe(Bank::agpr, BankInfo::Kind::PerLane, kNumVgprs, hasAgprs ? kNumVgprs : 0),
+          describe(Bank::scc, BankInfo::Kind::Flag, 1, 0),
+          describe(Bank::m0, BankInfo::Kind::Flag, 1, 0)};
+}
+
+static uint64_t applySettings(const Chip &chip, Setting xnack, Setting sramEcc) {
+  return chip.features & ~(xnack == Setting::Off ? getBit(Feature::xnack) : 0) &
+         ~(sramEcc == Setting::Off ? getBit(Feature::sramecc) : 0);
+}
+
+Target::Target(mach::TargetAttr attr, const Chip &chip, Setting xnack, Setting sramEcc)
+    : TargetInfo(attr, describeBanks(chip), applySettings(chip, xnack, sramEcc)), chip(chip),
+      xnack(xnack), sramEcc(sramEcc), copyInstructions({Opcode::s_mov_b64,
+                                                        {Opcode::v_mov_b64, Variant::e32},
+                                                        Opcode::s_swap_b64,
+                                                        Opcode::s_mov_b32,
+                                                        {Opcode::v_mov_b32, Variant::e32},
+                                                        Opcode::v_accvgpr_mov_b32,
+                                                        Opcode::s_swap_b32,
+                                                        Opcode::v_swap_b32}) {}
+
+static const Chip *findChip(StringRef name, function_ref<InFlightDiagnostic()> emitError) {
+  const Chip *nearest = llvm::min_element(getChips(), [&](const Chip &a, const Chip &b) {
+    return a.name.edit_distance(name) < b.name.edit_distance(name);
+  });
+  if (nearest->name == name)
+    return nearest;
+  if (name.empty())
+    emitError() << "a GCN target needs a chip, such as '" << nearest->name << "'";
+  else
+    emitError() << "unsupported chip '" << name << "'; the nearest supported one is '"
+                << nearest->name << "'";
+  return nullptr;
+}
+
+/// Whether LLVM's `name` is a fixed property of the chip, as clang lists them on functions.
+static bool isInherent(const Chip &chip, const llvm::Triple &triple, StringRef name) {
+  llvm::StringMap<bool> features;
+  llvm::AMDGPU::fillAMDGPUFeatureMap(chip.name, triple, features);
+  return features.lookup(name);
+}
+
+std::unique_ptr<Target> Target::create(mach::TargetAttr attr,
+                                       function_ref<InFlightDiagnostic()> emitError) {
+  llvm::Triple triple(llvm::Triple::normalize(attr.getTriple()));
+  if (!triple.isAMDGCN() || triple.getOS() != llvm::Triple::AMDHSA) {
+    emitError() << "unsupported triple '" << attr.getTriple() << "'; use 'amdgcn-amd-amdhsa'";
+    return nullptr;
+  }
+  const Chip *chip = findChip(attr.getCpu(), emitError);
+  if (!chip)
+    return nullptr;
+
+  auto getDefault = [&](Feature feature) {
+    return (chip->features & getBit(feature)) != 0 ? Setting::Any : Setting::Unsupported;
+  };
+  Setting xnack = getDefault(Feature::xnack);
+  Setting sramEcc = getDefault(Feature::sramecc);
+  for (StringRef feature : llvm::split(attr.getFeatures(), ',')) {
+    if (feature.empty())
+      continue;
+    StringRef name = feature;
+    bool on = !name.consume_front("-");
+    name.consume_front("+");
+    Setting *setting = name == "xnack" ? &xnack : name == "sramecc" ? &sramEcc : nullptr;
+    if (setting && *setting != Setting::Unsupported) {
+      *setting = on ? Setting::On : Setting::Off;
+    } else if (on != isInherent(*chip, triple, name)) {
+      emitError() << "unsupported feature '" << feature << "' for " << chip->name;
+      return nullptr;
+    }
+  }
+  return std::unique_ptr<Target>(new Target(attr, *chip, xnack, sramEcc));
+}
+
+const Target *Target::from(const mach::TargetInfo *target) {
+  return target && target->usesTable(table) ? static_cast<const Target *>(target) : nullptr;
+}
+
+const Target *Target::require(Operation *op) {
+  const mach::TargetInfo *target = TargetInfo::require(op);
+  if (target && !from(target))
+    emitError(op->getLoc()) << "expected a GCN target, but the triple is '"
+                            << target->getAttr().getTriple() << "'";
+  return from(target);
+}
+
+std::string Target::getTargetId() const {
+  std::string id = chip.name.str();
+  for (auto [name, setting] : {std::pair(":sramecc", sramEcc), std::pair(":xnack", xnack)})
+    if (setting == Setting::On || setting == Setting::Off)
+      id.append(name).append(setting == Setting::On ? "+" : "-");
+  return id;
+}
+
+std::string Target::getRegisterName(mach::RegType type) const {
+  unsigned bank = getBank(type);
+  if (getBanks()[bank].kind == BankInfo::Kind::Flag)
+    return getBanks()[bank].name.str();
+  unsigned first = type.getFirst();
+  unsigned units = type.getUnits();
+  if (bank == Bank::sgpr)
+    for (auto [base, name] : {std::pair(kVcc, "vcc"), std::pair(kExec, "exec")})
+      if (first >= base && first + units <= base + 2)
+        return std::string(name) + (units == 2 ? "" : first == base ? "_lo" : "_hi");
+  std::string name(1, getBanks()[bank].name.front());
+  if (units == 1)
+    return name + std::to_string(first);
+  return name + "[" + std::to_string(first) + ":" + std::to_string(first + units - 1) + "]";
+}
+
+unsigned Target::getTupleAlignment(unsigned bank, unsigned units) const {
+  if (units < 2)
+    return 1;
+  if (bank == Bank::sgpr)
+    return units == 2 ? 2 : 4;
+  return has(Feature::aligned_vgpr_tuples) ? 2 : 1;
+}
+
+std::optional<unsigned> Target::getRegisterBudget(mach::FuncOp func, unsigned bank) const {
+  KernelAttr kernel = getKernel(func);
+  if (!kernel || (bank != Bank::vgpr && bank != Bank::agpr))
+    return std::nullopt;
+  // All waves of a workgroup must be resident on one compute unit.
+  unsigned waves = llvm::divideCeil(kernel.getMaxWorkgroupSize(), kWaveSize * kSimdsPerComputeUnit);
+  unsigned budget = llvm::alignDown(chip.vectorFileSize / waves, chip.vectorGranule);
+  if (has(Feature::unified_register_file) && budget < 2 * kNumVgprs) {
+    auto isAgpr = [&](Type type) {
+      auto reg = dyn_cast<mach::RegType>(type);
+      return reg && getBank(reg) == Bank::agpr;
+    };
+    WalkResult result = func.walk([&](Operation *op) {
+      return llvm::any_of(op->getResultTypes(), isAgpr) ? WalkResult::interrupt()
+                                                        : WalkResult::advance();
+    });
+    if (result.wasInterrupted())
+      budget /= 2;
+  }
+  return std::min(budget, kNumVgprs);
+}
+
+Value Target::buildFlagSave(mach::InstBuilder &builder, Value flag) const {
+  if (getBank(flag) == Bank::m0)
+    return builder.value(Opcode::s_mov_b32, flag);
+  return builder.value(Opcode::s_cselect_b32, {builder.imm(1), builder.imm(0), flag});
+}
+
+Value Target::buildFlagRestore(mach::InstBuilder &builder, Value saved, unsigned bank) const {
+  if (bank == Bank::m0)
+    return builder.instWithTypes(Opcode::s_mov_b32, getType(Bank::m0, 1), saved)->getResult(0);
+  return builder.value(Opcode::s_cmp_lg_u32, {saved, builder.imm(0)});
+}
+
+bool Target::isEncodable(StringRef rule, int64_t value) const {
+  return rule != "inline" || isInlineConstant(value, 32);
+}
+
+/// Between the last SGPR and EXEC, only VCC has a name.
+static bool isNameable(mach::RegType type) {
+  unsigned first = type.getFirst();
+  unsigned end = first + type.getUnits();
+  return end <= kNumSgprs || (first >= kVcc && end <= kVcc + 2) || first >= kExec;
+}
+
+LogicalResult Target::verifyInstruction(mach::InstOp inst, mach::Stage stage) const {
+  const mach::Form &form = getForm(inst);
+  for (TypeRange types : {TypeRange(inst->getOperandTypes()), TypeRange(inst->getResultTypes())})
+    for (Type type : types)
+      if (auto reg = dyn_cast<mach::RegType>(type);
+          reg && reg.isAssigned() && getBank(reg) == Bank::sgpr && !isNameable(reg))
+        return inst->emitOpError()
+               << "names " << getRegisterName(reg) << ", but the last SGPR is s" << kNumSgprs - 1;
+  if (form.hasTrait(Trait::dpp) && getDppSpelling(inst.getField(Field::control)).empty())
+    return inst->emitOpError() << "has the unknown DPP control " << inst.getField(Field::control);
+  if (form.hasTrait(Trait::mfma) && form.operands[2].banks != 0 &&
+      getBank(inst->getOperand(2)) != getBank(inst->getResult(0)))
+    return inst->emitOpError("needs its accumulator and its result in one bank");
+
+  if (stage == mach::Stage::Virtual)
+    return success();
+  OperandCost cost = getOperandCost(*this, form, inst.getSources());
+  if (cost.fits(form))
+    return success();
+  if (cost.literals != 0 && !form.hasTrait(Trait::takes_literal))
+    return inst->emitOpError("takes only inline constants in this encoding");
+  if (cost.hasWideLiteral)
+    return inst->emitOpError("has a 64-bit constant that no literal can hold");
+  if (cost.literals > 1)
+    return inst->emitOpError() << "has " << cost.literals << " literals, but room for one";
+  return inst->emitOpError() << "reads " << cost.literals + cost.scalars
+                             << " scalar values, but the constant bus carries one";
+}
+
+LogicalResult Target::verifyFunction(mach::FuncOp func) const {
+  KernelAttr kernel = getKernel(func);
+  if (!kernel)
+    return success();
+  if (kernel.getLdsSize() > chip.ldsSize)
+    return func.emitOpError() << "needs " << kernel.getLdsSize() << " bytes of LDS, but "
+                              << chip.name << " has " << chip.ldsSize;
+  if (!func.getResultTypes().empty())
+    return func.emitOpError("is a kernel, and so can have no results");
+  SmallVector<Type> expected = getEntryTypes(*this, kernel.getInputs());
+  if (func.getArgumentTypes() != ArrayRef(expected))
+    return func.emitOpError() << "must have the arguments (" << expected << ") for the inputs '"
+                              << stringifyInput(kernel.getInputs()) << "'";
+  return success();
+}

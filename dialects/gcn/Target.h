@@ -1,0 +1,63 @@
+// The GCN chips, and what the shared passes need to know of them.
+
+#ifndef LATHE_DIALECTS_GCN_TARGET_H
+#define LATHE_DIALECTS_GCN_TARGET_H
+
+#include "dialects/gcn/Gcn.h"
+
+namespace lathe::gcn {
+
+struct Chip {
+  llvm::StringLiteral name;
+  /// A bit for each Feature. `xnack` and `sramecc` mean that the chip has the setting.
+  uint64_t features;
+  /// The 32-bit vector registers of each lane of a SIMD, and the step in which waves get them.
+  unsigned vectorFileSize, vectorGranule;
+  unsigned maxWavesPerSimd;
+  unsigned ldsSize;
+};
+llvm::ArrayRef<Chip> getChips();
+
+/// What the code assumes of a mode in which the device may be.
+enum class Setting : uint8_t { Unsupported, Any, Off, On };
+
+class Target final : public mach::TargetInfo {
+public:
+  /// Null after an error.
+  static std::unique_ptr<Target> create(mach::TargetAttr attr,
+                                        llvm::function_ref<mlir::InFlightDiagnostic()> emitError);
+  /// Null if `target` is of another machine.
+  static const Target *from(const mach::TargetInfo *target);
+  /// The target around `op`. Reports an error, and returns null, unless it is a GCN one.
+  static const Target *require(mlir::Operation *op);
+
+  const Chip &getChip() const { return chip; }
+  /// Feature::xnack and Feature::sramecc are set for `Any` and `On`.
+  Setting getXnack() const { return xnack; }
+  Setting getSramEcc() const { return sramEcc; }
+  /// As in `gfx942:sramecc+:xnack-`.
+  std::string getTargetId() const;
+
+  bool usesTable(const mach::Table &other) const override { return &other == &table; }
+  std::string getRegisterName(mach::RegType type) const override;
+  unsigned getTupleAlignment(unsigned bank, unsigned units) const override;
+  std::optional<unsigned> getRegisterBudget(mach::FuncOp func, unsigned bank) const override;
+  llvm::ArrayRef<mach::FormRef> getCopyInstructions() const override { return copyInstructions; }
+  mlir::Value buildFlagSave(mach::InstBuilder &builder, mlir::Value flag) const override;
+  mlir::Value buildFlagRestore(mach::InstBuilder &builder, mlir::Value saved,
+                               unsigned bank) const override;
+  bool isEncodable(llvm::StringRef rule, int64_t value) const override;
+  mlir::LogicalResult verifyInstruction(mach::InstOp inst, mach::Stage stage) const override;
+  mlir::LogicalResult verifyFunction(mach::FuncOp func) const override;
+
+private:
+  Target(mach::TargetAttr attr, const Chip &chip, Setting xnack, Setting sramEcc);
+
+  const Chip &chip;
+  Setting xnack, sramEcc;
+  llvm::SmallVector<mach::FormRef> copyInstructions;
+};
+
+} // namespace lathe::gcn
+
+#endif

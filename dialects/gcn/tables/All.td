@@ -1,0 +1,7 @@
+include "dialects/gcn/tables/Ds.td"
+include "dialects/gcn/tables/Flat.td"
+include "dialects/gcn/tables/Pseudo.td"
+include "dialects/gcn/tables/Smem.td"
+include "dialects/gcn/tables/Sop.td"
+include "dialects/gcn/tables/Vop.td"
+include "dialects/gcn/tables/Vop3p.td"

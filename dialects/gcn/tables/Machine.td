@@ -1,0 +1,54 @@
+// The register files, and the features in which chips differ. Chips.cpp says who has which.
+
+#ifndef LATHE_DIALECTS_GCN_TABLES_MACHINE_TD
+#define LATHE_DIALECTS_GCN_TABLES_MACHINE_TD
+
+include "dialects/mach/Instructions.td"
+
+def SGPR : Bank<"sgpr">;
+def VGPR : Bank<"vgpr">;
+def AGPR : Bank<"agpr">;
+def SCC : Bank<"scc">;
+def M0 : Bank<"m0">;
+
+// Memory instructions may be replayed after a page fault.
+def Xnack : Feature<"xnack">;
+def SramEcc : Feature<"sramecc">;
+
+def AlignedVgprTuples : Feature<"aligned_vgpr_tuples">;
+// VGPRs and AGPRs come out of one budget, and most instructions that take one take the other.
+def UnifiedRegisterFile : Feature<"unified_register_file">;
+// The three work-item ids arrive in v0.
+def PackedWorkItemIds : Feature<"packed_work_item_ids">;
+// The hardware sets up the scratch base, and `scratch_` instructions reach the stack.
+def ArchitectedScratch : Feature<"architected_scratch">;
+// The cache policy is a scope in sc0 and sc1, rather than glc and slc.
+def ScopeBits : Feature<"scope_bits">;
+def HasL1Invalidate : Feature<"l1_invalidate">;
+def L2Writeback : Feature<"l2_writeback">;
+// s_barrier needs no wait for outstanding memory operations.
+def BarrierBackOff : Feature<"barrier_back_off">;
+// Some VALU results are not forwarded to the next VALU instruction.
+def ForwardingHazards : Feature<"forwarding_hazards">;
+
+def HasMfma : Feature<"mfma">;
+def HasMfmaF64 : Feature<"mfma_f64">;
+// The matrix instructions of CDNA3, and its spellings of the older ones.
+def HasMfmaCdna3 : Feature<"mfma_cdna3">;
+def HasMfmaCdna4 : Feature<"mfma_cdna4">;
+def HasDot : Feature<"dot">;
+def HasFmacF32 : Feature<"fmac_f32">;
+def HasFmacF64 : Feature<"fmac_f64">;
+def HasFmaLiteral : Feature<"fma_literal">;
+def HasFmaMix : Feature<"fma_mix">;
+def HasXnor : Feature<"xnor">;
+def HasPackedF32 : Feature<"packed_f32">;
+def HasMovB64 : Feature<"mov_b64">;
+def HasLshlAddU64 : Feature<"lshl_add_u64">;
+def HasGlobalAtomicFadd : Feature<"global_atomic_fadd">;
+def HasFlatAtomicFadd : Feature<"flat_atomic_fadd">;
+def HasAtomicF64 : Feature<"atomic_f64">;
+// Floating-point atomics work on fine-grained memory, up to agent scope.
+def FineGrainedAtomics : Feature<"fine_grained_atomics">;
+
+#endif
