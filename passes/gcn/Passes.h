@@ -1,6 +1,7 @@
 #ifndef LATHE_PASSES_GCN_PASSES_H
 #define LATHE_PASSES_GCN_PASSES_H
 
+#include "dialects/mach/Mach.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 

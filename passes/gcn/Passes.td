@@ -9,3 +9,56 @@ def GcnStructurize : Pass<"gcn-structurize", "::mlir::ModuleOp"> {
   }];
   let dependentDialects = ["::lathe::simt::SimtDialect"];
 }
+
+def GcnSaveMasks : Pass<"gcn-save-masks", "::lathe::mach::FuncOp"> {
+  let summary = "Give each region op a copy of the EXEC that it must restore";
+  let description = [{
+    Runs at stage `virtual`, just before allocation. The copies are ordinary SGPR values, so the
+    allocator needs to know nothing about EXEC. Code that writes EXEC itself is refused.
+  }];
+}
+
+def GcnLowerRegions : Pass<"gcn-lower-regions", "::lathe::mach::FuncOp"> {
+  let summary = "Replace gcn.if and gcn.loop with branches and writes of EXEC";
+  let description = [{
+    Runs at stage `linear`. A region is skipped when no lane enters it, unless it is short and
+    harmless. An `else` that only moves registers runs before its `if` where that is safe, and EXEC
+    is not restored where nothing would see it.
+  }];
+}
+
+def GcnShrinkInstructions : Pass<"gcn-shrink-instructions", "::lathe::mach::FuncOp"> {
+  let summary = "Choose the 32-bit encodings that the assigned registers allow";
+  let description = [{
+    Runs at stage `linear`. Selects the variant `e32`, with the sources exchanged if need be, as
+    well as `v_fmac` and `s_movk_i32`.
+  }];
+}
+
+def GcnApplyMemoryModel : Pass<"gcn-apply-memory-model", "::lathe::mach::FuncOp"> {
+  let summary = "Turn fences, scopes and volatile accesses into waits and cache control";
+  let description = [{
+    Runs at stage `linear`. The waits are marked `optional`, so that `gcn-insert-waits` drops those
+    that have nothing to wait for.
+  }];
+}
+
+def GcnInsertWaits : Pass<"gcn-insert-waits", "::lathe::mach::FuncOp"> {
+  let summary = "Wait for each load before its registers are read or overwritten";
+  let description = [{
+    Runs at stage `linear` or `final`, without regions. Each `s_waitcnt` comes as late, and leaves
+    as many operations outstanding, as every path allows.
+  }];
+  let options = [
+    Option<"always", "always", "bool", "false",
+           "For debugging: wait for all counters after every memory operation">];
+}
+
+def GcnPadHazards : Pass<"gcn-pad-hazards", "::lathe::mach::FuncOp"> {
+  let summary = "Insert the wait states that the hardware does not";
+  let description = [{
+    Runs last, at stage `linear` or `final`, and leaves stage `final`. Adds `s_nop` between
+    instructions that are too close on some path, and between memory instructions that could not be
+    replayed together after a page fault.
+  }];
+}

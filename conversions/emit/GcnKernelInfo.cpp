@@ -1,0 +1,159 @@
+#include "conversions/emit/GcnKernelInfo.h"
+
+#include "conversions/emit/AsmPrinter.h"
+#include "llvm/BinaryFormat/MsgPackDocument.h"
+
+using namespace mlir;
+using namespace lathe;
+using namespace lathe::gcn;
+namespace msgpack = llvm::msgpack;
+
+KernelInfo::KernelInfo(mach::FuncOp func, const Target &target)
+    : name(func.getSymName()), kernel(getKernel(func)) {
+  auto count = [&](TypeRange types) {
+    for (Type type : types) {
+      auto reg = dyn_cast<mach::RegType>(type);
+      if (!reg)
+        continue;
+      unsigned bank = target.getBank(reg);
+      unsigned first = reg.getFirst();
+      unsigned end = first + reg.getUnits();
+      if (bank == Bank::vgpr)
+        vgprs = std::max(vgprs, end);
+      else if (bank == Bank::agpr)
+        agprs = std::max(agprs, end);
+      else if (bank == Bank::sgpr && first < kVcc)
+        sgprs = std::max(sgprs, end);
+      else if (bank == Bank::sgpr && first < kExec)
+        usesVcc = true;
+    }
+  };
+  count(func.getArgumentTypes());
+  for (mach::InstOp inst : func.getOps<mach::InstOp>()) {
+    count(inst->getOperandTypes());
+    count(inst->getResultTypes());
+  }
+}
+
+std::string gcn::getFullTargetId(const Target &target) {
+  return "amdgcn-amd-amdhsa--" + target.getTargetId();
+}
+
+/// Where a0 lies in a unified register file.
+static unsigned getAccumOffset(const KernelInfo &info) {
+  return llvm::alignTo(std::max(info.vgprs, 1U), 4);
+}
+
+static unsigned getTotalVgprs(const Target &target, const KernelInfo &info) {
+  if (target.has(Feature::unified_register_file) && info.agprs != 0)
+    return getAccumOffset(info) + info.agprs;
+  return std::max(info.vgprs, info.agprs);
+}
+
+/// VCC, the XNACK mask and the flat scratch base follow the numbered SGPRs, in that order.
+static unsigned getTotalSgprs(const Target &target, const KernelInfo &info) {
+  if (target.has(Feature::architected_scratch))
+    return info.sgprs + 6;
+  if (target.has(Feature::xnack))
+    return info.sgprs + 4;
+  return info.sgprs + (info.usesVcc ? 2 : 0);
+}
+
+void gcn::printDescriptor(raw_ostream &out, const Target &target, const KernelInfo &info) {
+  static constexpr std::pair<Input, StringLiteral> kInputs[] = {
+      {Input::dispatch_ptr, "user_sgpr_dispatch_ptr"},
+      {Input::queue_ptr, "user_sgpr_queue_ptr"},
+      {Input::kernarg_ptr, "user_sgpr_kernarg_segment_ptr"},
+      {Input::dispatch_id, "user_sgpr_dispatch_id"},
+      {Input::workgroup_id_x, "system_sgpr_workgroup_id_x"},
+      {Input::workgroup_id_y, "system_sgpr_workgroup_id_y"},
+      {Input::workgroup_id_z, "system_sgpr_workgroup_id_z"}};
+  KernelAttr kernel = info.kernel;
+  auto print = [&](StringRef name, unsigned value) {
+    out << "\t\t.amdhsa_" << name << ' ' << value << '\n';
+  };
+  out << "\t.p2align 6\n\t.amdhsa_kernel ";
+  lathe::AsmPrinter::printSymbolName(out, info.name);
+  out << '\n';
+  print("group_segment_fixed_size", kernel.getLdsSize());
+  print("private_segment_fixed_size", 0);
+  print("kernarg_size", kernel.getKernargSize());
+  for (auto [input, name] : kInputs)
+    print(name, kernel.has(input) ? 1 : 0);
+  print("system_vgpr_workitem_id",
+        kernel.has(Input::workitem_id_z) ? 2 : unsigned(kernel.has(Input::workitem_id_y)));
+  print("next_free_vgpr", std::max(getTotalVgprs(target, info), 1U));
+  print("next_free_sgpr", info.sgprs);
+  if (target.has(Feature::unified_register_file))
+    print("accum_offset", getAccumOffset(info));
+  print("reserve_vcc", info.usesVcc ? 1 : 0);
+  if (!target.has(Feature::architected_scratch))
+    print("reserve_flat_scratch", 0);
+  print("float_denorm_mode_32", static_cast<unsigned>(kernel.getF32Denormals()));
+  print("float_denorm_mode_16_64", static_cast<unsigned>(kernel.getF16F64Denormals()));
+  out << "\t.end_amdhsa_kernel\n";
+}
+
+static msgpack::DocNode describe(msgpack::Document &document, ArgAttr arg) {
+  msgpack::MapDocNode node = document.getMapNode();
+  node[".value_kind"] = stringifyArgKind(arg.getKind());
+  node[".offset"] = arg.getOffset();
+  node[".size"] = arg.getSize();
+  if (!arg.getAddressSpace().empty())
+    node[".address_space"] = arg.getAddressSpace();
+  else if (arg.getKind() == ArgKind::global_buffer)
+    node[".address_space"] = StringRef("global");
+  else if (arg.getKind() == ArgKind::dynamic_shared_pointer)
+    node[".address_space"] = StringRef("local");
+  if (arg.getPointeeAlign() != 0)
+    node[".pointee_align"] = arg.getPointeeAlign();
+  return node;
+}
+
+static msgpack::DocNode describe(msgpack::Document &document, ArrayRef<unsigned> numbers) {
+  msgpack::ArrayDocNode node = document.getArrayNode();
+  for (unsigned number : numbers)
+    node.push_back(document.getNode(number));
+  return node;
+}
+
+static msgpack::DocNode describe(msgpack::Document &document, const Target &target,
+                                 const KernelInfo &info) {
+  KernelAttr kernel = info.kernel;
+  msgpack::MapDocNode node = document.getMapNode();
+  node[".name"] = info.name;
+  node[".symbol"] = document.getNode((info.name + ".kd").str(), /*Copy=*/true);
+  for (ArgAttr arg : kernel.getArgs())
+    node[".args"].getArray(/*Convert=*/true).push_back(describe(document, arg));
+  node[".kernarg_segment_size"] = kernel.getKernargSize();
+  node[".kernarg_segment_align"] = kernel.getKernargAlign();
+  node[".group_segment_fixed_size"] = kernel.getLdsSize();
+  node[".private_segment_fixed_size"] = 0U;
+  node[".uses_dynamic_stack"] = false;
+  node[".wavefront_size"] = kWaveSize;
+  node[".max_flat_workgroup_size"] = kernel.getMaxWorkgroupSize();
+  if (!kernel.getRequiredWorkgroupSize().empty())
+    node[".reqd_workgroup_size"] = describe(document, kernel.getRequiredWorkgroupSize());
+  if (kernel.getUniformWorkgroups())
+    node[".uniform_work_group_size"] = 1U;
+  node[".sgpr_count"] = getTotalSgprs(target, info);
+  node[".vgpr_count"] = getTotalVgprs(target, info);
+  if (target.has(Feature::mfma))
+    node[".agpr_count"] = info.agprs;
+  node[".sgpr_spill_count"] = 0U;
+  node[".vgpr_spill_count"] = 0U;
+  return node;
+}
+
+void gcn::printMetadata(raw_ostream &out, const Target &target, ArrayRef<KernelInfo> kernels) {
+  msgpack::Document document;
+  msgpack::MapDocNode &root = document.getRoot().getMap(/*Convert=*/true);
+  root["amdhsa.version"] = describe(document, ArrayRef<unsigned>{1, 2});
+  root["amdhsa.target"] = document.getNode(getFullTargetId(target), /*Copy=*/true);
+  msgpack::ArrayDocNode &list = root["amdhsa.kernels"].getArray(/*Convert=*/true);
+  for (const KernelInfo &info : kernels)
+    list.push_back(describe(document, target, info));
+  out << "\t.amdgpu_metadata\n";
+  document.toYAML(out);
+  out << "\t.end_amdgpu_metadata\n";
+}

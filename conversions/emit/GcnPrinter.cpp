@@ -1,0 +1,185 @@
+// The directives of an AMDGPU code object, and the modifiers that dialects/gcn/tables uses.
+
+#include "conversions/emit/GcnPrinter.h"
+
+#include "conversions/emit/AsmPrinter.h"
+#include "conversions/emit/DataPrinter.h"
+#include "conversions/emit/GcnKernelInfo.h"
+#include "dialects/gcn/Encoding.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
+#include "llvm/Support/Format.h"
+
+using namespace mlir;
+using namespace lathe;
+using namespace lathe::gcn;
+
+static constexpr unsigned kKernelAlignment = 256;
+static constexpr unsigned kBranchBytes = 4;
+
+namespace {
+
+class GcnPrinter final : public lathe::AsmPrinter {
+public:
+  GcnPrinter(const Target &target, raw_ostream &out)
+      : AsmPrinter(target, out, kKernelAlignment, "s_branch"), chip(target) {}
+
+private:
+  LogicalResult printModuleStart(ModuleOp module) override;
+  LogicalResult printModuleEnd(ModuleOp module) override;
+  LogicalResult printFunctionStart(mach::FuncOp func) override;
+  LogicalResult printFunctionEnd(mach::FuncOp func) override;
+  LogicalResult printOther(Operation *op) override;
+  void printRegister(mach::InstOp inst, mach::RegType type, StringRef modifier) override;
+  void printField(mach::InstOp inst, const mach::FieldDesc &field, int32_t value,
+                  StringRef modifier) override;
+  void printOperand(mach::InstOp inst, unsigned index, StringRef modifier) override;
+
+  void printConstant(const mach::OperandDesc &desc, int64_t value);
+  LogicalResult checkBranchRanges(mach::FuncOp func);
+
+  const Target &chip;
+  SmallVector<KernelInfo> kernels;
+};
+
+} // namespace
+
+static FailureOr<unsigned> getCodeObjectVersion(ModuleOp module) {
+  for (auto flags : module.getOps<LLVM::ModuleFlagsOp>()) {
+    for (auto flag : flags.getFlags().getAsRange<LLVM::ModuleFlagAttr>()) {
+      if (flag.getKey() != "amdhsa_code_object_version")
+        continue;
+      auto value = dyn_cast<IntegerAttr>(flag.getValue());
+      if (value && (value.getValue() == 500 || value.getValue() == 600))
+        return value.getValue().getZExtValue() / 100;
+      return emitError(flags.getLoc(), "only code object versions 5 and 6 are supported");
+    }
+  }
+  return 6;
+}
+
+LogicalResult GcnPrinter::printModuleStart(ModuleOp module) {
+  FailureOr<unsigned> version = getCodeObjectVersion(module);
+  if (failed(version))
+    return failure();
+  out << "\t.amdgcn_target \"" << getFullTargetId(chip) << "\"\n"
+      << "\t.amdhsa_code_object_version " << *version << '\n';
+  return success();
+}
+
+LogicalResult GcnPrinter::printModuleEnd(ModuleOp module) {
+  // Instruction prefetch runs past the last kernel, and must find valid code: `s_nop 0`.
+  if (chip.has(Feature::unified_register_file))
+    out << "\t.text\n\t.p2alignl 6, 0xbf800000\n\t.fill 256, 4, 0xbf800000\n";
+  if (failed(printData(module, out)))
+    return failure();
+  out << "\t.section \".note.GNU-stack\",\"\",@progbits\n";
+  printMetadata(out, chip, kernels);
+  return success();
+}
+
+LogicalResult GcnPrinter::checkBranchRanges(mach::FuncOp func) {
+  if (func.getBody().hasOneBlock())
+    return success();
+  DenseMap<Block *, std::pair<int64_t, int64_t>> extents;
+  int64_t offset = 0;
+  for (Block &block : func.getBody()) {
+    int64_t start = offset;
+    for (auto inst : block.getOps<mach::InstOp>())
+      offset += getSizeInBytes(target, inst);
+    if (block.getNumSuccessors() != 0 && block.getSuccessors().back() != block.getNextNode())
+      offset += kBranchBytes;
+    extents[&block] = {start, offset};
+  }
+  for (Block &block : func.getBody()) {
+    for (Block *successor : block.getSuccessors()) {
+      // The branch may be the block's last instruction, or the one before.
+      int64_t distance = extents[successor].first - extents[&block].second;
+      if (!llvm::isInt<18>(distance) || !llvm::isInt<18>(distance + kBranchBytes))
+        return emitError(block.back().getLoc())
+               << "this branch spans " << std::abs(distance) << " bytes, but can reach 128 KiB";
+    }
+  }
+  return success();
+}
+
+LogicalResult GcnPrinter::printFunctionStart(mach::FuncOp func) {
+  if (!getKernel(func))
+    return emitError(func.getLoc()) << "cannot emit '" << func.getSymName()
+                                    << "': only kernels are supported, and it has no gcn.kernel";
+  return checkBranchRanges(func);
+}
+
+LogicalResult GcnPrinter::printFunctionEnd(mach::FuncOp func) {
+  out << "\t.section .rodata,\"a\",@progbits\n";
+  printDescriptor(out, chip, kernels.emplace_back(func, chip));
+  return success();
+}
+
+LogicalResult GcnPrinter::printOther(Operation *op) {
+  auto global = dyn_cast<LLVM::GlobalOp>(op);
+  if (global && !llvm::AMDGPU::isFlatGlobalAddrSpace(global.getAddrSpace()))
+    return global.emitError() << "a code object cannot hold data in address space "
+                              << global.getAddrSpace();
+  return isData(op) ? success() : AsmPrinter::printOther(op);
+}
+
+void GcnPrinter::printRegister(mach::InstOp, mach::RegType type, StringRef modifier) {
+  if (!modifier.empty())
+    type = target.getType(target.getBank(type), 1, type.getFirst() + (modifier == "hi" ? 1 : 0));
+  out << target.getRegisterName(type);
+}
+
+void GcnPrinter::printField(mach::InstOp inst, const mach::FieldDesc &field, int32_t value,
+                            StringRef modifier) {
+  if (modifier.empty()) {
+    AsmPrinter::printField(inst, field, value, modifier);
+  } else if (modifier == "list") {
+    out << '[';
+    llvm::interleave(
+        llvm::seq(llvm::bit_width<uint32_t>(field.max)), out,
+        [&](int bit) { out << (value >> bit & 1); }, ",");
+    out << ']';
+  } else if (modifier == "dpp") {
+    out << getDppSpelling(value);
+  } else if (modifier == "omod") {
+    StringRef keyword = field.keywords[value];
+    out << keyword.drop_back() << ':' << keyword.back();
+  } else {
+    out << modifier;
+  }
+}
+
+void GcnPrinter::printConstant(const mach::OperandDesc &desc, int64_t value) {
+  unsigned width = getConstantWidth(desc);
+  if (StringRef spelling = getFloatSpelling(desc, value); !spelling.empty())
+    out << spelling;
+  else if (isInlineConstant(desc, value) || desc.imm->max < UINT16_MAX)
+    out << llvm::SignExtend64(value, width);
+  else
+    out << llvm::format_hex(value & llvm::maskTrailingOnes<uint64_t>(width), 0);
+}
+
+void GcnPrinter::printOperand(mach::InstOp inst, unsigned index, StringRef modifier) {
+  bool isNegated = (inst.getField(Field::neg) >> index & 1) != 0;
+  bool isAbsolute = (inst.getField(Field::abs) >> index & 1) != 0;
+  std::optional<int64_t> constant = mach::matchImm(inst->getOperand(index));
+  // A minus sign before a constant would be part of the number.
+  if (isNegated)
+    out << (constant ? "neg(" : "-");
+  if (isAbsolute)
+    out << '|';
+  if (constant)
+    printConstant(target.getForm(inst).operands[index], *constant);
+  else
+    AsmPrinter::printOperand(inst, index, modifier);
+  if (isAbsolute)
+    out << '|';
+  if (isNegated && constant)
+    out << ')';
+}
+
+LogicalResult lathe::printGcnAssembly(ModuleOp module, raw_ostream &out) {
+  const Target *target = Target::require(module);
+  return target ? GcnPrinter(*target, out).print(module) : failure();
+}

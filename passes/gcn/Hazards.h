@@ -1,0 +1,76 @@
+// The pairs of instructions that need wait states between them.
+
+#ifndef LATHE_PASSES_GCN_HAZARDS_H
+#define LATHE_PASSES_GCN_HAZARDS_H
+
+#include "dialects/gcn/Gcn.h"
+
+namespace lathe::gcn {
+
+/// A class of instructions. One that names no trait in `anyOf` starts from all of them.
+struct InstClass {
+  uint64_t anyOf = 0, noneOf = 0;
+  /// Bounds on a matrix instruction's passes.
+  uint8_t minPasses = 0, maxPasses = UINT8_MAX;
+
+  bool contains(const mach::Form &form) const;
+};
+
+/// Some of the registers that an instruction uses.
+enum class Touch : uint8_t {
+  ScalarResults,
+  VectorResults,
+  /// With EXEC, for all but scalar instructions.
+  Sources,
+  /// Without that EXEC.
+  NamedSources,
+  SourcesAndResults,
+  /// Operands 0 and 1, and operand 2, of a multiply-add.
+  Factors,
+  Addend,
+  LaneSelect,
+  /// The data of a store, if it is more than 64 bits.
+  WideData,
+  Vcc,
+  Exec,
+};
+
+enum class Pairing : uint8_t {
+  Any,
+  OtherOpcode,
+  /// The same opcode, on exactly the same registers.
+  Chained,
+  NotChained,
+};
+
+/// The generations that differ in hazards, which are the columns of the table.
+enum class Generation : uint8_t { Gcn5, Cdna1, Cdna2, Cdna3, Cdna4 };
+constexpr unsigned kNumGenerations = 5;
+Generation getGeneration(const mach::TargetInfo &target);
+
+/// A number of wait states, which may grow with the passes of the first instruction.
+struct WaitStates {
+  constexpr WaitStates(int fixed, bool addsPasses = false) : fixed(fixed), addsPasses(addsPasses) {}
+
+  int after(const mach::Form &first) const;
+
+  int fixed;
+  bool addsPasses;
+};
+
+/// The hazard exists if `firstTouch` and `secondTouch` have a register in common.
+struct Hazard {
+  InstClass first;
+  Touch firstTouch;
+  InstClass second;
+  Touch secondTouch;
+  std::array<WaitStates, kNumGenerations> waitStates;
+  Pairing pairing = Pairing::Any;
+};
+
+/// At most 64.
+llvm::ArrayRef<Hazard> getHazards();
+
+} // namespace lathe::gcn
+
+#endif

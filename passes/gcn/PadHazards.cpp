@@ -1,0 +1,290 @@
+// Inserts the wait states that the hardware leaves to software.
+//
+// Needs:  stage `linear` or `final`, no regions, blocks in their final order.
+// Leaves: stage `final`.
+//
+// The state is the few instructions that are still close enough, on some path, to start a hazard.
+
+#include "dialects/gcn/Target.h"
+#include "passes/gcn/ForwardFlow.h"
+#include "passes/gcn/Hazards.h"
+#include "passes/gcn/Passes.h"
+#include "passes/gcn/Units.h"
+
+using namespace mlir;
+
+namespace lathe::gcn {
+#define GEN_PASS_DEF_GCNPADHAZARDS
+#include "passes/gcn/Passes.h.inc"
+
+namespace {
+
+/// The part that a form can play in hazards. The masks have a bit for each.
+struct Roles {
+  uint64_t asFirst = 0, asSecond = 0;
+  /// The most wait states that any hazard needs after it.
+  int reach = 0;
+};
+
+struct Instruction {
+  mach::InstOp op;
+  const mach::Form *form;
+  Roles roles;
+  UnitList sources, results;
+
+  UnitList get(Touch touch) const;
+};
+
+struct State {
+  struct Recent {
+    const Instruction *inst;
+    /// The fewest wait states since, on any path.
+    int distance;
+  };
+
+  void advance(int waitStates) {
+    for (Recent &entry : recent)
+      entry.distance += waitStates;
+    llvm::erase_if(recent, [](Recent entry) { return entry.distance >= entry.inst->roles.reach; });
+  }
+
+  bool merge(const State &other) {
+    bool changed = false;
+    for (Recent entry : other.recent) {
+      auto *own = llvm::find_if(recent, [&](Recent x) { return x.inst == entry.inst; });
+      if (own != recent.end() && own->distance <= entry.distance)
+        continue;
+      changed = true;
+      if (own == recent.end())
+        recent.push_back(entry);
+      else
+        *own = entry;
+    }
+    return changed;
+  }
+
+  SmallVector<Recent, 6> recent;
+};
+
+class HazardPadder {
+public:
+  HazardPadder(mach::FuncOp func, const Target &target)
+      : target(target), builder(func, target),
+        column(static_cast<unsigned>(getGeneration(target))) {}
+
+  void run();
+
+private:
+  void refreshVccz();
+  void describe(Block &block);
+  int getPadding(const State &state, const Instruction &second) const;
+  State pad(Block &block, State state, bool mayEdit);
+  void breakClauses();
+  void insertNops(int waitStates, Operation *before);
+
+  const Target &target;
+  mach::InstBuilder builder;
+  unsigned column;
+  DenseMap<const mach::Form *, Roles> roles;
+  DenseMap<Block *, std::vector<Instruction>> code;
+};
+
+} // namespace
+
+UnitList Instruction::get(Touch touch) const {
+  UnitList list;
+  switch (touch) {
+  case Touch::ScalarResults:
+  case Touch::VectorResults:
+    for (Units units : results)
+      if ((units.getBank() == Bank::sgpr) == (touch == Touch::ScalarResults))
+        list.push_back(units);
+    return list;
+  case Touch::SourcesAndResults:
+    list = results;
+    [[fallthrough]];
+  case Touch::Sources:
+    if (!form->hasTrait(Trait::salu) && !form->hasTrait(Trait::smem))
+      list.push_back(kExecUnits);
+    [[fallthrough]];
+  case Touch::NamedSources:
+    list.append(sources);
+    return list;
+  case Touch::Factors:
+    return {sources[0], sources[1]};
+  case Touch::Addend:
+    return {sources[2]};
+  case Touch::LaneSelect:
+    return {sources[1]};
+  case Touch::WideData:
+    for (auto [desc, units] : llvm::zip(form->operands, sources))
+      if (desc.units > 2 && desc.name == "data")
+        list.push_back(units);
+    return list;
+  case Touch::Vcc:
+    return {kVccUnits};
+  case Touch::Exec:
+    return {kExecUnits};
+  }
+  llvm_unreachable("unknown touch");
+}
+
+void HazardPadder::describe(Block &block) {
+  std::vector<Instruction> &list = code[&block];
+  for (auto inst : block.getOps<mach::InstOp>()) {
+    const mach::Form &form = target.getForm(inst);
+    if (form.bytes == 0)
+      continue;
+    auto [entry, isNew] = roles.try_emplace(&form);
+    Roles &own = entry->second;
+    for (auto [index, hazard] : llvm::enumerate(getHazards().take_front(isNew ? ~0U : 0))) {
+      int waitStates = hazard.waitStates[column].after(form);
+      if (waitStates > 0 && hazard.first.contains(form)) {
+        own.asFirst |= uint64_t(1) << index;
+        own.reach = std::max(own.reach, waitStates);
+      }
+      if (hazard.second.contains(form))
+        own.asSecond |= uint64_t(1) << index;
+    }
+    list.push_back({inst, &form, own, getUnits(target, inst->getOperandTypes()),
+                    getUnits(target, inst->getResultTypes())});
+  }
+}
+
+static bool isHazard(const Hazard &hazard, const Instruction &first, const Instruction &second) {
+  UnitList before = first.get(hazard.firstTouch);
+  if (before.empty())
+    return false;
+  UnitList after = second.get(hazard.secondTouch);
+  if (!overlap(before, after))
+    return false;
+  bool isSameOpcode = first.op->getName() == second.op->getName();
+  switch (hazard.pairing) {
+  case Pairing::Any:
+    return true;
+  case Pairing::OtherOpcode:
+    return !isSameOpcode;
+  case Pairing::Chained:
+  case Pairing::NotChained:
+    return (isSameOpcode && before == after) == (hazard.pairing == Pairing::Chained);
+  }
+  llvm_unreachable("unknown pairing");
+}
+
+int HazardPadder::getPadding(const State &state, const Instruction &second) const {
+  int padding = 0;
+  for (auto [first, distance] : state.recent) {
+    for (uint64_t rest = first->roles.asFirst & second.roles.asSecond; rest != 0;
+         rest &= rest - 1) {
+      const Hazard &hazard = getHazards()[llvm::countr_zero(rest)];
+      int missing = hazard.waitStates[column].after(*first->form) - distance;
+      if (missing > padding && isHazard(hazard, *first, second))
+        padding = missing;
+    }
+  }
+  return padding;
+}
+
+void HazardPadder::insertNops(int waitStates, Operation *before) {
+  constexpr int kMaxPerNop = 16;
+  builder.moveBefore(before);
+  for (; waitStates > 0; waitStates -= kMaxPerNop)
+    builder.inst(Opcode::s_nop, {}, {{Field::count, std::min(waitStates, kMaxPerNop) - 1}});
+}
+
+State HazardPadder::pad(Block &block, State state, bool mayEdit) {
+  for (Instruction &inst : code.find(&block)->second) {
+    int padding = getPadding(state, inst);
+    if (mayEdit && padding > 0)
+      insertNops(padding, inst.op);
+    state.advance(padding + 1 + (inst.op.is(Opcode::s_nop) ? inst.op.getField(Field::count) : 0));
+    if (inst.roles.reach > 0)
+      state.recent.push_back({&inst, 0});
+  }
+  return state;
+}
+
+/// After a page fault, a run of scalar, or of vector, memory instructions starts again. So none of
+/// it may have overwritten what it reads, in registers or in memory.
+void HazardPadder::breakClauses() {
+  const uint64_t kinds = uint64_t(1) << static_cast<unsigned>(Trait::smem) |
+                         uint64_t(1) << static_cast<unsigned>(Trait::vmem);
+  uint64_t clauseKind = 0;
+  llvm::BitVector read(Units::kEnd), written(Units::kEnd);
+  auto add = [&](const Instruction &inst) {
+    for (Units units : inst.sources)
+      read.set(units.begin, units.end);
+    for (Units units : inst.results)
+      written.set(units.begin, units.end);
+  };
+  for (Block &block : builder.getFunction().getBody()) {
+    for (const Instruction &inst : code[&block]) {
+      uint64_t kind = inst.form->traits & kinds;
+      auto previous = dyn_cast_or_null<mach::InstOp>(inst.op->getPrevNode());
+      bool continues = kind != 0 && kind == clauseKind && !(previous && previous.is(Opcode::s_nop));
+      clauseKind = kind;
+      if (continues) {
+        bool storesAfterLoad = written.any() && inst.form->has(mach::Flag::MayStore);
+        add(inst);
+        if (!storesAfterLoad && !read.anyCommon(written))
+          continue;
+        insertNops(1, inst.op);
+      }
+      if (kind != 0) {
+        read.reset();
+        written.reset();
+        add(inst);
+      }
+    }
+    auto jump = dyn_cast<mach::BranchOp>(block.back());
+    if (jump && jump.getDest() != block.getNextNode())
+      clauseKind = 0;
+  }
+}
+
+/// A branch on VCC tests a summary bit, which a write of half of VCC leaves stale.
+void HazardPadder::refreshVccz() {
+  for (Block &block : builder.getFunction().getBody()) {
+    auto branch = dyn_cast<mach::InstOp>(block.back());
+    if (!branch || (!branch.is(Opcode::s_cbranch_vccz) && !branch.is(Opcode::s_cbranch_vccnz)))
+      continue;
+    bool isFresh = false;
+    for (Operation &op : block)
+      if (isa<mach::InstOp>(op))
+        for (Units units : getUnits(target, op.getResultTypes()))
+          if (units.overlaps(kVccUnits))
+            isFresh = units == kVccUnits && !cast<mach::InstOp>(op).has(mach::Flag::MayLoad);
+    if (isFresh)
+      continue;
+    builder.moveBefore(branch);
+    Value vcc = branch->getOperand(0);
+    builder.instWithTypes(Opcode::s_mov_b64, vcc.getType(), vcc);
+  }
+}
+
+void HazardPadder::run() {
+  refreshVccz();
+  Region &body = builder.getFunction().getBody();
+  for (Block &block : body)
+    describe(block);
+  rewriteForward<State>(body, [&](Block &block, const State &state, bool mayEdit) {
+    return pad(block, state, mayEdit);
+  });
+  if (target.has(Feature::xnack))
+    breakClauses();
+}
+
+namespace {
+struct PadHazards : impl::GcnPadHazardsBase<PadHazards> {
+  void runOnOperation() override {
+    mach::FuncOp func = getOperation();
+    const Target *target = Target::require(func);
+    if (!target || failed(requireFlatCode(func, getArgument())))
+      return signalPassFailure();
+    HazardPadder(func, *target).run();
+    func.setStage(mach::Stage::Final);
+  }
+};
+} // namespace
+
+} // namespace lathe::gcn
