@@ -2,10 +2,14 @@
 
 #include "passes/pipelines/BackEnds.h"
 #include "conversions/emit/ArmPrinter.h"
+#include "conversions/emit/GcnPrinter.h"
 #include "conversions/llvm_to_arm/Passes.h"
+#include "conversions/llvm_to_gcn/Passes.h"
 #include "passes/arm/Passes.h"
 #include "passes/arm_prepare/Passes.h"
 #include "passes/check/Passes.h"
+#include "passes/gcn/Passes.h"
+#include "passes/gcn_prepare/Passes.h"
 #include "passes/mach/Passes.h"
 #include "passes/pipelines/Pipeline.h"
 #include "passes/prepare/Passes.h"
@@ -29,19 +33,32 @@ static void addAllocation(Pipeline &pipeline) {
 
 static void addGcnPasses(Pipeline &pipeline) {
   // On the LLVM dialect.
+  pipeline.add(gcn::createNormalizeRocdl());
   pipeline.add(prepare::createNormalizeIntrinsics());
   pipeline.add(prepare::createInlineCalls({/*entryConvention=*/"amdgpu_kernelcc"}));
   pipeline.add(prepare::createPromoteAllocas());
   pipeline.add(prepare::createExpandMemoryIntrinsics());
   pipeline.add(prepare::createLowerSwitches());
+  pipeline.add(gcn::createGcnLegalizeTypes());
+  pipeline.add(gcn::createGcnStructurize());
 
-  // Selection.
+  pipeline.add(gcn::createLlvmToGcn());
 
   pipeline.beginStage(Stage::Virtual);
-
+  pipeline.add(mach::createCleanup());
+  pipeline.addOptimization(mach::createHoist());
+  pipeline.addOptimization(mach::createCleanup());
+  pipeline.add(gcn::createGcnSaveMasks());
   addAllocation(pipeline);
+  pipeline.add(mach::createLinearize());
 
   pipeline.beginStage(Stage::Linear);
+  pipeline.add(gcn::createGcnLowerRegions());
+  pipeline.add(mach::createLayoutBlocks());
+  pipeline.addOptimization(gcn::createGcnShrinkInstructions());
+  pipeline.add(gcn::createGcnApplyMemoryModel());
+  pipeline.add(gcn::createGcnInsertWaits());
+  pipeline.add(gcn::createGcnPadHazards());
 
   pipeline.beginStage(Stage::Final);
 }
@@ -75,10 +92,6 @@ static void addArmPasses(Pipeline &pipeline, bool isA64) {
   pipeline.beginStage(Stage::Final);
 }
 
-static LogicalResult refuseToEmit(ModuleOp module, raw_ostream &) {
-  return emitError(module.getLoc(), "this target has no assembly printer");
-}
-
 static bool isGcn(const llvm::Triple &triple) {
   return triple.isAMDGCN() &&
          (triple.getOS() == llvm::Triple::AMDHSA || triple.getOS() == llvm::Triple::UnknownOS);
@@ -102,7 +115,7 @@ static bool isGcnMode(StringRef feature) {
 static bool isAnyFeature(StringRef) { return true; }
 
 constexpr BackEnd backEnds[] = {
-    {"gcn", isGcn, isGcnMode, addGcnPasses, refuseToEmit},
+    {"gcn", isGcn, isGcnMode, addGcnPasses, printGcnAssembly},
     {"a32", isA32, isAnyFeature, [](Pipeline &p) { addArmPasses(p, false); }, printArmAssembly},
     {"a64", isA64, isAnyFeature, [](Pipeline &p) { addArmPasses(p, true); }, printArmAssembly},
 };

@@ -1,7 +1,9 @@
 #include "passes/pipelines/Registration.h"
 #include "conversions/llvm_to_arm/Passes.h"
+#include "conversions/llvm_to_gcn/Passes.h"
 #include "dialects/a32/A32.h"
 #include "dialects/a64/A64.h"
+#include "dialects/gcn/Gcn.h"
 #include "dialects/mach/Mach.h"
 #include "dialects/neon/Neon.h"
 #include "dialects/simt/Simt.h"
@@ -9,6 +11,7 @@
 #include "passes/arm_prepare/Passes.h"
 #include "passes/check/Passes.h"
 #include "passes/gcn/Passes.h"
+#include "passes/gcn_prepare/Passes.h"
 #include "passes/mach/Passes.h"
 #include "passes/pipelines/Passes.h"
 #include "passes/prepare/Passes.h"
@@ -25,6 +28,7 @@ void lathe::registerDialects(DialectRegistry &registry) {
   registry.insert<LLVM::LLVMDialect>();
   registry.insert<mach::MachDialect>();
   registry.insert<simt::SimtDialect>();
+  registry.insert<gcn::GcnDialect>();
 }
 
 void lathe::registerPasses() {
@@ -32,7 +36,9 @@ void lathe::registerPasses() {
   arm::registerSelectionPasses();
   prepare::registerPreparePasses();
   arm::registerArmPreparePasses();
+  gcn::registerGcnPreparePasses();
   gcn::registerGcnPasses();
+  gcn::registerGcnSelectionPasses();
   mach::registerCheckPasses();
   mach::registerMachPasses();
   mach::registerRegallocPasses();

@@ -1,0 +1,331 @@
+// Pointer arithmetic, casts and the addresses of globals.
+
+#include "conversions/llvm_to_gcn/Rules.h"
+#include "passes/prepare/Patterns.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
+
+using namespace mlir;
+using namespace lathe;
+using namespace lathe::gcn;
+namespace Space = llvm::AMDGPUAS;
+using O = Opcode;
+
+static unsigned getSpace(Value pointer) {
+  return cast<LLVM::LLVMPointerType>(pointer.getType()).getAddressSpace();
+}
+
+static bool isWide(Selector &s, const Address &address) {
+  return s.dataLayout.getPointerSizeInBits(address.space) == 64;
+}
+
+Address gcn::getAddress(Selector &s, Value pointer) {
+  if (auto known = s.addresses.find(pointer); known != s.addresses.end())
+    return known->second;
+  Address address{s.get(pointer)};
+  address.space = getSpace(pointer);
+  address.isReadOnly = address.space == Space::CONSTANT_ADDRESS;
+  if (auto name = pointer.getDefiningOp<LLVM::AddressOfOp>())
+    if (auto global = s.symbols.lookup<LLVM::GlobalOp>(name.getGlobalNameAttr().getAttr()))
+      address.isReadOnly |= global.getConstant();
+  if (std::optional<int64_t> constant = mach::matchImm(address.base)) {
+    address.offset = *constant;
+    address.base = s.emit.word(0);
+  }
+  return address;
+}
+
+void gcn::foldIndex(Selector &s, Address &address) {
+  if (address.index)
+    address.base =
+        s.emit.multiplyAdd64(address.index, s.emit.word(1), address.base, /*isSigned=*/false);
+  address.index = nullptr;
+  address.highestIndex = 0;
+}
+
+void gcn::limitOffset(Selector &s, Address &address, int64_t lowest, int64_t highest) {
+  if (address.offset >= lowest && address.offset <= highest)
+    return;
+  // Neighbouring accesses share a round part. An LDS base below the object could wrap around.
+  bool wide = isWide(s, address);
+  auto step = static_cast<int64_t>(llvm::bit_floor(uint64_t(highest) + 1));
+  int64_t moved = wide || address.offset > 0 ? address.offset & -step : address.offset;
+  address.base = wide ? s.emit.add64(address.base, s.builder.imm(moved))
+                      : s.emit.binary(IntOp::Add, address.base, moved);
+  address.offset -= moved;
+  address.isWordAligned &= moved % 4 == 0;
+}
+
+/// Whether the user takes the operand as an Address.
+static bool isAddressUse(OpOperand &use) {
+  if (isa<LLVM::StoreOp>(use.getOwner()))
+    return use.getOperandNumber() == 1;
+  return use.getOperandNumber() == 0 &&
+         isa<LLVM::LoadOp, LLVM::GEPOp, LLVM::AtomicRMWOp, LLVM::AtomicCmpXchgOp>(use.getOwner());
+}
+
+void gcn::definePointer(Selector &s, Value pointer, const Address &address) {
+  s.addresses[pointer] = address;
+  if (llvm::all_of(pointer.getUses(), isAddressUse))
+    return;
+  Address whole = address;
+  limitOffset(s, whole, 0, 0);
+  foldIndex(s, whole);
+  s.map(pointer, whole.base);
+}
+
+namespace {
+/// How an index reaches the pointer's width.
+enum class Extension : uint8_t { None, Zero, Sign };
+
+/// `extension(index) * scale`, in bytes.
+struct Term {
+  Value index;
+  Extension extension;
+  uint64_t scale;
+};
+
+/// Rewrites the indices of one GEP as a sum that shows their constant parts.
+class IndexSum {
+public:
+  IndexSum(Operation *gep, unsigned pointerWidth) : gep(gep), pointerWidth(pointerWidth) {}
+
+  void add(Value index, int64_t scale) {
+    bool narrow = index.getType().getIntOrFloatBitWidth() < pointerWidth;
+    add({index, narrow ? Extension::Sign : Extension::None, uint64_t(scale)}, 0);
+  }
+
+  SmallVector<Term, 4> terms;
+  uint64_t offset = 0;
+
+private:
+  static constexpr unsigned kMaxDepth = 6;
+
+  void add(const Term &term, unsigned depth) {
+    if (std::optional<uint64_t> constant = getConstant(term.index, term.extension))
+      offset += *constant * term.scale;
+    else if (depth == kMaxDepth || !expand(term, depth + 1))
+      terms.push_back(term);
+  }
+
+  static std::optional<uint64_t> getConstant(Value value, Extension extension) {
+    std::optional<APInt> constant = prepare::matchInteger(value);
+    if (!constant)
+      return std::nullopt;
+    return extension == Extension::Zero ? constant->getZExtValue() : constant->getSExtValue();
+  }
+
+  /// Whether extending the op's result is the same as extending its operands.
+  static bool commutesWith(Operation *op, Extension extension) {
+    if (auto merge = dyn_cast<LLVM::OrOp>(op))
+      return merge.getIsDisjoint();
+    auto flags = cast<LLVM::IntegerOverflowFlagsInterface>(op);
+    return extension == Extension::None ||
+           (extension == Extension::Zero ? flags.hasNoUnsignedWrap() : flags.hasNoSignedWrap());
+  }
+
+  bool expandExtension(const Term &term, Operation *op, unsigned depth) {
+    Value source = op->getOperand(0);
+    unsigned width = source.getType().getIntOrFloatBitWidth();
+    bool isSigned = isa<LLVM::SExtOp>(op);
+    if (width == 1 || (isSigned && term.extension == Extension::Zero))
+      return false;
+    Extension extension = width >= pointerWidth ? Extension::None
+                          : isSigned            ? Extension::Sign
+                                                : Extension::Zero;
+    // Either extension of a number that is not negative will do.
+    auto sum = source.getDefiningOp<LLVM::AddOp>();
+    if (extension == Extension::Zero && cast<LLVM::ZExtOp>(op).getNonNeg() && sum &&
+        sum.hasNoSignedWrap() && !sum.hasNoUnsignedWrap() && prepare::matchInteger(sum.getRhs()))
+      extension = Extension::Sign;
+    add({source, extension, term.scale}, depth);
+    return true;
+  }
+
+  bool expand(const Term &term, unsigned depth) {
+    Operation *op = term.index.getDefiningOp();
+    if (isa_and_present<LLVM::ZExtOp, LLVM::SExtOp>(op))
+      return expandExtension(term, op, depth);
+    if (!isa_and_present<LLVM::AddOp, LLVM::OrOp, LLVM::ShlOp, LLVM::MulOp>(op) ||
+        !commutesWith(op, term.extension))
+      return false;
+    Term left = {op->getOperand(0), term.extension, term.scale};
+    std::optional<uint64_t> constant = getConstant(op->getOperand(1), term.extension);
+    bool isSum = isa<LLVM::AddOp, LLVM::OrOp>(op);
+    if (!isSum) {
+      if (!constant || (isa<LLVM::ShlOp>(op) && *constant >= 32))
+        return false;
+      left.scale *= isa<LLVM::ShlOp>(op) ? uint64_t(1) << *constant : *constant;
+    } else if (!constant && op->getBlock() != gep->getBlock()) {
+      return false;
+    }
+
+    size_t oldSize = terms.size();
+    uint64_t oldOffset = offset;
+    add(left, depth);
+    if (isSum)
+      add({op->getOperand(1), term.extension, term.scale}, depth);
+    // Without a constant to show for it, the op is better computed as it stands.
+    if (offset != oldOffset || isa<LLVM::ShlOp>(op))
+      return true;
+    terms.truncate(oldSize);
+    return false;
+  }
+
+  Operation *gep;
+  unsigned pointerWidth;
+};
+} // namespace
+
+/// The low 32 bits of the extended index.
+static Value getIndexWord(Selector &s, const Term &term) {
+  if (term.index.getType().isInteger(64))
+    return s.emit.low(s.get(term.index));
+  return s.getExtended(term.index, term.extension != Extension::Zero);
+}
+
+/// The most that the extended index can be, as an unsigned number.
+static uint64_t getHighestIndex(Selector &s, const Term &term) {
+  llvm::KnownBits bits = s.bits.get(term.index);
+  APInt highest = bits.getMaxValue();
+  return term.extension == Extension::Sign ? highest.getSExtValue() : highest.getZExtValue();
+}
+
+/// The low 32 bits of the term.
+static Value getTermWord(Selector &s, const Term &term) {
+  bool small = llvm::isUInt<24>(term.scale) && llvm::isUInt<24>(getHighestIndex(s, term));
+  return s.emit.binary(small ? IntOp::MulU24 : IntOp::Mul, getIndexWord(s, term),
+                       static_cast<int64_t>(term.scale));
+}
+
+static void addWideTerm(Selector &s, Address &address, const Term &term) {
+  Emitter &emit = s.emit;
+  uint64_t highest = getHighestIndex(s, term);
+  uint64_t bytes = llvm::SaturatingMultiply(highest, term.scale);
+  if (bytes <= UINT32_MAX - address.highestIndex && emit.areScalar(address.base)) {
+    Value word = getTermWord(s, term);
+    if (emit.areScalar(word)) {
+      address.base = emit.add64(address.base, emit.widen(word, /*isSigned=*/false));
+    } else {
+      address.index = address.index ? emit.binary(IntOp::Add, address.index, word) : word;
+      address.highestIndex += bytes;
+    }
+    return;
+  }
+
+  if (!emit.areScalar(s.get(term.index)))
+    foldIndex(s, address);
+  auto scale = static_cast<int64_t>(term.scale);
+  bool isFull = term.index.getType().isInteger(64);
+  bool isUnsigned = llvm::isUInt<32>(highest) && llvm::isUInt<32>(term.scale);
+  bool isSigned = llvm::isInt<32>(scale) && (isFull ? s.bits.fitsSigned(term.index, 32)
+                                                    : term.extension == Extension::Sign);
+  if (isUnsigned || isSigned) {
+    address.base =
+        emit.multiplyAdd64(getIndexWord(s, term), emit.word(scale), address.base, !isUnsigned);
+  } else {
+    Value index = isFull ? s.get(term.index)
+                         : emit.widen(getIndexWord(s, term), term.extension == Extension::Sign);
+    address.base = llvm::isPowerOf2_64(term.scale)
+                       ? emit.add64(index, address.base, llvm::Log2_64(term.scale))
+                       : emit.add64(emit.multiply64(index, s.builder.imm(scale)), address.base);
+  }
+  if (!emit.areScalar(address.base))
+    foldIndex(s, address);
+}
+
+static LogicalResult selectGep(Selector &s, LLVM::GEPOp gep) {
+  prepare::Address parts = s.layout.decompose(gep);
+  Address address = getAddress(s, gep.getBase());
+  unsigned width = s.getWidth(gep.getType());
+  IndexSum sum(gep, width);
+  for (const prepare::Address::Term &term : parts.terms)
+    sum.add(term.index, term.scale);
+  address.offset = llvm::SignExtend64(sum.offset + parts.offset + address.offset, width);
+
+  // Scalar terms go first, while the sum may still be scalar.
+  for (bool scalar : {true, false})
+    for (const Term &term : sum.terms) {
+      if (s.emit.areScalar(s.get(term.index)) != scalar)
+        continue;
+      address.isWordAligned &= term.scale % 4 == 0;
+      if (width == 64)
+        addWideTerm(s, address, term);
+      else
+        address.base = s.emit.binary(IntOp::Add, address.base, getTermWord(s, term));
+    }
+  definePointer(s, gep, address);
+  return success();
+}
+
+static LogicalResult selectGlobal(Selector &s, LLVM::AddressOfOp op) {
+  auto global = s.symbols.lookup<LLVM::GlobalOp>(op.getGlobalNameAttr().getAttr());
+  if (!global)
+    return Selector::refuse(op) << "the address of a function is not supported on GCN";
+  unsigned space = getSpace(op);
+  if (space == Space::LOCAL_ADDRESS)
+    return s.define(op, s.emit.word(s.kernel.getLdsAddress(global)));
+  if (s.getWidth(op.getType()) != 64 || global.getThreadLocal_())
+    return Selector::refuse(op) << "'" << global.getSymName()
+                                << "' is thread-local or in an unsupported address space";
+
+  Value symbol = s.builder.symbol(global.getSymName());
+  LLVM::Linkage linkage = global.getLinkage();
+  if (linkage != LLVM::Linkage::ExternWeak &&
+      (global.getDsoLocal() || global.getVisibility_() != LLVM::Visibility::Default ||
+       linkage == LLVM::Linkage::Private || linkage == LLVM::Linkage::Internal))
+    return s.define(op, s.emit(O::s_address_of, symbol));
+  mach::InstOp load = s.emit.inst(O::s_load_dwordx2, s.emit({O::s_address_of, Variant::got}, symbol));
+  load.setAccess(mach::Access::Invariant);
+  return s.define(op, load->getResult(0));
+}
+
+static bool isSegment(unsigned space) {
+  return space == Space::LOCAL_ADDRESS || space == Space::PRIVATE_ADDRESS;
+}
+
+static bool isFlatOrGlobal(unsigned space) {
+  return space == Space::FLAT_ADDRESS || space == Space::GLOBAL_ADDRESS ||
+         space == Space::CONSTANT_ADDRESS;
+}
+
+/// A null pointer is 0 in flat memory and -1 in a segment.
+static LogicalResult selectSpaceCast(Selector &s, LLVM::AddrSpaceCastOp op) {
+  Emitter &emit = s.emit;
+  unsigned from = getSpace(op.getArg());
+  unsigned to = getSpace(op);
+  if (isFlatOrGlobal(from) && isFlatOrGlobal(to)) {
+    Address address = getAddress(s, op.getArg());
+    if (to != Space::FLAT_ADDRESS)
+      address.space = to;
+    definePointer(s, op, address);
+    return success();
+  }
+  Value pointer = s.get(op.getArg());
+  if (from == Space::FLAT_ADDRESS && isSegment(to)) {
+    Value isValid = emit(O::v_cmp_ne_u64, {emit.word(0), pointer});
+    return s.define(op, emit.select(isValid, emit.low(pointer), emit.word(-1)));
+  }
+  if (to != Space::FLAT_ADDRESS || !isSegment(from))
+    return Selector::refuse(op) << "there is no cast from address space " << from << " to " << to;
+  Value aperture = emit(
+      {O::s_mov_b64, from == Space::LOCAL_ADDRESS ? Variant::shared_base : Variant::private_base},
+      {});
+  Value flat = emit.join({pointer, emit.high(aperture)});
+  if (std::optional<int64_t> constant = mach::matchImm(pointer))
+    return s.define(op, *constant == -1 ? emit.word(0) : flat);
+  Value isValid = emit(O::v_cmp_ne_u32, {emit.word(-1), pointer});
+  return s.define(op, emit.select(isValid, flat, emit.word(0), 2));
+}
+
+Selected gcn::selectPointer(Selector &s, Operation *op) {
+  if (auto gep = dyn_cast<LLVM::GEPOp>(op))
+    return selectGep(s, gep);
+  if (auto name = dyn_cast<LLVM::AddressOfOp>(op))
+    return selectGlobal(s, name);
+  if (auto cast = dyn_cast<LLVM::AddrSpaceCastOp>(op))
+    return selectSpaceCast(s, cast);
+  if (isa<LLVM::PtrToIntOp, LLVM::IntToPtrOp>(op) &&
+      s.getWidth(op->getOperand(0).getType()) == s.getWidth(op->getResult(0).getType()))
+    return s.define(op, s.get(op->getOperand(0)));
+  return std::nullopt;
+}

@@ -1,0 +1,105 @@
+// Selects uniform branches, and the regions that gcn-structurize makes of divergent ones.
+
+#include "conversions/llvm_to_gcn/Selector.h"
+#include "dialects/gcn/Regions.h"
+#include "dialects/simt/Simt.h"
+#include "passes/prepare/Patterns.h"
+
+using namespace mlir;
+using namespace lathe;
+using namespace lathe::gcn;
+
+static LogicalResult selectBranch(gcn::Selector &selector, LLVM::CondBrOp op) {
+  if (!selector.isUniform(op.getCondition()))
+    return gcn::Selector::refuse(op) << "its lanes may disagree; run gcn-structurize first";
+  Block *taken = selector.getEdge(op, 0);
+  Block *otherwise = selector.getEdge(op, 1);
+  selector.builder.branch(Opcode::s_cbranch_scc1, selector.getScc(op.getCondition()), taken,
+                          otherwise);
+  return success();
+}
+
+static FailureOr<SmallVector<Type>> getResultTypes(gcn::Selector &selector, Operation *op) {
+  SmallVector<Type> types;
+  for (Type type : op->getResultTypes())
+    if (!types.emplace_back(selector.getVgprType(type)))
+      return failure();
+  return types;
+}
+
+static void mapResults(gcn::Selector &selector, Operation *source, Operation *selected) {
+  for (auto [result, vgprs] : llvm::zip(source->getResults(), selected->getResults()))
+    selector.mapFromVgprs(result, vgprs);
+}
+
+/// Brings what `yield` passes into VGPRs, at the insertion point.
+static SmallVector<Value> getYielded(gcn::Selector &selector, Operation &yield) {
+  return llvm::map_to_vector(yield.getOperands(), [&](Value value) {
+    return prepare::isUndefined(value)
+               ? selector.builder.undef(selector.getVgprType(value.getType()))
+               : selector.getInVgprs(value);
+  });
+}
+
+static void appendYield(Block *block, Location loc, ValueRange values) {
+  auto builder = OpBuilder::atBlockEnd(block);
+  mach::YieldOp::create(builder, loc, values);
+}
+
+static LogicalResult selectIf(gcn::Selector &selector, simt::IfOp op) {
+  FailureOr<SmallVector<Type>> types = getResultTypes(selector, op);
+  if (failed(types))
+    return failure();
+  // An else region that only yields needs no code if its values are in VGPRs beforehand.
+  Region &otherwise = op.getElseRegion();
+  bool onlyYields = !otherwise.empty() && isa<simt::YieldOp>(otherwise.front().front());
+  SmallVector<Value> defaults;
+  if (onlyYields)
+    defaults = getYielded(selector, otherwise.front().front());
+
+  Value mask = selector.getMask(op.getCondition());
+  auto selected = IfOp::create(selector.builder, op.getLoc(), *types, mask, /*saved=*/Value());
+  if (failed(selector.selectRegion(op.getThenRegion(), selected.getThenRegion())))
+    return failure();
+  if (onlyYields)
+    appendYield(&selected.getElseRegion().emplaceBlock(), op.getLoc(), defaults);
+  else if (!otherwise.empty() && failed(selector.selectRegion(otherwise, selected.getElseRegion())))
+    return failure();
+  mapResults(selector, op, selected);
+  return success();
+}
+
+static LogicalResult selectLoop(gcn::Selector &selector, simt::LoopOp op) {
+  FailureOr<SmallVector<Type>> types = getResultTypes(selector, op);
+  if (failed(types))
+    return failure();
+  auto selected = LoopOp::create(selector.builder, op.getLoc(), *types);
+  if (failed(selector.selectRegion(op.getBody(), selected.getBody())))
+    return failure();
+  mapResults(selector, op, selected);
+  return success();
+}
+
+/// Selects the loop's yield as well. Its values must reach their VGPRs in every iteration: after
+/// the last one, an SGPR no longer holds what the lanes that left earlier saw.
+static void selectRepeat(gcn::Selector &selector, simt::RepeatOp op) {
+  Block *done = selector.getEdge(op, 1);
+  appendYield(done, op.getLoc(), getYielded(selector, op.getDone()->front()));
+  Block *head = selector.getEdge(op, 0);
+  RepeatOp::create(selector.builder, op.getLoc(), selector.getMask(op.getAgain()),
+                   /*restore=*/Value(), ValueRange(), head, done);
+}
+
+LogicalResult gcn::selectControlFlow(Selector &selector, Operation *op) {
+  if (auto branch = dyn_cast<LLVM::CondBrOp>(op))
+    return selectBranch(selector, branch);
+  if (auto choice = dyn_cast<simt::IfOp>(op))
+    return selectIf(selector, choice);
+  if (auto loop = dyn_cast<simt::LoopOp>(op))
+    return selectLoop(selector, loop);
+  if (auto repeat = dyn_cast<simt::RepeatOp>(op))
+    selectRepeat(selector, repeat);
+  else if (isa<simt::IfOp>(op->getParentOp()))
+    mach::YieldOp::create(selector.builder, op->getLoc(), getYielded(selector, *op));
+  return success();
+}

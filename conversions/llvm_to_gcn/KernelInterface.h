@@ -1,0 +1,61 @@
+#ifndef LATHE_CONVERSIONS_LLVM_TO_GCN_KERNELINTERFACE_H
+#define LATHE_CONVERSIONS_LLVM_TO_GCN_KERNELINTERFACE_H
+
+#include "dialects/gcn/Gcn.h"
+#include "passes/prepare/TypeLayout.h"
+
+namespace lathe::gcn {
+
+/// What a kernel asks of its launch: input registers, arguments, LDS and workgroup sizes. It is
+/// found from the kernel's code. The `amdgpu-no-*` attributes are not to be trusted on kernels.
+class KernelInterface {
+public:
+  mlir::LogicalResult analyze(mlir::LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
+                              const mlir::SymbolTable &symbols);
+  /// Gives the function its kernel attribute and its arguments.
+  void declare(mach::FuncOp func, const mach::TargetInfo &machine);
+
+  bool has(Input input) const { return bitEnumContainsAny(inputs, input); }
+  /// The argument that holds an input that the kernel has.
+  mlir::Value getInput(Input input) const;
+
+  /// The kernel's own arguments come first.
+  llvm::ArrayRef<ArgAttr> getArgs() const { return args; }
+  unsigned getOwnArgsSize() const { return ownArgsSize; }
+  unsigned getHiddenArgsOffset() const { return llvm::alignTo(ownArgsSize, 8); }
+  unsigned getLdsAddress(mlir::LLVM::GlobalOp global) const { return ldsAddresses.lookup(global); }
+  unsigned getLdsSize() const { return ldsSize; }
+  unsigned getMaxWorkgroupSize(unsigned dimension) const {
+    return requiredSize.empty() ? maxSize : requiredSize[dimension];
+  }
+  Denormals getF32Denormals() const { return f32Denormals; }
+
+private:
+  mlir::LogicalResult readAttributes(mlir::LLVM::LLVMFuncOp source);
+  mlir::LogicalResult layOutArguments(mlir::LLVM::LLVMFuncOp source, prepare::TypeLayout &layout);
+  mlir::LogicalResult layOutLds(llvm::SmallVector<mlir::LLVM::GlobalOp> globals,
+                                prepare::TypeLayout &layout);
+  void addHiddenArguments(mlir::LLVM::LLVMFuncOp source, llvm::ArrayRef<mlir::Value> pointers,
+                          prepare::TypeLayout &layout);
+
+  Input inputs = Input::none;
+  llvm::SmallVector<ArgAttr> args;
+  unsigned ownArgsSize = 0;
+  unsigned argsAlignment = 8;
+  llvm::DenseMap<mlir::Operation *, unsigned> ldsAddresses;
+  unsigned ldsSize = 0;
+  unsigned maxSize = 1024;
+  llvm::SmallVector<unsigned, 3> requiredSize;
+  Denormals f32Denormals = Denormals::keep;
+  Denormals otherDenormals = Denormals::keep;
+  KernelAttr attribute;
+  mach::FuncOp function;
+  const mach::TargetInfo *target = nullptr;
+};
+
+/// The input that an intrinsic reads, or `none`.
+Input getInputOf(unsigned intrinsic);
+
+} // namespace lathe::gcn
+
+#endif

@@ -1,0 +1,49 @@
+// Selects GCN instructions.
+//
+// Needs:  the LLVM dialect, prepared and structurised.
+// Leaves: stage `virtual`. Instructions may have more constants and SGPRs than they can encode.
+
+#include "conversions/llvm_to_gcn/Passes.h"
+#include "conversions/llvm_to_gcn/Selector.h"
+#include "dialects/gcn/Target.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
+
+namespace lathe::gcn {
+#define GEN_PASS_DEF_LLVMTOGCN
+#include "conversions/llvm_to_gcn/Passes.h.inc"
+} // namespace lathe::gcn
+
+using namespace mlir;
+using namespace lathe;
+
+/// LDS variables have become numbers in each kernel.
+static void eraseLdsGlobals(ModuleOp module) {
+  llvm::DenseSet<StringAttr> referenced;
+  for (auto global : module.getOps<LLVM::GlobalOp>())
+    global.walk([&](LLVM::AddressOfOp op) { referenced.insert(op.getGlobalNameAttr().getAttr()); });
+  for (auto global : llvm::make_early_inc_range(module.getOps<LLVM::GlobalOp>()))
+    if (global.getAddrSpace() == llvm::AMDGPUAS::LOCAL_ADDRESS &&
+        !referenced.contains(global.getSymNameAttr()))
+      global.erase();
+}
+
+namespace {
+struct LlvmToGcnPass final : gcn::impl::LlvmToGcnBase<LlvmToGcnPass> {
+  void runOnOperation() override {
+    ModuleOp module = getOperation();
+    if (module.getOps<LLVM::LLVMFuncOp>().empty())
+      return eraseLdsGlobals(module);
+    if (!gcn::Target::require(module) || failed(prepare::TypeLayout::verify(module)))
+      return signalPassFailure();
+    prepare::TypeLayout layout(module);
+    SymbolTable symbols(module);
+    auto create = [&](LLVM::LLVMFuncOp source, const mach::TargetInfo &target,
+                      const llvm::DataLayout &) -> std::unique_ptr<Selector> {
+      return std::make_unique<gcn::Selector>(source, target, layout, symbols);
+    };
+    if (failed(Selector::selectModule(module, create)))
+      return signalPassFailure();
+    eraseLdsGlobals(module);
+  }
+};
+} // namespace

@@ -1,0 +1,54 @@
+// The selection rules, one file for each subject. A function that returns an optional result
+// returns nothing for an op that is not of its subject.
+
+#ifndef LATHE_CONVERSIONS_LLVM_TO_GCN_RULES_H
+#define LATHE_CONVERSIONS_LLVM_TO_GCN_RULES_H
+
+#include "conversions/llvm_to_gcn/Selector.h"
+#include "llvm/IR/Intrinsics.h"
+
+namespace lathe::gcn {
+
+using Selected = std::optional<mlir::LogicalResult>;
+
+/// `id` is the intrinsic that `op` calls, if any.
+Selected selectInteger(Selector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
+Selected selectFloat(Selector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
+Selected selectPacked(Selector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
+Selected selectCondition(Selector &s, mlir::Operation *op);
+Selected selectVector(Selector &s, mlir::Operation *op);
+Selected selectPointer(Selector &s, mlir::Operation *op);
+Selected selectMemory(Selector &s, mlir::Operation *op);
+Selected selectKernelInput(Selector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
+Selected selectWaveIntrinsic(Selector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
+
+mlir::LogicalResult selectKernelArguments(Selector &s);
+mlir::Value selectDivision(Selector &s, mlir::LLVM::FDivOp op);
+mlir::Value selectSquareRoot(Selector &s, mlir::Operation *op);
+
+/// A floating-point operand without the negations and absolute values that an instruction can
+/// apply for free.
+struct FloatSource {
+  mlir::Value source;
+  bool negated = false;
+  bool absolute = false;
+};
+FloatSource foldModifiers(mlir::Value source, bool foldAbsolute = true);
+/// Builds an instruction on source values, with their modifiers. Bit i of `negate` negates source i.
+mlir::Value emitWithModifiers(Selector &s, Opcode opcode, mlir::ValueRange sources,
+                              unsigned negate = 0);
+
+/// An `fadd` or `fsub` that may be computed with one rounding, as `sources[0] * sources[1] +
+/// sources[2]`. Bit i of `negate` negates source i.
+struct Contraction {
+  std::array<mlir::Value, 3> sources;
+  unsigned negate;
+};
+std::optional<Contraction> matchContraction(mlir::Operation *op);
+
+/// The number in an operand that must be a constant from 0 to `highest`. Reports any other.
+mlir::FailureOr<int64_t> getImmediate(mlir::Operation *op, unsigned index, uint64_t highest);
+
+} // namespace lathe::gcn
+
+#endif
