@@ -133,7 +133,7 @@ LogicalResult ScalarSelector::selectEntry() {
 
   FunctionType registers = ownConvention.getRegisters(builder.getContext());
   function.setFunctionType(registers);
-  for (Type type : makeVirtual(registers.getInputs(), target))
+  for (Type type : registers.getInputs())
     function.front().addArgument(type, builder.getLoc());
   receive(sourceFunction.getArguments(), ownConvention.arguments, function.getArguments());
   return success();

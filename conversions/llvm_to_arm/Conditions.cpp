@@ -9,6 +9,7 @@ using namespace lathe::arm;
 
 /// How many levels of `and` and `or` become branches of their own.
 constexpr unsigned kMaxBranchDepth = 2;
+constexpr unsigned kMaxCounterUses = 32;
 
 static bool isZero(Value source) {
   std::optional<APInt> constant = prepare::matchInteger(source);
@@ -57,6 +58,14 @@ static std::optional<std::pair<Cond, int64_t>> getNeighbour(Cond code, int64_t c
   return std::nullopt;
 }
 
+/// Whether `op` adds or subtracts in the current block, for other blocks only.
+bool ScalarSelector::isLateIncrement(Operation *op) const {
+  auto inst = dyn_cast_or_null<mach::InstOp>(op);
+  auto isRole = [&](Role role) { return isForm(inst, role, false) || isForm(inst, role, true); };
+  return (isRole(Role::add) || isRole(Role::sub)) && op->getBlock() == builder.getBlock() &&
+         llvm::none_of(op->getUsers(), [&](Operation *user) { return user->getBlock() == op->getBlock(); });
+}
+
 Condition ScalarSelector::compareIntegers(Comparison comparison) {
   auto [code, lhs, rhs] = comparison;
   if (isPair(lhs))
@@ -72,6 +81,15 @@ Condition ScalarSelector::compareIntegers(Comparison comparison) {
   }
 
   Value left = extend(get(lhs), bits, isSignedCode(code), wide);
+  // The last step of a count to zero sets the flags itself. A64 has cbz.
+  if (Operation *step = left.getDefiningOp(); !isA64() && bits == 32 && isEquality(code) && isZero(rhs) &&
+      lhs.getDefiningOp() && isa<LLVM::AddOp, LLVM::SubOp>(lhs.getDefiningOp()) && isLateIncrement(step)) {
+    bool adds = isForm(cast<mach::InstOp>(step), Role::add, false);
+    mach::InstOp fused = emit(adds ? Role::adds : Role::subs, false, step->getOperands());
+    left.replaceAllUsesWith(fused->getResult(0));
+    map(lhs, fused->getResult(0));
+    return {fused->getResult(1), code};
+  }
   Flexible right = bits >= 32 ? matchFlexible(rhs, Role::cmp)
                               : Flexible(extend(get(rhs), bits, isSignedCode(code), false));
   if (std::optional<int64_t> constant = mach::matchImm(right.part)) {
@@ -221,6 +239,17 @@ static std::optional<Junction> matchJunction(Value source) {
   return std::nullopt;
 }
 
+/// A loop may test its counter's old value. If the step comes after the test, both values can have
+/// one register.
+void ScalarSelector::sinkIncrement(Operation *compare) {
+  Value counter = compare->getOperand(0);
+  if (!isa<BlockArgument>(counter) || counter.hasNUsesOrMore(kMaxCounterUses))
+    return;
+  for (Operation *user : counter.getUsers())
+    if (isLateIncrement(user))
+      user->moveAfter(compare);
+}
+
 void ScalarSelector::buildBranch(Value source, Block *taken, Block *otherwise, unsigned depth) {
   if (Value negated = matchNegation(source)) {
     source = negated;
@@ -238,6 +267,7 @@ void ScalarSelector::buildBranch(Value source, Block *taken, Block *otherwise, u
   if (buildTestBranch(source, taken, otherwise))
     return;
   Condition condition = getCondition(source);
+  sinkIncrement(condition.flags.getDefiningOp());
   builder.branch(core.get(Role::b_cond, false), condition.flags, taken, otherwise,
                  {{core.fields.cond, static_cast<int>(condition.code)}});
 }

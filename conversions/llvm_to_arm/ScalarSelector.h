@@ -90,7 +90,8 @@ private:
     return emit(role, wide, operands, fields)->getResult(0);
   }
   bool isForm(mach::InstOp inst, Role role, bool wide, Shape shape = Shape::plain) const {
-    return inst && inst.getFormRef().form == core.get(role, wide, shape).form;
+    mach::FormRef wanted = core.get(role, wide, shape);
+ return inst && &inst.getRow() == wanted.row && &inst.getForm() == wanted.form;
   }
 
   // Integer.cpp
@@ -125,6 +126,8 @@ private:
   LogicalResult selectBranch(mlir::LLVM::CondBrOp op);
   Condition compareIntegers(Comparison comparison);
   Condition compareFloats(mlir::LLVM::FCmpOp op);
+  bool isLateIncrement(Operation *op) const;
+  void sinkIncrement(Operation *compare);
   Condition testBit(Value part, unsigned bit);
   Value buildBoolean(Condition condition);
   Value buildChoice(Condition condition, bool wide, Value ifTrue, Value ifFalse);

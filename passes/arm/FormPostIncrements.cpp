@@ -59,13 +59,19 @@ private:
 };
 } // namespace
 
+/// A function's arguments are assigned too, but free to move.
+static bool isPinned(Value value) {
+  return mach::getRegType(value).isAssigned() &&
+         !(isa<BlockArgument>(value) && value.getParentBlock()->isEntryBlock());
+}
+
 /// An addition to `base` that could be done at `access`.
 std::optional<Sum> Former::matchSum(Operation *op, Value base, InstOp access) {
   auto inst = dyn_cast<InstOp>(op);
   const mach::Form *form = inst ? inst.getFormRef().form : nullptr;
   if (!inst || (inst.getFormRef().row != add.row && inst.getFormRef().row != sub.row) ||
       (form != add.form && form != sub.form) || op->getBlock() != access->getBlock() ||
-      op->getOperand(0) != base || mach::getRegType(op->getResult(0)).isAssigned())
+      op->getOperand(0) != base || isPinned(op->getResult(0)))
     return std::nullopt;
   if (!isAfter(op, access) &&
       (op->getResult(0).hasNUsesOrMore(kMaxUses) ||
@@ -128,7 +134,7 @@ void Former::visit(InstOp access) {
     if (desc.name == "offset" && value != 0)
       return;
   Value base = access->getOperand(operands.size() - 1);
-  if (base.hasOneUse() || base.hasNUsesOrMore(kMaxUses) || mach::getRegType(base).isAssigned() ||
+  if (base.hasOneUse() || base.hasNUsesOrMore(kMaxUses) || isPinned(base) ||
       llvm::count(access.getSources(), base) != 1)
     return;
   mach::FormRef post = isPost ? access.getFormRef() : findTwin(access.getFormRef(), "post");
