@@ -1,0 +1,77 @@
+"""Checks that preparation keeps the meaning of each operation, with no selector of ours involved.
+
+The prepared module goes back to LLVM IR. Whichever target it was prepared for, llc compiles it and
+the original for AArch64, and qemu runs both.
+"""
+
+import argparse
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import operations
+
+TARGETS = {
+    "gcn": ("-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-stop-after=gcn-legalize-types"),
+    "a32": ("-mtriple=armv7a-linux-gnueabihf", "-mattr=+neon", "-stop-after=arm-legalize-types"),
+    "a64": ("-mtriple=aarch64-linux-gnu", "-mattr=+neon", "-stop-after=arm-legalize-types"),
+}
+FRACTION_BITS = {"half": 10, "bfloat": 7, "float": 23, "double": 52}
+
+
+def run(*command: object, stdin: str = "") -> str:
+    words = [str(word) for word in command]
+    return subprocess.run(words, input=stdin, text=True, stdout=subprocess.PIPE, check=True).stdout
+
+
+def prepare(ir: str, target: str) -> str:
+    module = run("lathe-llc", *TARGETS[target], "--verify-each", "-", "-o", "-", stdin=ir)
+    module = re.sub(r"^module.*attributes.*\{$", "module {", module, flags=re.MULTILINE)
+    ir = run("mlir-translate-22", "--mlir-to-llvmir", stdin=module)
+    return ir.replace("llvm.amdgcn.rcp.f32", "reciprocal")
+
+
+def format_lane(lane: str) -> str:
+    return f"{{{(operations.Type(lane).bits + 7) // 8}, {FRACTION_BITS.get(lane, 0)}}}"
+
+
+def format_table(cases: list[operations.Case], targets: list[str]) -> str:
+    declarations, rows = [], []
+    for number, case in enumerate(cases):
+        for prefix in ("original", *targets):
+            declarations.append(f"void {prefix}_{number}(const void *, void *);")
+        formats = f"{format_lane(case.input_lane)}, {format_lane(case.output_lane)}"
+        for target in targets:
+            functions = f"original_{number}, {target}_{number}"
+            rows.append(f'{{"{target}: {case.name}", {functions}, {formats}}},')
+    return "\n".join([*declarations, "static const struct Case cases[] = {", *rows, "};\n"])
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("work", type=Path)
+    parser.add_argument("groups", nargs="+", choices=operations.GROUPS)
+    parser.add_argument("--every", type=int, default=1, help="take only every Nth operation")
+    options = parser.parse_args()
+    work: Path = options.work
+    work.mkdir(parents=True, exist_ok=True)
+    cases = [case for group in options.groups for case in operations.GROUPS[group]()]
+    cases = cases[:: options.every]
+
+    objects = []
+    for name in ("original", *TARGETS):
+        ir = operations.format_functions(cases, f"{name}_")
+        (work / f"{name}.ll").write_text(prepare(ir, name) if name in TARGETS else ir)
+        objects.append(work / f"{name}.o")
+        flags = ("-mtriple=aarch64-linux-gnu", "-O0", "-global-isel=0", "-filetype=obj")
+        run("llc", *flags, work / f"{name}.ll", "-o", objects[-1])
+    (work / "cases.inc").write_text(format_table(cases, list(TARGETS)))
+    driver = Path(__file__).with_name("compare.c")
+    program = work / "compare"
+    run("aarch64-linux-gnu-gcc", "-O2", "-static", "-I", work, driver, *objects, "-lm", "-o", program)
+    return subprocess.run(["qemu-aarch64", program], check=False).returncode
+
+
+if __name__ == "__main__":
+    sys.exit(main())
