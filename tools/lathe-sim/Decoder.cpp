@@ -4,13 +4,9 @@
 #include "tools/lathe-sim/semantics/OpcodeTable.h"
 
 #include "llvm-c/Disassembler.h"
+#include "llvm-c/Target.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Endian.h"
-
-extern "C" {
-void LLVMInitializeAMDGPUTargetInfo();
-void LLVMInitializeAMDGPUTargetMC();
-void LLVMInitializeAMDGPUDisassembler();
-}
 
 using namespace llvm;
 
@@ -21,15 +17,20 @@ struct Decoder::Disassembler {
     LLVMInitializeAMDGPUTargetInfo();
     LLVMInitializeAMDGPUTargetMC();
     LLVMInitializeAMDGPUDisassembler();
-    context.reset(
-        LLVMCreateDisasmCPU("amdgcn-amd-amdhsa", chip.name.data(), nullptr, 0, nullptr, nullptr));
+    CrashRecoveryContext::Enable();
+    context.reset(LLVMCreateDisasmCPU("amdgcn-amd-amdhsa", chip.name.str().c_str(), nullptr, 0,
+                                      nullptr, nullptr));
   }
 
   /// Returns the size of the instruction, or 0 if the bytes are none.
   size_t print(MutableArrayRef<uint8_t> bytes, std::string &text) const {
     std::array<char, 512> buffer{};
-    size_t size = LLVMDisasmInstruction(context.get(), bytes.data(), bytes.size(), /*PC=*/0,
-                                        buffer.data(), buffer.size());
+    size_t size = 0;
+    // The disassembler crashes while it reports some malformed literals.
+    CrashRecoveryContext().RunSafely([&] {
+      size = LLVMDisasmInstruction(context.get(), bytes.data(), bytes.size(), /*PC=*/0,
+                                   buffer.data(), buffer.size());
+    });
     text = StringRef(buffer.data()).trim();
     return size;
   }

@@ -199,7 +199,7 @@ struct Operand {
 
 /// A DPP control, resolved to the lane that each lane reads.
 struct LanePermutation {
-  static constexpr int8_t noLane = -1;
+  static constexpr int noLane = -1;
 
   std::array<int8_t, waveSize> source{};
   uint64_t enabledLanes = ~0ULL;

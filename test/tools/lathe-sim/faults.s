@@ -143,6 +143,11 @@ s_mov_b32 s4, ttmp3
 ; CHECK-LABEL: no_instruction: exit 1
 ; CHECK-NEXT: these bytes are no instruction
 
+;--- literal_where_none_fits
+.long 0xd2000000, 0x401ff02
+; CHECK-LABEL: literal_where_none_fits: exit 1
+; CHECK-NEXT: [unsupported]
+
 ;--- directed_rounding float_round_mode_32=3
 v_add_f32 v1, v0, v0
 ; CHECK-LABEL: directed_rounding: exit 1
