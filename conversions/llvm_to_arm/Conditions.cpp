@@ -63,7 +63,8 @@ bool ScalarSelector::isLateIncrement(Operation *op) const {
   auto inst = dyn_cast_or_null<mach::InstOp>(op);
   auto isRole = [&](Role role) { return isForm(inst, role, false) || isForm(inst, role, true); };
   return (isRole(Role::add) || isRole(Role::sub)) && op->getBlock() == builder.getBlock() &&
-         llvm::none_of(op->getUsers(), [&](Operation *user) { return user->getBlock() == op->getBlock(); });
+         llvm::none_of(op->getUsers(),
+                       [&](Operation *user) { return user->getBlock() == op->getBlock(); });
 }
 
 Condition ScalarSelector::compareIntegers(Comparison comparison) {
@@ -82,8 +83,9 @@ Condition ScalarSelector::compareIntegers(Comparison comparison) {
 
   Value left = extend(get(lhs), bits, isSignedCode(code), wide);
   // The last step of a count to zero sets the flags itself. A64 has cbz.
-  if (Operation *step = left.getDefiningOp(); !isA64() && bits == 32 && isEquality(code) && isZero(rhs) &&
-      lhs.getDefiningOp() && isa<LLVM::AddOp, LLVM::SubOp>(lhs.getDefiningOp()) && isLateIncrement(step)) {
+  if (Operation *step = left.getDefiningOp();
+      !isA64() && bits == 32 && isEquality(code) && isZero(rhs) && lhs.getDefiningOp() &&
+      isa<LLVM::AddOp, LLVM::SubOp>(lhs.getDefiningOp()) && isLateIncrement(step)) {
     bool adds = isForm(cast<mach::InstOp>(step), Role::add, false);
     mach::InstOp fused = emit(adds ? Role::adds : Role::subs, false, step->getOperands());
     left.replaceAllUsesWith(fused->getResult(0));

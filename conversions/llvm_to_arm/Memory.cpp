@@ -40,8 +40,10 @@ Value ScalarSelector::addScaledIndex(Value base, Value index, int64_t scale) {
 
   if (auto product = index.getDefiningOp<LLVM::MulOp>();
       product && scale == 1 && bits == wordBits && index.hasOneUse() &&
-      product->getBlock() == index.user_begin()->getBlock() && !prepare::matchInteger(product.getRhs()))
-    return emitValue(Role::madd, wide, {getCore(product.getLhs()), getCore(product.getRhs()), base});
+      product->getBlock() == index.user_begin()->getBlock() &&
+      !prepare::matchInteger(product.getRhs()))
+    return emitValue(Role::madd, wide,
+                     {getCore(product.getLhs()), getCore(product.getRhs()), base});
 
   Role role = scale < 0 ? Role::sub : Role::add;
   unsigned amount = llvm::Log2_64(size);

@@ -91,7 +91,7 @@ private:
   }
   bool isForm(mach::InstOp inst, Role role, bool wide, Shape shape = Shape::plain) const {
     mach::FormRef wanted = core.get(role, wide, shape);
- return inst && &inst.getRow() == wanted.row && &inst.getForm() == wanted.form;
+    return inst && &inst.getRow() == wanted.row && &inst.getForm() == wanted.form;
   }
 
   // Integer.cpp

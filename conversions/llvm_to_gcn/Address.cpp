@@ -14,11 +14,11 @@ static unsigned getSpace(Value pointer) {
   return cast<LLVM::LLVMPointerType>(pointer.getType()).getAddressSpace();
 }
 
-static bool isWide(Selector &s, const Address &address) {
+static bool isWide(GcnSelector &s, const Address &address) {
   return s.dataLayout.getPointerSizeInBits(address.space) == 64;
 }
 
-Address gcn::getAddress(Selector &s, Value pointer) {
+Address gcn::getAddress(GcnSelector &s, Value pointer) {
   if (auto known = s.addresses.find(pointer); known != s.addresses.end())
     return known->second;
   Address address{s.get(pointer)};
@@ -34,7 +34,7 @@ Address gcn::getAddress(Selector &s, Value pointer) {
   return address;
 }
 
-void gcn::foldIndex(Selector &s, Address &address) {
+void gcn::foldIndex(GcnSelector &s, Address &address) {
   if (address.index)
     address.base =
         s.emit.multiplyAdd64(address.index, s.emit.word(1), address.base, /*isSigned=*/false);
@@ -42,7 +42,7 @@ void gcn::foldIndex(Selector &s, Address &address) {
   address.highestIndex = 0;
 }
 
-void gcn::limitOffset(Selector &s, Address &address, int64_t lowest, int64_t highest) {
+void gcn::limitOffset(GcnSelector &s, Address &address, int64_t lowest, int64_t highest) {
   if (address.offset >= lowest && address.offset <= highest)
     return;
   // Neighbouring accesses share a round part. An LDS base below the object could wrap around.
@@ -63,7 +63,7 @@ static bool isAddressUse(OpOperand &use) {
          isa<LLVM::LoadOp, LLVM::GEPOp, LLVM::AtomicRMWOp, LLVM::AtomicCmpXchgOp>(use.getOwner());
 }
 
-void gcn::definePointer(Selector &s, Value pointer, const Address &address) {
+void gcn::definePointer(GcnSelector &s, Value pointer, const Address &address) {
   s.addresses[pointer] = address;
   if (llvm::all_of(pointer.getUses(), isAddressUse))
     return;
@@ -177,27 +177,27 @@ private:
 } // namespace
 
 /// The low 32 bits of the extended index.
-static Value getIndexWord(Selector &s, const Term &term) {
+static Value getIndexWord(GcnSelector &s, const Term &term) {
   if (term.index.getType().isInteger(64))
     return s.emit.low(s.get(term.index));
   return s.getExtended(term.index, term.extension != Extension::Zero);
 }
 
 /// The most that the extended index can be, as an unsigned number.
-static uint64_t getHighestIndex(Selector &s, const Term &term) {
+static uint64_t getHighestIndex(GcnSelector &s, const Term &term) {
   llvm::KnownBits bits = s.bits.get(term.index);
   APInt highest = bits.getMaxValue();
   return term.extension == Extension::Sign ? highest.getSExtValue() : highest.getZExtValue();
 }
 
 /// The low 32 bits of the term.
-static Value getTermWord(Selector &s, const Term &term) {
+static Value getTermWord(GcnSelector &s, const Term &term) {
   bool small = llvm::isUInt<24>(term.scale) && llvm::isUInt<24>(getHighestIndex(s, term));
   return s.emit.binary(small ? IntOp::MulU24 : IntOp::Mul, getIndexWord(s, term),
                        static_cast<int64_t>(term.scale));
 }
 
-static void addWideTerm(Selector &s, Address &address, const Term &term) {
+static void addWideTerm(GcnSelector &s, Address &address, const Term &term) {
   Emitter &emit = s.emit;
   uint64_t highest = getHighestIndex(s, term);
   uint64_t bytes = llvm::SaturatingMultiply(highest, term.scale);
@@ -217,8 +217,8 @@ static void addWideTerm(Selector &s, Address &address, const Term &term) {
   auto scale = static_cast<int64_t>(term.scale);
   bool isFull = term.index.getType().isInteger(64);
   bool isUnsigned = llvm::isUInt<32>(highest) && llvm::isUInt<32>(term.scale);
-  bool isSigned = llvm::isInt<32>(scale) && (isFull ? s.bits.fitsSigned(term.index, 32)
-                                                    : term.extension == Extension::Sign);
+  bool isSigned = llvm::isInt<32>(scale) &&
+                  (isFull ? s.bits.fitsSigned(term.index, 32) : term.extension == Extension::Sign);
   if (isUnsigned || isSigned) {
     address.base =
         emit.multiplyAdd64(getIndexWord(s, term), emit.word(scale), address.base, !isUnsigned);
@@ -233,7 +233,7 @@ static void addWideTerm(Selector &s, Address &address, const Term &term) {
     foldIndex(s, address);
 }
 
-static LogicalResult selectGep(Selector &s, LLVM::GEPOp gep) {
+static LogicalResult selectGep(GcnSelector &s, LLVM::GEPOp gep) {
   prepare::Address parts = s.layout.decompose(gep);
   Address address = getAddress(s, gep.getBase());
   unsigned width = s.getWidth(gep.getType());
@@ -257,16 +257,16 @@ static LogicalResult selectGep(Selector &s, LLVM::GEPOp gep) {
   return success();
 }
 
-static LogicalResult selectGlobal(Selector &s, LLVM::AddressOfOp op) {
+static LogicalResult selectGlobal(GcnSelector &s, LLVM::AddressOfOp op) {
   auto global = s.symbols.lookup<LLVM::GlobalOp>(op.getGlobalNameAttr().getAttr());
   if (!global)
-    return Selector::refuse(op) << "the address of a function is not supported on GCN";
+    return GcnSelector::refuse(op) << "the address of a function is not supported on GCN";
   unsigned space = getSpace(op);
   if (space == Space::LOCAL_ADDRESS)
     return s.define(op, s.emit.word(s.kernel.getLdsAddress(global)));
   if (s.getWidth(op.getType()) != 64 || global.getThreadLocal_())
-    return Selector::refuse(op) << "'" << global.getSymName()
-                                << "' is thread-local or in an unsupported address space";
+    return GcnSelector::refuse(op)
+           << "'" << global.getSymName() << "' is thread-local or in an unsupported address space";
 
   Value symbol = s.builder.symbol(global.getSymName());
   LLVM::Linkage linkage = global.getLinkage();
@@ -274,7 +274,8 @@ static LogicalResult selectGlobal(Selector &s, LLVM::AddressOfOp op) {
       (global.getDsoLocal() || global.getVisibility_() != LLVM::Visibility::Default ||
        linkage == LLVM::Linkage::Private || linkage == LLVM::Linkage::Internal))
     return s.define(op, s.emit(O::s_address_of, symbol));
-  mach::InstOp load = s.emit.inst(O::s_load_dwordx2, s.emit({O::s_address_of, Variant::got}, symbol));
+  mach::InstOp load =
+      s.emit.inst(O::s_load_dwordx2, s.emit({O::s_address_of, Variant::got}, symbol));
   load.setAccess(mach::Access::Invariant);
   return s.define(op, load->getResult(0));
 }
@@ -289,7 +290,7 @@ static bool isFlatOrGlobal(unsigned space) {
 }
 
 /// A null pointer is 0 in flat memory and -1 in a segment.
-static LogicalResult selectSpaceCast(Selector &s, LLVM::AddrSpaceCastOp op) {
+static LogicalResult selectSpaceCast(GcnSelector &s, LLVM::AddrSpaceCastOp op) {
   Emitter &emit = s.emit;
   unsigned from = getSpace(op.getArg());
   unsigned to = getSpace(op);
@@ -306,7 +307,8 @@ static LogicalResult selectSpaceCast(Selector &s, LLVM::AddrSpaceCastOp op) {
     return s.define(op, emit.select(isValid, emit.low(pointer), emit.word(-1)));
   }
   if (to != Space::FLAT_ADDRESS || !isSegment(from))
-    return Selector::refuse(op) << "there is no cast from address space " << from << " to " << to;
+    return GcnSelector::refuse(op)
+           << "there is no cast from address space " << from << " to " << to;
   Value aperture = emit(
       {O::s_mov_b64, from == Space::LOCAL_ADDRESS ? Variant::shared_base : Variant::private_base},
       {});
@@ -317,7 +319,7 @@ static LogicalResult selectSpaceCast(Selector &s, LLVM::AddrSpaceCastOp op) {
   return s.define(op, emit.select(isValid, flat, emit.word(0), 2));
 }
 
-Selected gcn::selectPointer(Selector &s, Operation *op) {
+Selected gcn::selectPointer(GcnSelector &s, Operation *op) {
   if (auto gep = dyn_cast<LLVM::GEPOp>(op))
     return selectGep(s, gep);
   if (auto name = dyn_cast<LLVM::AddressOfOp>(op))

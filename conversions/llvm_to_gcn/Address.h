@@ -5,7 +5,7 @@
 
 namespace lathe::gcn {
 
-class Selector;
+class GcnSelector;
 
 /// A pointer as `base + index + offset`, the shape that memory instructions take. It is worked out
 /// where the pointer is defined, so that nothing moves into a loop.
@@ -25,13 +25,13 @@ struct Address {
   bool isWordAligned = false;
 };
 
-Address getAddress(Selector &s, mlir::Value pointer);
+Address getAddress(GcnSelector &s, mlir::Value pointer);
 /// Moves `index` into the base.
-void foldIndex(Selector &s, Address &address);
+void foldIndex(GcnSelector &s, Address &address);
 /// Moves into the base as much of the offset as does not lie from `lowest` to `highest`.
-void limitOffset(Selector &s, Address &address, int64_t lowest, int64_t highest);
+void limitOffset(GcnSelector &s, Address &address, int64_t lowest, int64_t highest);
 /// Maps a pointer, and computes its value if some user needs that.
-void definePointer(Selector &s, mlir::Value pointer, const Address &address);
+void definePointer(GcnSelector &s, mlir::Value pointer, const Address &address);
 
 } // namespace lathe::gcn
 

@@ -62,7 +62,7 @@ static Value compareWords(Emitter &emit, const IntCompare &row, Value a, Value b
                                 : emit(row.vector32, {a, b});
 }
 
-static Value compareIntegers(Selector &s, LLVM::ICmpOp op, bool inverted) {
+static Value compareIntegers(GcnSelector &s, LLVM::ICmpOp op, bool inverted) {
   Emitter &emit = s.emit;
   ICmpPredicate predicate = op.getPredicate();
   if (inverted)
@@ -96,7 +96,7 @@ static Value compareIntegers(Selector &s, LLVM::ICmpOp op, bool inverted) {
   return emit(row.vector64, {a, b});
 }
 
-static Value compareFloats(Selector &s, LLVM::FCmpOp op, bool inverted) {
+static Value compareFloats(GcnSelector &s, LLVM::FCmpOp op, bool inverted) {
   FCmpPredicate predicate = op.getPredicate();
   if (predicate == FCmpPredicate::_false || predicate == FCmpPredicate::_true)
     return s.emit.word((predicate == FCmpPredicate::_true) != inverted ? -1 : 0);
@@ -106,14 +106,15 @@ static Value compareFloats(Selector &s, LLVM::FCmpOp op, bool inverted) {
   Type type = op.getLhs().getType();
   if (type.isBF16())
     return {};
-  return emitWithModifiers(s, type.isF16()   ? row.f16
-                              : type.isF32() ? row.f32
-                                             : row.f64,
+  return emitWithModifiers(s,
+                           type.isF16()   ? row.f16
+                           : type.isF32() ? row.f32
+                                          : row.f64,
                            op->getOperands());
 }
 
 /// Null unless `op` is a comparison.
-static Value compare(Selector &s, Operation *op, bool inverted) {
+static Value compare(GcnSelector &s, Operation *op, bool inverted) {
   if (auto integers = dyn_cast_if_present<LLVM::ICmpOp>(op))
     return compareIntegers(s, integers, inverted);
   auto floats = dyn_cast_if_present<LLVM::FCmpOp>(op);
@@ -132,14 +133,14 @@ static bool isInvertible(Value value) {
   return value.hasOneUse() && isa_and_present<LLVM::ICmpOp, LLVM::FCmpOp>(value.getDefiningOp());
 }
 
-static Value combineMasks(Selector &s, Value a, Value b, bool isAnd) {
+static Value combineMasks(GcnSelector &s, Value a, Value b, bool isAnd) {
   for (auto [plain, negated] : {std::pair(a, b), std::pair(b, a)})
     if (Value operand = matchNot(negated); operand && !isInvertible(operand))
       return s.emit(isAnd ? O::s_andn2_b64 : O::s_orn2_b64, {s.get(plain), s.get(operand)});
   return s.emit(isAnd ? O::s_and_b64 : O::s_or_b64, {s.get(a), s.get(b)});
 }
 
-static Value selectBetweenMasks(Selector &s, Value condition, Value ifTrue, Value ifFalse) {
+static Value selectBetweenMasks(GcnSelector &s, Value condition, Value ifTrue, Value ifFalse) {
   Emitter &emit = s.emit;
   Value a = s.get(ifTrue);
   Value b = s.get(ifFalse);
@@ -157,7 +158,7 @@ static Value selectBetweenMasks(Selector &s, Value condition, Value ifTrue, Valu
   return emit(O::s_or_b64, {emit(O::s_and_b64, {a, mask}), emit(O::s_andn2_b64, {b, mask})});
 }
 
-static Value selectChoice(Selector &s, LLVM::SelectOp op) {
+static Value selectChoice(GcnSelector &s, LLVM::SelectOp op) {
   Emitter &emit = s.emit;
   Value condition = op.getCondition();
   Value ifTrue = op.getTrueValue();
@@ -182,7 +183,7 @@ static Value selectChoice(Selector &s, LLVM::SelectOp op) {
 }
 
 /// An op with an `i1` result. Null if it is none of these.
-static Value selectMask(Selector &s, Operation *op) {
+static Value selectMask(GcnSelector &s, Operation *op) {
   Emitter &emit = s.emit;
   if (isa<LLVM::AndOp, LLVM::OrOp>(op))
     return combineMasks(s, op->getOperand(0), op->getOperand(1), isa<LLVM::AndOp>(op));
@@ -200,7 +201,7 @@ static Value selectMask(Selector &s, Operation *op) {
   return compare(s, op, /*inverted=*/false);
 }
 
-Selected gcn::selectCondition(Selector &s, Operation *op) {
+Selected gcn::selectCondition(GcnSelector &s, Operation *op) {
   if (auto choice = dyn_cast<LLVM::SelectOp>(op))
     return s.define(op, selectChoice(s, choice));
   if (op->getNumResults() == 1 && op->getResult(0).getType().isInteger(1))

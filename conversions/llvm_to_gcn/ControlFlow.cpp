@@ -9,9 +9,9 @@ using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
 
-static LogicalResult selectBranch(gcn::Selector &selector, LLVM::CondBrOp op) {
+static LogicalResult selectBranch(gcn::GcnSelector &selector, LLVM::CondBrOp op) {
   if (!selector.isUniform(op.getCondition()))
-    return gcn::Selector::refuse(op) << "its lanes may disagree; run gcn-structurize first";
+    return gcn::GcnSelector::refuse(op) << "its lanes may disagree; run gcn-structurize first";
   Block *taken = selector.getEdge(op, 0);
   Block *otherwise = selector.getEdge(op, 1);
   selector.builder.branch(Opcode::s_cbranch_scc1, selector.getScc(op.getCondition()), taken,
@@ -19,7 +19,7 @@ static LogicalResult selectBranch(gcn::Selector &selector, LLVM::CondBrOp op) {
   return success();
 }
 
-static FailureOr<SmallVector<Type>> getResultTypes(gcn::Selector &selector, Operation *op) {
+static FailureOr<SmallVector<Type>> getResultTypes(gcn::GcnSelector &selector, Operation *op) {
   SmallVector<Type> types;
   for (Type type : op->getResultTypes())
     if (!types.emplace_back(selector.getVgprType(type)))
@@ -27,13 +27,13 @@ static FailureOr<SmallVector<Type>> getResultTypes(gcn::Selector &selector, Oper
   return types;
 }
 
-static void mapResults(gcn::Selector &selector, Operation *source, Operation *selected) {
+static void mapResults(gcn::GcnSelector &selector, Operation *source, Operation *selected) {
   for (auto [result, vgprs] : llvm::zip(source->getResults(), selected->getResults()))
     selector.mapFromVgprs(result, vgprs);
 }
 
 /// Brings what `yield` passes into VGPRs, at the insertion point.
-static SmallVector<Value> getYielded(gcn::Selector &selector, Operation &yield) {
+static SmallVector<Value> getYielded(gcn::GcnSelector &selector, Operation &yield) {
   return llvm::map_to_vector(yield.getOperands(), [&](Value value) {
     return prepare::isUndefined(value)
                ? selector.builder.undef(selector.getVgprType(value.getType()))
@@ -46,7 +46,7 @@ static void appendYield(Block *block, Location loc, ValueRange values) {
   mach::YieldOp::create(builder, loc, values);
 }
 
-static LogicalResult selectIf(gcn::Selector &selector, simt::IfOp op) {
+static LogicalResult selectIf(gcn::GcnSelector &selector, simt::IfOp op) {
   FailureOr<SmallVector<Type>> types = getResultTypes(selector, op);
   if (failed(types))
     return failure();
@@ -69,7 +69,7 @@ static LogicalResult selectIf(gcn::Selector &selector, simt::IfOp op) {
   return success();
 }
 
-static LogicalResult selectLoop(gcn::Selector &selector, simt::LoopOp op) {
+static LogicalResult selectLoop(gcn::GcnSelector &selector, simt::LoopOp op) {
   FailureOr<SmallVector<Type>> types = getResultTypes(selector, op);
   if (failed(types))
     return failure();
@@ -82,7 +82,7 @@ static LogicalResult selectLoop(gcn::Selector &selector, simt::LoopOp op) {
 
 /// Selects the loop's yield as well. Its values must reach their VGPRs in every iteration: after
 /// the last one, an SGPR no longer holds what the lanes that left earlier saw.
-static void selectRepeat(gcn::Selector &selector, simt::RepeatOp op) {
+static void selectRepeat(gcn::GcnSelector &selector, simt::RepeatOp op) {
   Block *done = selector.getEdge(op, 1);
   appendYield(done, op.getLoc(), getYielded(selector, op.getDone()->front()));
   Block *head = selector.getEdge(op, 0);
@@ -90,7 +90,7 @@ static void selectRepeat(gcn::Selector &selector, simt::RepeatOp op) {
                    /*restore=*/Value(), ValueRange(), head, done);
 }
 
-LogicalResult gcn::selectControlFlow(Selector &selector, Operation *op) {
+LogicalResult gcn::selectControlFlow(GcnSelector &selector, Operation *op) {
   if (auto branch = dyn_cast<LLVM::CondBrOp>(op))
     return selectBranch(selector, branch);
   if (auto choice = dyn_cast<simt::IfOp>(op))

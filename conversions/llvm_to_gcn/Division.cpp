@@ -64,7 +64,7 @@ static double getAllowedError(Operation *op) {
 }
 
 /// Newton's method on operands that v_div_scale has brought into a safe range.
-static Value divideExactly(Selector &s, const Precision &precision, Value a, Value b) {
+static Value divideExactly(GcnSelector &s, const Precision &precision, Value a, Value b) {
   Emitter &emit = s.emit;
   Arithmetic math{precision, emit};
   Value one = s.builder.imm(math.one);
@@ -78,7 +78,8 @@ static Value divideExactly(Selector &s, const Precision &precision, Value a, Val
   if (math.units == 1)
     quotient = math.fma(math.residual(denominator, quotient, numerator), inverse, quotient);
   Value error = math.residual(denominator, quotient, numerator);
-  return emit(math.fixup, {emit(math.fmas, {error, inverse, quotient, scaled->getResult(1)}), b, a});
+  return emit(math.fixup,
+              {emit(math.fmas, {error, inverse, quotient, scaled->getResult(1)}), b, a});
 }
 
 /// Divides the significands and subtracts the exponents, so that no step meets a denormal.
@@ -93,7 +94,7 @@ static Value divideWithin2Ulps(Emitter &emit, Value a, Value b) {
   return emit(O::v_ldexp_f32, {quotient, exponent});
 }
 
-Value gcn::selectDivision(Selector &s, LLVM::FDivOp op) {
+Value gcn::selectDivision(GcnSelector &s, LLVM::FDivOp op) {
   Emitter &emit = s.emit;
   Value a = s.get(op.getLhs());
   Value b = s.get(op.getRhs());
@@ -152,7 +153,7 @@ static Value takeSingleRoot(Emitter &emit, Value x, bool exact) {
   return exact ? math.keepOwnRoot(x, root) : root;
 }
 
-Value gcn::selectSquareRoot(Selector &s, Operation *op) {
+Value gcn::selectSquareRoot(GcnSelector &s, Operation *op) {
   Emitter &emit = s.emit;
   Value x = s.get(op->getOperand(0));
   if (op->getResult(0).getType().isF64())

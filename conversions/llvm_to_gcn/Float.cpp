@@ -78,14 +78,15 @@ FloatSource gcn::foldModifiers(Value source, bool foldAbsolute) {
   return result;
 }
 
-Value gcn::emitWithModifiers(Selector &s, Opcode opcode, ValueRange sources, unsigned negate) {
+Value gcn::emitWithModifiers(GcnSelector &s, Opcode opcode, ValueRange sources, unsigned negate) {
   const mach::Form &form = *mach::FormRef(opcode).form;
   int field = form.findField(Field::neg);
   unsigned modifiable = field < 0 ? 0 : form.fields[field].max;
   unsigned absolute = 0;
   SmallVector<Value, 3> operands;
   for (auto [index, source] : llvm::enumerate(sources)) {
-    FloatSource folded = (modifiable >> index & 1) != 0 ? foldModifiers(source) : FloatSource{source};
+    FloatSource folded =
+        (modifiable >> index & 1) != 0 ? foldModifiers(source) : FloatSource{source};
     negate ^= unsigned(folded.negated) << index;
     absolute |= unsigned(folded.absolute) << index;
     operands.push_back(s.get(folded.source));
@@ -95,8 +96,9 @@ Value gcn::emitWithModifiers(Selector &s, Opcode opcode, ValueRange sources, uns
 
 std::optional<Contraction> gcn::matchContraction(Operation *op) {
   auto contracts = [](Operation *candidate) {
-    return bitEnumContainsAll(cast<LLVM::FastmathFlagsInterface>(candidate).getFastmathAttr().getValue(),
-                              LLVM::FastmathFlags::contract);
+    return bitEnumContainsAll(
+        cast<LLVM::FastmathFlagsInterface>(candidate).getFastmathAttr().getValue(),
+        LLVM::FastmathFlags::contract);
   };
   if (!isa<LLVM::FAddOp, LLVM::FSubOp>(op) || !contracts(op))
     return std::nullopt;
@@ -110,7 +112,8 @@ std::optional<Contraction> gcn::matchContraction(Operation *op) {
   return std::nullopt;
 }
 
-static Value emitFor(Selector &s, const ByType &opcodes, ValueRange sources, unsigned negate = 0) {
+static Value emitFor(GcnSelector &s, const ByType &opcodes, ValueRange sources,
+                     unsigned negate = 0) {
   std::optional<Opcode> opcode = opcodes.get(sources.front().getType());
   if (!opcode || mach::FormRef(*opcode).form->operands.size() != sources.size())
     return {};
@@ -118,7 +121,7 @@ static Value emitFor(Selector &s, const ByType &opcodes, ValueRange sources, uns
 }
 
 /// `fneg` or `fabs` where no user absorbs it.
-static Value changeSign(Selector &s, Value source, bool negates) {
+static Value changeSign(GcnSelector &s, Value source, bool negates) {
   unsigned width = s.getWidth(source.getType());
   int64_t sign = int64_t(1) << ((width - 1) % 32);
   SmallVector<Value, 4> units = s.emit.split(s.get(source), s.getUnits(source.getType()));
@@ -127,7 +130,7 @@ static Value changeSign(Selector &s, Value source, bool negates) {
   return s.emit.join(units);
 }
 
-static Value selectConversion(Selector &s, Operation *op) {
+static Value selectConversion(GcnSelector &s, Operation *op) {
   Value source = op->getOperand(0);
   Type from = source.getType();
   Type to = op->getResult(0).getType();
@@ -151,7 +154,7 @@ static Value selectConversion(Selector &s, Operation *op) {
   return opcode ? emitWithModifiers(s, *opcode, source) : Value();
 }
 
-static Value selectValue(Selector &s, Operation *op, Intrinsic::ID id) {
+static Value selectValue(GcnSelector &s, Operation *op, Intrinsic::ID id) {
   ValueRange sources = op->getOperands();
   Type type = sources.front().getType();
   if (!isa<FloatType>(type))
@@ -182,7 +185,7 @@ static Value selectValue(Selector &s, Operation *op, Intrinsic::ID id) {
   return selectConversion(s, op);
 }
 
-Selected gcn::selectFloat(Selector &s, Operation *op, Intrinsic::ID id) {
+Selected gcn::selectFloat(GcnSelector &s, Operation *op, Intrinsic::ID id) {
   if (op->getNumResults() == 1 && op->getNumOperands() != 0)
     if (Value result = selectValue(s, op, id))
       return s.define(op, result);

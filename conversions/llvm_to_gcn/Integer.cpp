@@ -48,7 +48,7 @@ static std::optional<std::pair<Value, unsigned>> matchShift(Value value) {
 }
 
 /// A pair of shifts, or a shift and a mask, as one extraction. Null for anything else.
-static Value selectBitField(Selector &s, Operation *op) {
+static Value selectBitField(GcnSelector &s, Operation *op) {
   Value result = op->getResult(0);
   if (isa<LLVM::AndOp>(op)) {
     std::optional<APInt> mask = prepare::matchInteger(op->getOperand(1));
@@ -70,14 +70,14 @@ static Value selectBitField(Selector &s, Operation *op) {
 }
 
 /// The cheapest multiplication that gives the low 32 bits of the product.
-static IntOp chooseMultiply(Selector &s, Value a, Value b) {
+static IntOp chooseMultiply(GcnSelector &s, Value a, Value b) {
   // A narrow product depends on as few bits of its factors.
   if (s.getWidth(a.getType()) < 24 || (s.bits.fitsUnsigned(a, 24) && s.bits.fitsUnsigned(b, 24)))
     return IntOp::MulU24;
   return s.bits.fitsSigned(a, 24) && s.bits.fitsSigned(b, 24) ? IntOp::MulI24 : IntOp::Mul;
 }
 
-static Value selectNarrow(Selector &s, Operation *op, IntOp kind) {
+static Value selectNarrow(GcnSelector &s, Operation *op, IntOp kind) {
   Value a = op->getOperand(0);
   Value b = op->getOperand(1);
   unsigned width = s.getWidth(a.getType());
@@ -109,7 +109,7 @@ static Value selectNarrow(Selector &s, Operation *op, IntOp kind) {
 }
 
 /// `product + addend` if both factors are extensions of 32 bits, or null.
-static Value selectWideningProduct(Selector &s, LLVM::MulOp product, Value addend) {
+static Value selectWideningProduct(GcnSelector &s, LLVM::MulOp product, Value addend) {
   Value a = product.getLhs();
   Value b = product.getRhs();
   bool isUnsigned = s.bits.fitsUnsigned(a, 32) && s.bits.fitsUnsigned(b, 32);
@@ -119,7 +119,7 @@ static Value selectWideningProduct(Selector &s, LLVM::MulOp product, Value adden
   return s.emit.multiplyAdd64(left, s.emit.low(s.get(b)), addend, !isUnsigned);
 }
 
-static Value selectAdd64(Selector &s, Value a, Value b) {
+static Value selectAdd64(GcnSelector &s, Value a, Value b) {
   for (auto [term, addend] : {std::pair(a, b), std::pair(b, a)}) {
     // An op of another block may have been hoisted there.
     if (!term.hasOneUse() || term.getParentBlock() != term.user_begin()->getBlock())
@@ -137,7 +137,7 @@ static Value selectAdd64(Selector &s, Value a, Value b) {
 }
 
 /// Null for an operation that has no 64-bit rule.
-static Value selectWide(Selector &s, Operation *op, IntOp kind) {
+static Value selectWide(GcnSelector &s, Operation *op, IntOp kind) {
   Emitter &emit = s.emit;
   Value a = s.get(op->getOperand(0));
   Value b = s.get(op->getOperand(1));
@@ -156,9 +156,9 @@ static Value selectWide(Selector &s, Operation *op, IntOp kind) {
   // Indices are often 64-bit numbers that are known to be small.
   bool isShift = kind == IntOp::Shl || kind == IntOp::LShr || kind == IntOp::AShr;
   if (s.bits.fitsUnsigned(op->getResult(0), 32) &&
-      (isShift ? s.bits.fitsUnsigned(op->getOperand(0), 32) &&
-                     s.bits.fitsUnsigned(op->getOperand(1), 5)
-               : kind <= IntOp::Mul)) {
+      (isShift
+           ? s.bits.fitsUnsigned(op->getOperand(0), 32) && s.bits.fitsUnsigned(op->getOperand(1), 5)
+           : kind <= IntOp::Mul)) {
     IntOp narrow = kind == IntOp::Mul    ? chooseMultiply(s, op->getOperand(0), op->getOperand(1))
                    : kind == IntOp::AShr ? IntOp::LShr
                                          : kind;
@@ -180,7 +180,7 @@ static Value selectWide(Selector &s, Operation *op, IntOp kind) {
   }
 }
 
-static Value selectTruncation(Selector &s, LLVM::TruncOp op) {
+static Value selectTruncation(GcnSelector &s, LLVM::TruncOp op) {
   Emitter &emit = s.emit;
   if (op.getType().isInteger(32))
     if (std::optional<prepare::MultiplyHigh> product = prepare::matchMultiplyHigh(op)) {
@@ -199,7 +199,7 @@ static Value selectTruncation(Selector &s, LLVM::TruncOp op) {
   return emit.low(s.get(op.getArg()));
 }
 
-static Value selectExtension(Selector &s, Operation *op) {
+static Value selectExtension(GcnSelector &s, Operation *op) {
   bool isSigned = isa<LLVM::SExtOp>(op);
   Value source = op->getOperand(0);
   Value value = s.getExtended(source, isSigned);
@@ -238,7 +238,7 @@ static constexpr IntrinsicRow kIntrinsicRows[] = {
 };
 
 /// An intrinsic with an `i32` result. Null if it is none of these.
-static Value selectWordIntrinsic(Selector &s, Operation *op, Intrinsic::ID id) {
+static Value selectWordIntrinsic(GcnSelector &s, Operation *op, Intrinsic::ID id) {
   Emitter &emit = s.emit;
   if (op->getNumOperands() == 0 || !op->getOperand(0).getType().isInteger(32))
     return {};
@@ -270,7 +270,7 @@ static Value selectWordIntrinsic(Selector &s, Operation *op, Intrinsic::ID id) {
   return {};
 }
 
-static Value selectValue(Selector &s, Operation *op, Intrinsic::ID id) {
+static Value selectValue(GcnSelector &s, Operation *op, Intrinsic::ID id) {
   Type type = op->getResult(0).getType();
   std::optional<IntOp> kind = classify(op, id);
   if (isa<VectorType>(type)) {
@@ -291,7 +291,7 @@ static Value selectValue(Selector &s, Operation *op, Intrinsic::ID id) {
                                                               : Value();
 }
 
-Selected gcn::selectInteger(Selector &s, Operation *op, Intrinsic::ID id) {
+Selected gcn::selectInteger(GcnSelector &s, Operation *op, Intrinsic::ID id) {
   if (Value result = op->getNumResults() == 1 ? selectValue(s, op, id) : Value())
     return s.define(op, result);
   return std::nullopt;

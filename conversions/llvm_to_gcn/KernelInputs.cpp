@@ -29,7 +29,7 @@ static Address getConstantAddress(Value base, unsigned offset) {
 }
 
 /// Gives the members of `type` their legal parts, from the front of `parts`.
-static LogicalResult findPieces(Selector &s, Type type, unsigned offset, ValueRange &parts,
+static LogicalResult findPieces(GcnSelector &s, Type type, unsigned offset, ValueRange &parts,
                                 SmallVectorImpl<Piece> &pieces) {
   auto findMember = [&](Type member, uint64_t index) {
     return findPieces(s, member, offset + s.layout.getMemberOffset(type, index), parts, pieces);
@@ -62,7 +62,7 @@ static LogicalResult findPieces(Selector &s, Type type, unsigned offset, ValueRa
 }
 
 /// Loads the words that `pieces` need, with few instructions. The others may be null.
-static SmallVector<Value> loadWords(Selector &s, ArrayRef<Piece> pieces) {
+static SmallVector<Value> loadWords(GcnSelector &s, ArrayRef<Piece> pieces) {
   unsigned count = llvm::divideCeil(s.kernel.getOwnArgsSize(), 4);
   llvm::BitVector needed(count);
   for (const Piece &piece : pieces)
@@ -76,8 +76,9 @@ static SmallVector<Value> loadWords(Selector &s, ArrayRef<Piece> pieces) {
     unsigned size = std::min(llvm::bit_floor(count - first), 16U);
     while (size > 1 && needed.find_first_in(first + size / 2, first + size) < 0)
       size /= 2;
-    mach::InstOp load = s.emit.inst(kLoads[llvm::Log2_32(size)], s.kernel.getInput(Input::kernarg_ptr),
-                                    {{Field::offset, 4 * first}});
+    mach::InstOp load =
+        s.emit.inst(kLoads[llvm::Log2_32(size)], s.kernel.getInput(Input::kernarg_ptr),
+                    {{Field::offset, 4 * first}});
     load.setAccess(mach::Access::Invariant);
     llvm::copy(s.emit.split(load->getResult(0), size), words.begin() + first);
     next = needed.find_next(first + size - 1);
@@ -85,7 +86,7 @@ static SmallVector<Value> loadWords(Selector &s, ArrayRef<Piece> pieces) {
   return words;
 }
 
-static Value assemble(Selector &s, const Piece &piece, ArrayRef<Value> words) {
+static Value assemble(GcnSelector &s, const Piece &piece, ArrayRef<Value> words) {
   Emitter &emit = s.emit;
   unsigned shift = 8 * (piece.offset % 4);
   SmallVector<Value, 4> units;
@@ -106,7 +107,7 @@ static Value assemble(Selector &s, const Piece &piece, ArrayRef<Value> words) {
 }
 
 /// The host has no pointer to LDS or private memory, so a flat argument points to global memory.
-static void notePointer(Selector &s, BlockArgument argument) {
+static void notePointer(GcnSelector &s, BlockArgument argument) {
   Address address = getAddress(s, argument);
   if (address.space == Space::FLAT_ADDRESS)
     address.space = Space::GLOBAL_ADDRESS;
@@ -118,7 +119,7 @@ static void notePointer(Selector &s, BlockArgument argument) {
   s.addresses[argument] = address;
 }
 
-LogicalResult gcn::selectKernelArguments(Selector &s) {
+LogicalResult gcn::selectKernelArguments(GcnSelector &s) {
   SmallVector<Piece> pieces;
   for (auto [argument, arg] : llvm::zip(s.sourceFunction.getArguments(), s.kernel.getArgs())) {
     unsigned number = argument.getArgNumber();
@@ -154,7 +155,7 @@ LogicalResult gcn::selectKernelArguments(Selector &s) {
   return success();
 }
 
-static Value selectWorkItemId(Selector &s, Operation *op, Input input) {
+static Value selectWorkItemId(GcnSelector &s, Operation *op, Input input) {
   constexpr unsigned kIdBits = 10;
   unsigned dimension = input == Input::workitem_id_x ? 0 : input == Input::workitem_id_y ? 1 : 2;
   s.bits.assumeAtMost(op->getResult(0), s.kernel.getMaxWorkgroupSize(dimension) - 1);
@@ -167,7 +168,7 @@ static Value selectWorkItemId(Selector &s, Operation *op, Input input) {
   return s.emit.field(ids, kIdBits * dimension, kIdBits, /*isSigned=*/false);
 }
 
-Selected gcn::selectKernelInput(Selector &s, Operation *op, Intrinsic::ID id) {
+Selected gcn::selectKernelInput(GcnSelector &s, Operation *op, Intrinsic::ID id) {
   if (op->getNumResults() != 1)
     return std::nullopt;
   Value result = op->getResult(0);

@@ -177,7 +177,8 @@ static std::optional<std::bitset<kHiddenArgsSize>> findHiddenBytes(ArrayRef<Valu
         uint64_t end = offset + layout.getAllocSize(load.getType());
         for (uint64_t at = offset; at < end && at < kHiddenArgsSize; ++at)
           bytes.set(at);
-      } else if (auto gep = dyn_cast<LLVM::GEPOp>(user); gep && layout.decompose(gep).terms.empty()) {
+      } else if (auto gep = dyn_cast<LLVM::GEPOp>(user);
+                 gep && layout.decompose(gep).terms.empty()) {
         worklist.emplace_back(gep, offset + layout.decompose(gep).offset);
       } else {
         return std::nullopt;

@@ -39,7 +39,7 @@ struct LlvmToGcnPass final : gcn::impl::LlvmToGcnBase<LlvmToGcnPass> {
     SymbolTable symbols(module);
     auto create = [&](LLVM::LLVMFuncOp source, const mach::TargetInfo &target,
                       const llvm::DataLayout &) -> std::unique_ptr<Selector> {
-      return std::make_unique<gcn::Selector>(source, target, layout, symbols);
+      return std::make_unique<gcn::GcnSelector>(source, target, layout, symbols);
     };
     if (failed(Selector::selectModule(module, create)))
       return signalPassFailure();

@@ -118,7 +118,7 @@ static FailureOr<Scope> getScope(Operation *op, std::optional<StringRef> name) {
                                    .Cases({"wavefront", "singlethread"}, Scope::Wavefront)
                                    .Default(std::nullopt);
   if (!scope)
-    return Selector::refuse(op) << "unknown synchronisation scope '" << *name << "'";
+    return GcnSelector::refuse(op) << "unknown synchronisation scope '" << *name << "'";
   return *scope;
 }
 
@@ -127,7 +127,7 @@ static bool acquires(AtomicOrdering ordering) {
 }
 static bool releases(AtomicOrdering ordering) { return ordering >= AtomicOrdering::release; }
 
-static void emitFence(Selector &s, Scope scope, bool acquire, bool release) {
+static void emitFence(GcnSelector &s, Scope scope, bool acquire, bool release) {
   if (acquire || release)
     s.emit.inst(O::fence, {},
                 {{Field::scope, static_cast<int64_t>(scope)},
@@ -137,22 +137,22 @@ static void emitFence(Selector &s, Scope scope, bool acquire, bool release) {
 
 /// Checks that the access can be made at all.
 template <typename Op>
-static FailureOr<Semantics> getSemantics(Selector &s, Op op, const Address &address, Type type,
+static FailureOr<Semantics> getSemantics(GcnSelector &s, Op op, const Address &address, Type type,
                                          AtomicOrdering ordering) {
   if (!llvm::is_contained({Space::FLAT_ADDRESS, Space::GLOBAL_ADDRESS, Space::LOCAL_ADDRESS,
                            Space::CONSTANT_ADDRESS},
                           address.space))
-    return Selector::refuse(op) << "address space " << address.space << " is not supported";
+    return GcnSelector::refuse(op) << "address space " << address.space << " is not supported";
   unsigned width = s.getWidth(type);
   if (width == 1 || !findTransfer(width / 8))
-    return Selector::refuse(op) << "no instruction moves a value of type " << type;
+    return GcnSelector::refuse(op) << "no instruction moves a value of type " << type;
   Semantics semantics{op.getAlignment().value_or(0), op.getVolatile_(), ordering};
   if (semantics.alignment == 0)
     semantics.alignment = s.layout.getAlignment(type);
   if (!semantics.isAtomic())
     return semantics;
   if (width > 64 || semantics.alignment < width / 8)
-    return Selector::refuse(op) << "an atomic access must be aligned, and of at most 64 bits";
+    return GcnSelector::refuse(op) << "an atomic access must be aligned, and of at most 64 bits";
   FailureOr<Scope> scope = getScope(op, op.getSyncscope());
   if (failed(scope))
     return failure();
@@ -169,7 +169,7 @@ static mach::InstOp mark(mach::InstOp inst, const Address &address, const Semant
 }
 
 /// One vector memory or LDS instruction. `returns` chooses an atomic's variant.
-static mach::InstOp emitAccess(Selector &s, Opcode opcode, Address address, ArrayRef<Value> data,
+static mach::InstOp emitAccess(GcnSelector &s, Opcode opcode, Address address, ArrayRef<Value> data,
                                const Semantics &semantics, bool returns = false) {
   Emitter &emit = s.emit;
   mach::FormRef variant = returns ? mach::FormRef(opcode, Variant::rtn) : mach::FormRef(opcode);
@@ -209,7 +209,7 @@ static unsigned getPieceSize(const Address &address, unsigned remaining, uint64_
 }
 
 /// Null unless the scalar cache may serve the load.
-static Value loadScalar(Selector &s, Address address, unsigned bytes, const Semantics &semantics,
+static Value loadScalar(GcnSelector &s, Address address, unsigned bytes, const Semantics &semantics,
                         bool isSigned) {
   Emitter &emit = s.emit;
   if (!address.isReadOnly || !semantics.isPlain() || isLds(address) || isFlat(address) ||
@@ -237,7 +237,7 @@ static Value loadScalar(Selector &s, Address address, unsigned bytes, const Sema
   return skipped == 0 ? emit.join(units) : emit.field(units[0], 8 * skipped, 8 * bytes, isSigned);
 }
 
-static Value loadPieces(Selector &s, const Address &address, unsigned bytes,
+static Value loadPieces(GcnSelector &s, const Address &address, unsigned bytes,
                         const Semantics &semantics, bool isSigned) {
   Emitter &emit = s.emit;
   SmallVector<Value, 4> units;
@@ -257,7 +257,7 @@ static Value loadPieces(Selector &s, const Address &address, unsigned bytes,
   return emit.join(units);
 }
 
-static LogicalResult selectLoad(Selector &s, LLVM::LoadOp op) {
+static LogicalResult selectLoad(GcnSelector &s, LLVM::LoadOp op) {
   Address address = getAddress(s, op.getAddr());
   address.isReadOnly |= op.getInvariant() && !isLds(address);
   FailureOr<Semantics> semantics = getSemantics(s, op, address, op.getType(), op.getOrdering());
@@ -274,7 +274,7 @@ static LogicalResult selectLoad(Selector &s, LLVM::LoadOp op) {
   return s.define(op, value);
 }
 
-static LogicalResult selectStore(Selector &s, LLVM::StoreOp op) {
+static LogicalResult selectStore(GcnSelector &s, LLVM::StoreOp op) {
   Emitter &emit = s.emit;
   Address address = getAddress(s, op.getAddr());
   Type type = op.getValue().getType();
@@ -297,14 +297,14 @@ static LogicalResult selectStore(Selector &s, LLVM::StoreOp op) {
 }
 
 /// Whether the floating-point instructions work wherever the op's memory may lie.
-static bool allowsFloatAtomic(Selector &s, Operation *op, const Address &address, Scope scope) {
+static bool allowsFloatAtomic(GcnSelector &s, Operation *op, const Address &address, Scope scope) {
   if (isLds(address) || op->hasAttr("rocdl.no_fine_grained_memory"))
     return true;
   return s.target.has(Feature::fine_grained_atomics) &&
          (scope != Scope::System || op->hasAttr("rocdl.no_remote_memory"));
 }
 
-static LogicalResult selectAtomic(Selector &s, LLVM::AtomicRMWOp op) {
+static LogicalResult selectAtomic(GcnSelector &s, LLVM::AtomicRMWOp op) {
   Address address = getAddress(s, op.getPtr());
   Type type = op.getType();
   FailureOr<Semantics> semantics = getSemantics(s, op, address, type, op.getOrdering());
@@ -316,12 +316,12 @@ static LogicalResult selectAtomic(Selector &s, LLVM::AtomicRMWOp op) {
     if (row.operation == op.getBinOp() && width >= 32 && !isa<VectorType>(type))
       opcode = choose(width == 32 ? row.word : row.pair, address);
   if (!opcode)
-    return Selector::refuse(op) << "this memory has no atomic '"
-                                << stringifyAtomicBinOp(op.getBinOp()) << "' on " << type;
+    return GcnSelector::refuse(op) << "this memory has no atomic '"
+                                   << stringifyAtomicBinOp(op.getBinOp()) << "' on " << type;
   if (isa<FloatType>(type) && op.getBinOp() != AtomicBinOp::xchg &&
       !allowsFloatAtomic(s, op, address, semantics->scope))
-    return Selector::refuse(op) << "a floating-point atomic at this scope needs "
-                                   "!amdgpu.no.fine.grained.memory";
+    return GcnSelector::refuse(op) << "a floating-point atomic at this scope needs "
+                                      "!amdgpu.no.fine.grained.memory";
 
   Value data = s.get(op.getVal());
   bool acquire = acquires(op.getOrdering());
@@ -331,7 +331,7 @@ static LogicalResult selectAtomic(Selector &s, LLVM::AtomicRMWOp op) {
   return op->use_empty() ? success() : s.define(op, inst->getResult(0));
 }
 
-static LogicalResult selectCompareExchange(Selector &s, LLVM::AtomicCmpXchgOp op) {
+static LogicalResult selectCompareExchange(GcnSelector &s, LLVM::AtomicCmpXchgOp op) {
   Emitter &emit = s.emit;
   Address address = getAddress(s, op.getPtr());
   Type type = op.getCmp().getType();
@@ -339,7 +339,7 @@ static LogicalResult selectCompareExchange(Selector &s, LLVM::AtomicCmpXchgOp op
   if (failed(semantics))
     return failure();
   if (s.getWidth(type) < 32)
-    return Selector::refuse(op) << "only 32 and 64 bits can be compared and exchanged";
+    return GcnSelector::refuse(op) << "only 32 and 64 bits can be compared and exchanged";
   unsigned units = s.getUnits(type);
   Value expected = s.get(op.getCmp());
   SmallVector<Value, 2> data = {expected, s.get(op.getVal())};
@@ -356,7 +356,7 @@ static LogicalResult selectCompareExchange(Selector &s, LLVM::AtomicCmpXchgOp op
   return s.define(op, {old, emit(units == 1 ? O::v_cmp_eq_u32 : O::v_cmp_eq_u64, {expected, old})});
 }
 
-Selected gcn::selectMemory(Selector &s, Operation *op) {
+Selected gcn::selectMemory(GcnSelector &s, Operation *op) {
   if (auto load = dyn_cast<LLVM::LoadOp>(op))
     return selectLoad(s, load);
   if (auto store = dyn_cast<LLVM::StoreOp>(op))

@@ -50,7 +50,7 @@ static constexpr PackedRow kRows[] = {
 };
 
 /// Folds a splat constant, or a shuffle that stays within one register.
-static Halves getShortHalves(Selector &s, Value source) {
+static Halves getShortHalves(GcnSelector &s, Value source) {
   if (auto shuffle = source.getDefiningOp<LLVM::ShuffleVectorOp>()) {
     int64_t length = shuffle.getV1().getType().getNumElements();
     int low = shuffle.getMask()[0];
@@ -67,7 +67,7 @@ static Halves getShortHalves(Selector &s, Value source) {
 }
 
 /// Folds a splat, or any two units of an aligned pair.
-static Halves getWordHalves(Selector &s, Value source) {
+static Halves getWordHalves(GcnSelector &s, Value source) {
   Value value = s.get(source);
   SmallVector<Value, 4> units = s.emit.split(value, 2);
   auto low = units[0].getDefiningOp<mach::ExtractOp>();
@@ -83,7 +83,7 @@ static Halves getWordHalves(Selector &s, Value source) {
   return {mach::matchImm(value) ? s.emit.toSgprs(value, 2) : value};
 }
 
-static Value emitPacked(Selector &s, const PackedRow &row, SmallVector<Value, 3> sources,
+static Value emitPacked(GcnSelector &s, const PackedRow &row, SmallVector<Value, 3> sources,
                         unsigned negate) {
   Type element = cast<VectorType>(sources.front().getType()).getElementType();
   std::optional<Opcode> opcode = element.isInteger(16) ? row.i16
@@ -114,7 +114,7 @@ static Value emitPacked(Selector &s, const PackedRow &row, SmallVector<Value, 3>
                  {Field::clamp, row.option == PackedRow::Saturates}});
 }
 
-static Value selectValue(Selector &s, Operation *op, Intrinsic::ID id, VectorType type) {
+static Value selectValue(GcnSelector &s, Operation *op, Intrinsic::ID id, VectorType type) {
   if (isa<LLVM::FNegOp>(op) || id == Intrinsic::fabs) {
     if (type.getElementTypeBitWidth() > 32)
       return {};
@@ -134,7 +134,7 @@ static Value selectValue(Selector &s, Operation *op, Intrinsic::ID id, VectorTyp
   return {};
 }
 
-Selected gcn::selectPacked(Selector &s, Operation *op, Intrinsic::ID id) {
+Selected gcn::selectPacked(GcnSelector &s, Operation *op, Intrinsic::ID id) {
   auto type = op->getNumResults() == 1 ? dyn_cast<VectorType>(op->getResultTypes()[0]) : nullptr;
   if (type && type.getNumElements() == 2)
     if (Value result = selectValue(s, op, id, type))

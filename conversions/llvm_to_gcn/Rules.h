@@ -12,19 +12,19 @@ namespace lathe::gcn {
 using Selected = std::optional<mlir::LogicalResult>;
 
 /// `id` is the intrinsic that `op` calls, if any.
-Selected selectInteger(Selector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
-Selected selectFloat(Selector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
-Selected selectPacked(Selector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
-Selected selectCondition(Selector &s, mlir::Operation *op);
-Selected selectVector(Selector &s, mlir::Operation *op);
-Selected selectPointer(Selector &s, mlir::Operation *op);
-Selected selectMemory(Selector &s, mlir::Operation *op);
-Selected selectKernelInput(Selector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
-Selected selectWaveIntrinsic(Selector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
+Selected selectInteger(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
+Selected selectFloat(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
+Selected selectPacked(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
+Selected selectCondition(GcnSelector &s, mlir::Operation *op);
+Selected selectVector(GcnSelector &s, mlir::Operation *op);
+Selected selectPointer(GcnSelector &s, mlir::Operation *op);
+Selected selectMemory(GcnSelector &s, mlir::Operation *op);
+Selected selectKernelInput(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
+Selected selectWaveIntrinsic(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
 
-mlir::LogicalResult selectKernelArguments(Selector &s);
-mlir::Value selectDivision(Selector &s, mlir::LLVM::FDivOp op);
-mlir::Value selectSquareRoot(Selector &s, mlir::Operation *op);
+mlir::LogicalResult selectKernelArguments(GcnSelector &s);
+mlir::Value selectDivision(GcnSelector &s, mlir::LLVM::FDivOp op);
+mlir::Value selectSquareRoot(GcnSelector &s, mlir::Operation *op);
 
 /// A floating-point operand without the negations and absolute values that an instruction can
 /// apply for free.
@@ -34,8 +34,9 @@ struct FloatSource {
   bool absolute = false;
 };
 FloatSource foldModifiers(mlir::Value source, bool foldAbsolute = true);
-/// Builds an instruction on source values, with their modifiers. Bit i of `negate` negates source i.
-mlir::Value emitWithModifiers(Selector &s, Opcode opcode, mlir::ValueRange sources,
+/// Builds an instruction on source values, with their modifiers. Bit i of `negate` negates source
+/// i.
+mlir::Value emitWithModifiers(GcnSelector &s, Opcode opcode, mlir::ValueRange sources,
                               unsigned negate = 0);
 
 /// An `fadd` or `fsub` that may be computed with one rounding, as `sources[0] * sources[1] +

@@ -8,12 +8,12 @@ using namespace mlir;
 using namespace lathe;
 using gcn::Opcode;
 
-gcn::Selector::Selector(LLVM::LLVMFuncOp source, const mach::TargetInfo &target,
-                        prepare::TypeLayout &layout, const SymbolTable &symbols)
-    : lathe::Selector(source, target, layout.getDataLayout()), emit(builder), layout(layout),
+gcn::GcnSelector::GcnSelector(LLVM::LLVMFuncOp source, const mach::TargetInfo &target,
+                              prepare::TypeLayout &layout, const SymbolTable &symbols)
+    : Selector(source, target, layout.getDataLayout()), emit(builder), layout(layout),
       symbols(symbols), uniformity(computeUniformity(source)) {}
 
-unsigned gcn::Selector::getWidth(Type type) const {
+unsigned gcn::GcnSelector::getWidth(Type type) const {
   if (auto pointer = dyn_cast<LLVM::LLVMPointerType>(type))
     return dataLayout.getPointerSizeInBits(pointer.getAddressSpace());
   if (auto vector = dyn_cast<VectorType>(type))
@@ -21,7 +21,7 @@ unsigned gcn::Selector::getWidth(Type type) const {
   return type.isIntOrFloat() ? type.getIntOrFloatBitWidth() : 0;
 }
 
-bool gcn::Selector::isLegal(Type type) const {
+bool gcn::GcnSelector::isLegal(Type type) const {
   unsigned width = getWidth(type);
   auto vector = dyn_cast<VectorType>(type);
   if (!vector)
@@ -31,8 +31,8 @@ bool gcn::Selector::isLegal(Type type) const {
          width <= 1024 && !vector.isScalable();
 }
 
-LogicalResult gcn::Selector::getRegisterTypes(Type type, Value value,
-                                              SmallVectorImpl<Type> &types) {
+LogicalResult gcn::GcnSelector::getRegisterTypes(Type type, Value value,
+                                                 SmallVectorImpl<Type> &types) {
   if (!isLegal(type))
     return failure();
   if (type.isInteger(1)) {
@@ -45,11 +45,11 @@ LogicalResult gcn::Selector::getRegisterTypes(Type type, Value value,
   return success();
 }
 
-Value gcn::Selector::materialize(Value part, mach::RegType type) {
+Value gcn::GcnSelector::materialize(Value part, mach::RegType type) {
   return moveTo(builder, part, target.getBank(type), type.getUnits());
 }
 
-Value gcn::Selector::getMask(Value source) { return emit.toSgprs(get(source), kMaskUnits); }
+Value gcn::GcnSelector::getMask(Value source) { return emit.toSgprs(get(source), kMaskUnits); }
 
 /// The SCC from which Emitter::toMask made `mask`, or null.
 static Value matchScc(Value mask) {
@@ -60,7 +60,7 @@ static Value matchScc(Value mask) {
   return {};
 }
 
-Value gcn::Selector::getScc(Value source) {
+Value gcn::GcnSelector::getScc(Value source) {
   Value mask = get(source);
   if (Value scc = matchScc(mask))
     return scc;
@@ -74,21 +74,21 @@ Value gcn::Selector::getScc(Value source) {
   return builder.instWithFlags(Opcode::s_and_b64, {mask, emit.exec()})->getResult(1);
 }
 
-bool gcn::Selector::isScalarCondition(Value source) {
+bool gcn::GcnSelector::isScalarCondition(Value source) {
   if (!isUniform(source))
     return false;
   auto inst = get(source).getDefiningOp<mach::InstOp>();
   return !inst || !inst.getForm().hasTrait(Trait::valu);
 }
 
-mach::RegType gcn::Selector::getVgprType(Type type) {
+mach::RegType gcn::GcnSelector::getVgprType(Type type) {
   if (isLegal(type))
     return target.getType(Bank::vgpr, getUnits(type));
   emitError(builder.getLoc()) << "cannot hold a value of type " << type << " in registers";
   return {};
 }
 
-Value gcn::Selector::getInVgprs(Value source) {
+Value gcn::GcnSelector::getInVgprs(Value source) {
   Value value = get(source);
   if (!source.getType().isInteger(1))
     return emit.toVgprs(value, getUnits(source.getType()));
@@ -97,12 +97,12 @@ Value gcn::Selector::getInVgprs(Value source) {
   return emit.toVgprs(getExtended(source, /*isSigned=*/false));
 }
 
-void gcn::Selector::mapFromVgprs(Value source, Value vgprs) {
+void gcn::GcnSelector::mapFromVgprs(Value source, Value vgprs) {
   map(source,
       source.getType().isInteger(1) ? emit(Opcode::v_cmp_ne_u32, {emit.word(0), vgprs}) : vgprs);
 }
 
-Value gcn::Selector::getExtended(Value source, bool isSigned) {
+Value gcn::GcnSelector::getExtended(Value source, bool isSigned) {
   unsigned width = getWidth(source.getType());
   Value value = get(source);
   if (width == 1 && !mach::matchImm(value)) {
@@ -130,7 +130,7 @@ static std::optional<APInt> getScalarBits(Attribute attribute) {
   return std::nullopt;
 }
 
-LogicalResult gcn::Selector::selectConstant(Operation *op) {
+LogicalResult gcn::GcnSelector::selectConstant(Operation *op) {
   Type type = op->getResult(0).getType();
   APInt pattern(getWidth(type), 0);
   if (auto constant = dyn_cast<LLVM::ConstantOp>(op)) {
@@ -152,7 +152,7 @@ LogicalResult gcn::Selector::selectConstant(Operation *op) {
   return define(op, emit.join(units));
 }
 
-LogicalResult gcn::Selector::selectEntry() {
+LogicalResult gcn::GcnSelector::selectEntry() {
   if (failed(kernel.analyze(sourceFunction, layout, symbols)))
     return failure();
   kernel.declare(function, target);
@@ -161,7 +161,7 @@ LogicalResult gcn::Selector::selectEntry() {
   return selectKernelArguments(*this);
 }
 
-LogicalResult gcn::Selector::select(Operation *op) {
+LogicalResult gcn::GcnSelector::select(Operation *op) {
   if (isa<LLVM::CondBrOp>(op) || isa<simt::SimtDialect>(op->getDialect()))
     return selectControlFlow(*this, op);
   if (isa<LLVM::ReturnOp, LLVM::UnreachableOp>(op)) {
@@ -197,9 +197,9 @@ LogicalResult gcn::Selector::select(Operation *op) {
     return *result;
 
   auto call = dyn_cast<LLVM::CallIntrinsicOp>(op);
-  InFlightDiagnostic error =
-      call ? emitError(op->getLoc()) << "cannot compile '" << call.getIntrin() << "': "
-           : refuse(op);
+  InFlightDiagnostic error = call ? emitError(op->getLoc())
+                                        << "cannot compile '" << call.getIntrin() << "': "
+                                  : refuse(op);
   error << "there is no GCN rule for it";
   if (op->getNumOperands() != 0)
     error << " with operands of type " << op->getOperandTypes();
@@ -210,5 +210,6 @@ FailureOr<int64_t> gcn::getImmediate(Operation *op, unsigned index, uint64_t hig
   std::optional<APInt> value = prepare::matchInteger(op->getOperand(index));
   if (value && value->ule(highest))
     return static_cast<int64_t>(value->getZExtValue());
-  return Selector::refuse(op) << "operand " << index << " must be a constant from 0 to " << highest;
+  return GcnSelector::refuse(op) << "operand " << index << " must be a constant from 0 to "
+                                 << highest;
 }

@@ -1,9 +1,9 @@
 // The state of selection for one kernel, and what all of its rules use.
 //
 // A value of a legal type is one part: a `mach.imm`, or a tuple of SGPRs or of VGPRs. An operation
-// whose operands are all scalar runs on the SALU if that can do it, so a divergent value is never in
-// an SGPR, while a uniform one may be in a VGPR. The bits of a register above an 8- or 16-bit value
-// are undefined. An `i1` is a lane mask, in which the bits of inactive lanes are undefined.
+// whose operands are all scalar runs on the SALU if that can do it, so a divergent value is never
+// in an SGPR, while a uniform one may be in a VGPR. The bits of a register above an 8- or 16-bit
+// value are undefined. An `i1` is a lane mask, in which the bits of inactive lanes are undefined.
 
 #ifndef LATHE_CONVERSIONS_LLVM_TO_GCN_SELECTOR_H
 #define LATHE_CONVERSIONS_LLVM_TO_GCN_SELECTOR_H
@@ -18,12 +18,13 @@
 
 namespace lathe::gcn {
 
-class Selector final : public lathe::Selector {
+class GcnSelector final : public Selector {
 public:
-  Selector(mlir::LLVM::LLVMFuncOp source, const mach::TargetInfo &target,
-           prepare::TypeLayout &layout);
+  GcnSelector(mlir::LLVM::LLVMFuncOp source, const mach::TargetInfo &target,
+              prepare::TypeLayout &layout, const mlir::SymbolTable &symbols);
 
   bool isUniform(mlir::Value source) const { return uniformity.isUniform(source); }
+  bool isLegal(mlir::Type type) const;
   /// The bits of a value of a legal type.
   unsigned getWidth(mlir::Type type) const;
   unsigned getUnits(mlir::Type type) const { return llvm::divideCeil(getWidth(type), 32); }
@@ -47,6 +48,7 @@ public:
 
   Emitter emit;
   prepare::TypeLayout &layout;
+  const mlir::SymbolTable &symbols;
   KernelInterface kernel;
   ValueBits bits;
   /// The pointers that are known as more than their value.
@@ -55,19 +57,17 @@ public:
 private:
   mlir::LogicalResult selectEntry() override;
   mlir::LogicalResult select(mlir::Operation *op) override;
-  mlir::LogicalResult finish() override;
   mlir::LogicalResult getRegisterTypes(mlir::Type type, mlir::Value value,
                                        llvm::SmallVectorImpl<mlir::Type> &types) override;
   mlir::Value materialize(mlir::Value part, mach::RegType type) override;
 
   mlir::LogicalResult selectConstant(mlir::Operation *op);
-  bool isLegal(mlir::Type type) const;
 
   Uniformity uniformity;
 };
 
 /// Selects `llvm.cond_br` and the ops of the `simt` dialect.
-mlir::LogicalResult selectControlFlow(Selector &selector, mlir::Operation *op);
+mlir::LogicalResult selectControlFlow(GcnSelector &selector, mlir::Operation *op);
 
 } // namespace lathe::gcn
 

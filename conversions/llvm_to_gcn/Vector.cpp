@@ -111,7 +111,7 @@ static Lane trace(Lane lane) {
   return lane;
 }
 
-static Value buildVector(Selector &s, ArrayRef<Lane> lanes, unsigned laneWidth) {
+static Value buildVector(GcnSelector &s, ArrayRef<Lane> lanes, unsigned laneWidth) {
   // One view of each unit, so that bytes of one register are seen to be so.
   llvm::SmallDenseMap<std::pair<Value, unsigned>, Value, 8> views;
   llvm::SmallDenseMap<Value, Value, 4> parts;
@@ -145,7 +145,7 @@ static Value buildVector(Selector &s, ArrayRef<Lane> lanes, unsigned laneWidth) 
   return s.emit.join(units);
 }
 
-static LogicalResult selectInsertion(Selector &s, LLVM::InsertElementOp op) {
+static LogicalResult selectInsertion(GcnSelector &s, LLVM::InsertElementOp op) {
   VectorType type = op.getType();
   FailureOr<int64_t> index = getImmediate(op, 2, type.getNumElements() - 1);
   if (failed(index))
@@ -163,7 +163,7 @@ static LogicalResult selectInsertion(Selector &s, LLVM::InsertElementOp op) {
   return s.define(op, s.emit.join(units));
 }
 
-static LogicalResult selectExtraction(Selector &s, LLVM::ExtractElementOp op) {
+static LogicalResult selectExtraction(GcnSelector &s, LLVM::ExtractElementOp op) {
   VectorType type = op.getVector().getType();
   FailureOr<int64_t> index = getImmediate(op, 1, type.getNumElements() - 1);
   if (failed(index))
@@ -181,7 +181,7 @@ static LogicalResult selectExtraction(Selector &s, LLVM::ExtractElementOp op) {
   return s.define(op, s.emit.field(value, offset % 32, width, isSigned));
 }
 
-Selected gcn::selectVector(Selector &s, Operation *op) {
+Selected gcn::selectVector(GcnSelector &s, Operation *op) {
   if (isa<LLVM::BitcastOp>(op))
     return s.define(op, s.get(op->getOperand(0)));
   if (auto insertion = dyn_cast<LLVM::InsertElementOp>(op))

@@ -67,13 +67,13 @@ static constexpr DirectRow kDirectRows[] = {
     {Intrinsic::amdgcn_mfma_f64_16x16x4f64, O::v_mfma_f64_16x16x4_f64, kBroadcast},
 };
 
-static bool hasUnits(Selector &s, ArrayRef<mach::OperandDesc> descs, TypeRange types) {
+static bool hasUnits(GcnSelector &s, ArrayRef<mach::OperandDesc> descs, TypeRange types) {
   return llvm::all_of_zip(descs, types, [&](const mach::OperandDesc &desc, Type type) {
     return !type.isInteger(1) && s.getUnits(type) == desc.units;
   });
 }
 
-static Selected selectDirect(Selector &s, Operation *op, const DirectRow &row) {
+static Selected selectDirect(GcnSelector &s, Operation *op, const DirectRow &row) {
   mach::FormRef variant = row.opcode;
   size_t count = variant.form->operands.size();
   if (op->getNumOperands() != count + row.fields.size() ||
@@ -104,15 +104,15 @@ static Selected selectDirect(Selector &s, Operation *op, const DirectRow &row) {
 }
 
 /// Applies an exchange of 32-bit lanes to each unit of the op's result.
-static LogicalResult exchangeUnits(Selector &s, Operation *op,
+static LogicalResult exchangeUnits(GcnSelector &s, Operation *op,
                                    function_ref<Value(unsigned unit)> exchange) {
   Type type = op->getResult(0).getType();
   if (type.isInteger(1) || op->getOperand(0).getType() != type)
-    return Selector::refuse(op) << "lanes cannot exchange a value of type " << type;
+    return GcnSelector::refuse(op) << "lanes cannot exchange a value of type " << type;
   return s.define(op, s.emit.join(llvm::map_to_vector<4>(llvm::seq(s.getUnits(type)), exchange)));
 }
 
-static Value getLane(Selector &s, Value source) {
+static Value getLane(GcnSelector &s, Value source) {
   Value lane = s.get(source);
   if (std::optional<int64_t> constant = mach::matchImm(lane))
     return s.emit.word(*constant & (kWaveSize - 1));
@@ -120,7 +120,7 @@ static Value getLane(Selector &s, Value source) {
 }
 
 /// `first` is the operand that holds the control; the source comes just before it.
-static LogicalResult selectDpp(Selector &s, Operation *op, unsigned first) {
+static LogicalResult selectDpp(GcnSelector &s, Operation *op, unsigned first) {
   mach::FormRef variant(O::v_mov_b32, Variant::dpp);
   SmallVector<mach::FieldValue, 4> fields;
   for (auto [index, field] : llvm::enumerate(variant.form->fields)) {
@@ -130,7 +130,7 @@ static LogicalResult selectDpp(Selector &s, Operation *op, unsigned first) {
     fields.emplace_back(field.id, *value);
   }
   if (getDppSpelling(fields.front().value).empty())
-    return Selector::refuse(op) << "unknown DPP control " << fields.front().value;
+    return GcnSelector::refuse(op) << "unknown DPP control " << fields.front().value;
   Value old = s.get(op->getOperand(0));
   Value source = s.get(op->getOperand(first - 1));
   return exchangeUnits(s, op, [&](unsigned unit) {
@@ -138,7 +138,7 @@ static LogicalResult selectDpp(Selector &s, Operation *op, unsigned first) {
   });
 }
 
-static Selected selectLaneExchange(Selector &s, Operation *op, Intrinsic::ID id) {
+static Selected selectLaneExchange(GcnSelector &s, Operation *op, Intrinsic::ID id) {
   Emitter &emit = s.emit;
   auto is = [&](Intrinsic::ID wanted, unsigned operands) {
     return id == wanted && op->getNumOperands() == operands && op->getNumResults() == 1;
@@ -182,7 +182,7 @@ static Selected selectLaneExchange(Selector &s, Operation *op, Intrinsic::ID id)
   return std::nullopt;
 }
 
-Selected gcn::selectWaveIntrinsic(Selector &s, Operation *op, Intrinsic::ID id) {
+Selected gcn::selectWaveIntrinsic(GcnSelector &s, Operation *op, Intrinsic::ID id) {
   constexpr int64_t kTrapId = 2;
   constexpr int64_t kDebugTrapId = 3;
   switch (id) {
@@ -199,8 +199,9 @@ Selected gcn::selectWaveIntrinsic(Selector &s, Operation *op, Intrinsic::ID id) 
     s.emit.inst(O::scheduling_barrier, {});
     return success();
   case Intrinsic::amdgcn_s_waitcnt: {
-    FailureOr<int64_t> bits = op->getNumOperands() == 1 ? getImmediate(op, 0, UINT32_MAX)
-                                                        : Selector::refuse(op) << "needs a count";
+    FailureOr<int64_t> bits = op->getNumOperands() == 1
+                                  ? getImmediate(op, 0, UINT32_MAX)
+                                  : GcnSelector::refuse(op) << "needs a count";
     if (failed(bits))
       return failure();
     s.emit.inst(O::s_waitcnt, {},

@@ -38,3 +38,10 @@ class AddressForm<string keyword, string relocation>
   let bytes = 20;
 }
 def : Inst<"s_address_of", [AddressForm<"", "rel32">, AddressForm<"got", "gotpcrel32">]>;
+
+// The active lanes of a mask. Unlike a plain s_and_b64 with EXEC, it stays in its block.
+let traits = [Salu, TakesLiteral] in
+def BALLOT : Form<"", (outs S64:$dst, SccOut:$scc), (ins SSrc64:$mask, S64:$exec),
+                  "s_and_b64 $dst, $mask, $exec">;
+let flags = [ReadsLanes] in
+def : Inst<"s_ballot", [BALLOT]>;

@@ -69,8 +69,8 @@ public:
 
 private:
   std::vector<mach::FormRef> copies = {
-      {Opcode::mov, Variant::v2},  {Opcode::mov, Variant::v1},  {Opcode::mov, Variant::s2},
-      {Opcode::mov, Variant::s1},  {Opcode::swap, Variant::v2}, {Opcode::swap, Variant::v1},
+      {Opcode::mov, Variant::v2},      {Opcode::mov, Variant::v1},  {Opcode::mov, Variant::s2},
+      {Opcode::mov, Variant::s1},      {Opcode::swap, Variant::v2}, {Opcode::swap, Variant::v1},
       mach::FormRef(Opcode::xor_swap), {Opcode::swap, Variant::s1}};
 };
 

@@ -93,8 +93,9 @@ bool Sampler::addSample(FormRef variant, const Form &form, const Change &change)
   if (change.field)
     fields.push_back(*change.field);
   Block *next = form.has(Flag::IsBranch) || form.has(Flag::IsExit) ? addBlock() : nullptr;
-  InstOp inst = form.has(Flag::IsBranch) ? builder.branch(variant, operands, next, next, fields)
-                                         : builder.instWithTypes(variant, results, operands, fields);
+  InstOp inst = form.has(Flag::IsBranch)
+                    ? builder.branch(variant, operands, next, next, fields)
+                    : builder.instWithTypes(variant, results, operands, fields);
   ScopedDiagnosticHandler silence(builder.getContext(), [](Diagnostic &) { return success(); });
   if (failed(verifyInstruction(inst, &target, Stage::Final))) {
     inst.erase();
