@@ -56,13 +56,14 @@ static void stripNegation(Value &source, bool &isNegated) {
   }
 }
 
-/// acc + a * b, or acc - a * b. The product is rounded only where the CPU cannot fuse.
+/// acc + a * b, or acc - a * b. Unless it must fuse, ARMv7 rounds the product of vectors, since
+/// only vmla takes a factor by lane, and that of scalars where the CPU cannot fuse.
 Value VectorSelector::selectMultiplyAdd(Value a, Value b, Value acc, bool subtracts,
                                         bool mustFuse) {
   Shape shape = Shape::of(acc);
   stripNegation(a, subtracts);
   stripNegation(b, subtracts);
-  if (!mustFuse && !isA64 && !selector.target.has(arm::Feature::vfp4))
+  if (!mustFuse && !isA64 && (shape.lanes > 1 || !selector.target.has(arm::Feature::vfp4)))
     return build(subtracts ? Opcode::vmls : Opcode::vmla, shape, {get(acc), get(a), get(b)});
   if (shape.lanes > 1)
     return buildFloat(subtracts ? Opcode::fmls : Opcode::fmla, shape, {get(acc), get(a), get(b)});

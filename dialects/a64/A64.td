@@ -58,8 +58,8 @@ foreach name = ["cmp", "cmn"] in
   def : Arithmetic<name, (outs Nzcv:$nzcv), (outs Nzcv:$nzcv), "${lhs:?}">;
 foreach name = ["adc", "sbc"] in {
   defvar operands = (ins Gpr:$lhs, Gpr:$rhs, Nzcv:$carry);
-  def : Simple<name, (outs Gpr:$dst), operands, "$name " # DstLhs # ", ${rhs:?}">;
-  def : Simple<name # "s", WithFlags, operands, "$name " # DstLhs # ", ${rhs:?}">;
+  def : Simple<name, (outs Gpr:$dst), operands, "$name ${dst:?}, ${lhs:?}, ${rhs:?}">;
+  def : Simple<name # "s", WithFlags, operands, "$name ${dst:?}, ${lhs:?}, ${rhs:?}">;
 }
 
 // Logic. A constant is a repeated run of ones.
@@ -84,7 +84,7 @@ foreach name = ["lsl", "lsr", "asr", "ror"] in
   def : Inst<name, !foreach(w, Widths,
       Sized<w, "", (outs Gpr:$dst),
             (ins Gpr:$lhs, Operand<[GprBank], 1, Imm<1, TopBit<w>.value>>:$rhs),
-            "$name " # DstLhs # ", ${rhs:?}">)>;
+            "$name ${dst:?}, ${lhs:?}, ${rhs:?}">)>;
 foreach name = ["neg", "clz", "cls", "rbit", "rev", "rev16"] in
   def : Simple<name, (outs Gpr:$dst), (ins Gpr:$src), "$name ${dst:?}, ${src:?}">;
 foreach name = ["ubfx", "sbfx"] in
@@ -96,21 +96,21 @@ foreach name = ["ubfx", "sbfx"] in
 defvar TwoSources = (ins Gpr:$lhs, Gpr:$rhs);
 defvar ThreeSources = (ins Gpr:$lhs, Gpr:$rhs, Gpr:$sum);
 let flags = [Commutes] in {
-  def : Simple<"mul", (outs Gpr:$dst), TwoSources, "mul " # DstLhs # ", ${rhs:?}", [], 3>;
+  def : Simple<"mul", (outs Gpr:$dst), TwoSources, "mul ${dst:?}, ${lhs:?}, ${rhs:?}", [], 3>;
   foreach sign = ["s", "u"] in {
     def : Single<sign # "mull", (outs Gpr:$dst), TwoSources, "$name $dst, ${lhs:w}, ${rhs:w}", [], 3>;
     def : Single<sign # "mulh", (outs Gpr:$dst), TwoSources, "$name $dst, $lhs, $rhs", [], 6>;
   }
 }
 foreach name = ["madd", "msub"] in
-  def : Simple<name, (outs Gpr:$dst), ThreeSources, "$name " # DstLhs # ", ${rhs:?}, ${sum:?}", [], 3>;
+  def : Simple<name, (outs Gpr:$dst), ThreeSources, "$name ${dst:?}, ${lhs:?}, ${rhs:?}, ${sum:?}", [], 3>;
 foreach name = ["sdiv", "udiv"] in
-  def : Simple<name, (outs Gpr:$dst), TwoSources, "$name " # DstLhs # ", ${rhs:?}", [], 12>;
+  def : Simple<name, (outs Gpr:$dst), TwoSources, "$name ${dst:?}, ${lhs:?}, ${rhs:?}", [], 12>;
 
 // Conditions. ccmp compares if `cond` holds, and else sets the flags to `otherwise`.
 foreach name = ["csel", "csinc", "csinv", "csneg"] in
   def : Simple<name, (outs Gpr:$dst), (ins Gpr:$lhs, Gpr:$rhs, Nzcv:$nzcv),
-               "$name " # DstLhs # ", ${rhs:?}, $cond", [CondField]>;
+               "$name ${dst:?}, ${lhs:?}, ${rhs:?}, $cond", [CondField]>;
 foreach name = ["cset", "csetm"] in
   def : Simple<name, (outs Gpr:$dst), (ins Nzcv:$nzcv), "$name ${dst:?}, $cond", [CondField]>;
 def : Simple<"ccmp", (outs Nzcv:$nzcv),

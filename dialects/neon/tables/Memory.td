@@ -34,9 +34,9 @@ defvar Widths = [8, 16, 32, 64, 128];
 class A32Register<bit isLoad, string mnemonic, Shape t>
     : Access<"b" # t.size, A32, HasVfp, isLoad, (ins t.a32:$v), (ins Gpr:$base),
              !if(!eq(t.size, 128),
-                 mnemonic # " ${v:low}, " # WithOffset # "\n" #
-                     mnemonic # " ${v:high}, [$base, #${offset:high}]",
-                 mnemonic # " $v, " # WithOffset)> {
+                 !strconcat(mnemonic, " ${v:low}, ", WithOffset, "\n",
+                            mnemonic, " ${v:high}, [$base, #${offset:high}]"),
+                 !strconcat(mnemonic, " $v, ", WithOffset))> {
   let fields = [Scaled<32, -255, !if(!eq(t.size, 128), 253, 255)>];
   let bytes = !if(!eq(t.size, 128), 8, 4);
 }

@@ -42,7 +42,7 @@ int32x4_t product_with_two_users(int32x4_t a, int32x4_t b, int32x4_t c) {
 float32x4_t rounds_twice(float32x4_t acc, float32x4_t a, float32x4_t b) { return acc + a * b; }
 
 // CHECK-LABEL: may_round_once:
-// A32-NEXT: vfms.f32 q0, q1, q2
+// A32-NEXT: vmls.f32 q0, q1, q2
 // A64-NEXT: fmls v0.4s, v1.4s, v2.4s
 float32x4_t may_round_once(float32x4_t acc, float32x4_t a, float32x4_t b) {
 #pragma clang fp contract(fast)
