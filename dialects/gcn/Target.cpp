@@ -13,6 +13,8 @@ using namespace lathe::gcn;
 using mach::BankInfo;
 
 static constexpr unsigned kNumSgprs = 102;
+/// Eight waves get 100 SGPRs each, of which VCC and other special registers take 6.
+static constexpr unsigned kSgprsAtFullOccupancy = 94;
 static constexpr unsigned kNumVgprs = 256;
 static constexpr unsigned kSimdsPerComputeUnit = 4;
 
@@ -48,7 +50,10 @@ Target::Target(mach::TargetAttr attr, const Chip &chip, Setting xnack, Setting s
                                                         {Opcode::v_mov_b32, Variant::e32},
                                                         Opcode::v_accvgpr_mov_b32,
                                                         Opcode::s_swap_b32,
-                                                        Opcode::v_swap_b32}) {}
+                                                        {Opcode::s_swap_b64, Variant::keep_scc},
+                                                        {Opcode::s_swap_b32, Variant::keep_scc},
+                                                        Opcode::v_swap_b32,
+                                                        Opcode::v_accvgpr_swap_b32}) {}
 
 static const Chip *findChip(StringRef name, function_ref<InFlightDiagnostic()> emitError) {
   const Chip *nearest = llvm::min_element(getChips(), [&](const Chip &a, const Chip &b) {
@@ -148,26 +153,46 @@ unsigned Target::getTupleAlignment(unsigned bank, unsigned units) const {
   return has(Feature::aligned_vgpr_tuples) ? 2 : 1;
 }
 
+static bool usesAgprs(mach::FuncOp func, const Target &target) {
+  auto isAgpr = [&](Type type) {
+    auto reg = dyn_cast<mach::RegType>(type);
+    return reg && target.getBank(reg) == Bank::agpr;
+  };
+  WalkResult result = func.walk([&](Operation *op) {
+    return llvm::any_of(op->getResultTypes(), isAgpr) ? WalkResult::interrupt()
+                                                      : WalkResult::advance();
+  });
+  return result.wasInterrupted();
+}
+
+/// The vector registers that each of `waves` waves on one SIMD can have.
+static unsigned getVectorShare(const Chip &chip, unsigned waves) {
+  return llvm::alignDown(chip.vectorFileSize / waves, chip.vectorGranule);
+}
+
 std::optional<unsigned> Target::getRegisterBudget(mach::FuncOp func, unsigned bank) const {
-  KernelAttr kernel = getKernel(func);
-  if (!kernel || (bank != Bank::vgpr && bank != Bank::agpr))
+  if (bank != Bank::vgpr && bank != Bank::agpr)
     return std::nullopt;
   // All waves of a workgroup must be resident on one compute unit.
-  unsigned waves = llvm::divideCeil(kernel.getMaxWorkgroupSize(), kWaveSize * kSimdsPerComputeUnit);
-  unsigned budget = llvm::alignDown(chip.vectorFileSize / waves, chip.vectorGranule);
-  if (has(Feature::unified_register_file) && budget < 2 * kNumVgprs) {
-    auto isAgpr = [&](Type type) {
-      auto reg = dyn_cast<mach::RegType>(type);
-      return reg && getBank(reg) == Bank::agpr;
-    };
-    WalkResult result = func.walk([&](Operation *op) {
-      return llvm::any_of(op->getResultTypes(), isAgpr) ? WalkResult::interrupt()
-                                                        : WalkResult::advance();
-    });
-    if (result.wasInterrupted())
-      budget /= 2;
-  }
-  return std::min(budget, kNumVgprs);
+  KernelAttr kernel = getKernel(func);
+  unsigned workgroup = kernel ? kernel.getMaxWorkgroupSize() : 1;
+  unsigned budget =
+      getVectorShare(chip, llvm::divideCeil(workgroup, kWaveSize * kSimdsPerComputeUnit));
+  if (!usesAgprs(func, *this))
+    return std::min(budget, kNumVgprs);
+  if (has(Feature::unified_register_file))
+    budget /= 2;
+  // A swap of AGPRs goes through a VGPR.
+  return std::min(budget, kNumVgprs) - (bank == Bank::vgpr ? 1 : 0);
+}
+
+unsigned Target::getFreeUnits(mach::FuncOp func, unsigned bank, unsigned used) const {
+  if (bank == Bank::sgpr)
+    return std::max(used, kSgprsAtFullOccupancy);
+  if (bank != Bank::vgpr)
+    return used;
+  unsigned waves = chip.vectorFileSize / llvm::alignTo(std::max(used, 1U), chip.vectorGranule);
+  return getVectorShare(chip, std::clamp(waves, 1U, chip.maxWavesPerSimd));
 }
 
 Value Target::buildFlagSave(mach::InstBuilder &builder, Value flag) const {

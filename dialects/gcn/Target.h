@@ -42,6 +42,7 @@ public:
   std::string getRegisterName(mach::RegType type) const override;
   unsigned getTupleAlignment(unsigned bank, unsigned units) const override;
   std::optional<unsigned> getRegisterBudget(mach::FuncOp func, unsigned bank) const override;
+  unsigned getFreeUnits(mach::FuncOp func, unsigned bank, unsigned used) const override;
   llvm::ArrayRef<mach::FormRef> getCopyInstructions() const override { return copyInstructions; }
   mlir::Value buildFlagSave(mach::InstBuilder &builder, mlir::Value flag) const override;
   mlir::Value buildFlagRestore(mach::InstBuilder &builder, mlir::Value saved,

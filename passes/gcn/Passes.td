@@ -10,6 +10,15 @@ def GcnStructurize : Pass<"gcn-structurize", "::mlir::ModuleOp"> {
   let dependentDialects = ["::lathe::simt::SimtDialect"];
 }
 
+def GcnLegalizeOperands : Pass<"gcn-legalize-operands", "::lathe::mach::FuncOp"> {
+  let summary = "Move the constants and SGPRs that an encoding has no room for";
+  let description = [{
+    Runs at stage `virtual`. A VALU instruction keeps one scalar value on the constant bus, as a
+    literal if it has a 32-bit encoding that leaves the allocator free. Any other instruction keeps
+    at most one literal.
+  }];
+}
+
 def GcnSaveMasks : Pass<"gcn-save-masks", "::lathe::mach::FuncOp"> {
   let summary = "Give each region op a copy of the EXEC that it must restore";
   let description = [{
@@ -24,6 +33,13 @@ def GcnLowerRegions : Pass<"gcn-lower-regions", "::lathe::mach::FuncOp"> {
     Runs at stage `linear`. A region is skipped when no lane enters it, unless it is short and
     harmless. An `else` that only moves registers runs before its `if` where that is safe, and EXEC
     is not restored where nothing would see it.
+  }];
+}
+
+def GcnExpandSwaps : Pass<"gcn-expand-swaps", "::lathe::mach::FuncOp"> {
+  let summary = "Replace each swap of two AGPRs with moves through a spare VGPR";
+  let description = [{
+    Runs at stage `linear`. The allocator leaves one VGPR free in a function that has AGPRs.
   }];
 }
 

@@ -46,6 +46,7 @@ static void addGcnPasses(Pipeline &pipeline) {
 
   pipeline.beginStage(Stage::Virtual);
   pipeline.add(mach::createCleanup());
+  pipeline.add(gcn::createGcnLegalizeOperands());
   pipeline.addOptimization(mach::createHoist());
   pipeline.addOptimization(mach::createCleanup());
   pipeline.add(gcn::createGcnSaveMasks());
@@ -53,6 +54,7 @@ static void addGcnPasses(Pipeline &pipeline) {
   pipeline.add(mach::createLinearize());
 
   pipeline.beginStage(Stage::Linear);
+  pipeline.add(gcn::createGcnExpandSwaps());
   pipeline.add(gcn::createGcnLowerRegions());
   pipeline.add(mach::createLayoutBlocks());
   pipeline.addOptimization(gcn::createGcnShrinkInstructions());

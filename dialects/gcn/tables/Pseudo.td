@@ -16,16 +16,30 @@ def SCHEDULING_BARRIER : Form<"", (outs), (ins), "; scheduling barrier">;
 let flags = [HasSideEffects] in
 def : Inst<"scheduling_barrier", [SCHEDULING_BARRIER]>;
 
-class SwapForm<Operand reg, string xor>
-    : Form<"", (outs reg:$first, reg:$second, SccOut:$scc), (ins reg:$a, reg:$b),
-           xor # " $a, $a, $b\n" # xor # " $b, $a, $b\n" # xor # " $a, $a, $b"> {
+class XorSwap<string xor> {
+  string text = xor # " $a, $a, $b\n" # xor # " $b, $a, $b\n" # xor # " $a, $a, $b";
+}
+class SwapForm<string keyword, Operand reg, dag flag, string text>
+    : Form<keyword, !con((outs reg:$first, reg:$second), flag), (ins reg:$a, reg:$b), text> {
   let ties = [Tie<"first", "a">, Tie<"second", "b">];
   let flags = [IsSwap];
-  let traits = [Salu];
-  let bytes = 12;
 }
-def : Inst<"s_swap_b32", [SwapForm<S32, "s_xor_b32">]>;
-def : Inst<"s_swap_b64", [SwapForm<S64, "s_xor_b64">]>;
+let traits = [Salu], bytes = 12 in
+class ScalarSwap<Operand reg, string xor>
+    : SwapForm<"", reg, (outs SccOut:$scc), XorSwap<xor>.text>;
+// With no register to save SCC in, the program counter remembers it.
+let traits = [Salu], bytes = 40 in
+class SwapKeepingScc<Operand reg, string xor>
+    : SwapForm<"keep_scc", reg, (outs),
+               "s_cbranch_scc1 5\n" # XorSwap<xor>.text # "\ns_cmp_lg_u32 0, 0\ns_branch 4\n" #
+                   XorSwap<xor>.text # "\ns_cmp_eq_u32 0, 0">;
+def : Inst<"s_swap_b32", [ScalarSwap<S32, "s_xor_b32">, SwapKeepingScc<S32, "s_xor_b32">]>;
+def : Inst<"s_swap_b64", [ScalarSwap<S64, "s_xor_b64">, SwapKeepingScc<S64, "s_xor_b64">]>;
+
+// gcn-expand-swaps replaces it. The assembler refuses one that remains.
+let traits = [Valu], needs = [UnifiedRegisterFile], bytes = 20 in
+def AGPR_SWAP : SwapForm<"", Operand<[AGPR], 1>, (outs), "$name $a, $b">;
+def : Inst<"v_accvgpr_swap_b32", [AGPR_SWAP]>;
 
 // The address of a symbol, or of its entry in the global offset table. The relocations count from
 // the end of s_getpc_b64, so nothing may come between the three.
