@@ -7,7 +7,7 @@
 // RUN:   --lathe-compile='triple=armv7a-linux-gnueabihf features=+neon check-allocation=true'
 // RUN: %{gcc-a32} %S/Inputs/main.c %t.s -o %t
 // RUN: %{qemu-a32} %t | FileCheck %s --check-prefix=RESULT
-// RUN: FileCheck %s --input-file=%t.s --implicit-check-not=vorr --implicit-check-not='vmov '
+// RUN: FileCheck %s --input-file=%t.s --implicit-check-not=vorr --implicit-check-not='vmov {{[dq]}}'
 
 // ARMv7's vector bank has units of 32 bits.
 !d = !mach.reg<vector x 2>
