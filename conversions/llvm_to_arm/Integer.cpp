@@ -188,8 +188,12 @@ ScalarSelector::Flexible ScalarSelector::matchFlexible(Value source, Role role) 
   bool extends = static_cast<bool>(core.get(role, isWide(source), Shape::extended));
   std::optional<int64_t> amount = op ? matchConstant(op->getOperand(1)) : std::nullopt;
   if (!amount || *amount <= 0 || *amount >= bits) {
-    std::optional<Flexible> extended = extends ? matchExtension(source, 0) : std::nullopt;
-    return extended ? *extended : Flexible(get(source));
+    // An extended operand is slow, so an extension in another block, perhaps before a loop, stays.
+    Value part = get(source);
+    std::optional<Flexible> extended = extends && part.getParentBlock() == builder.getBlock()
+                                           ? matchExtension(source, 0)
+                                           : std::nullopt;
+    return extended ? *extended : Flexible(part);
   }
   if (!isa<LLVM::ShlOp>(op))
     return {getCore(op->getOperand(0)), isa<LLVM::LShrOp>(op) ? Shift::lsr : Shift::asr,
@@ -206,22 +210,34 @@ static bool needsMultiplier(LLVM::MulOp product) {
          (!llvm::isPowerOf2_64(*factor) && !llvm::isPowerOf2_64(*factor - 1));
 }
 
+/// A product that an addition should compute itself, or null.
+LLVM::MulOp ScalarSelector::matchProduct(Value source) {
+  auto product = matchFoldable<LLVM::MulOp>(source);
+  return product && needsMultiplier(product) ? product : LLVM::MulOp();
+}
+
+Value ScalarSelector::buildMultiplyAdd(LLVM::MulOp product, Value sum, bool subtracts) {
+  bool wide = isWide(product);
+  if (wide && !subtracts)
+    for (bool isSigned : {false, true})
+      if (Value a = matchWidened(product.getLhs(), isSigned))
+        if (Value b = matchWidened(product.getRhs(), isSigned))
+          return emitValue(isSigned ? Role::smaddl : Role::umaddl, wide,
+                           {toRegister(a, false), toRegister(b, false), sum});
+  return emitValue(subtracts ? Role::msub : Role::madd, wide,
+                   {getCore(product.getLhs()), getCore(product.getRhs()), sum});
+}
+
 LogicalResult ScalarSelector::selectAddOrSubtract(Operation *op, bool subtracts) {
   Value lhs = op->getOperand(0);
   Value rhs = op->getOperand(1);
   if (isPair(lhs))
     return define(op, buildPairSum(op, subtracts));
   bool wide = isWide(lhs);
-  auto matchProduct = [](Value source) {
-    auto product = matchFoldable<LLVM::MulOp>(source);
-    return product && needsMultiplier(product) ? product : LLVM::MulOp();
-  };
   if (!subtracts && matchProduct(lhs) && !matchConstant(rhs))
     std::swap(lhs, rhs);
   if (LLVM::MulOp product = matchProduct(rhs))
-    return define(op,
-                  emitValue(subtracts ? Role::msub : Role::madd, wide,
-                            {getCore(product.getLhs()), getCore(product.getRhs()), getCore(lhs)}));
+    return define(op, buildMultiplyAdd(product, getCore(lhs), subtracts));
 
   Role role = subtracts ? Role::sub : Role::add;
   if (subtracts && matchConstant(lhs) == 0)

@@ -38,12 +38,8 @@ Value ScalarSelector::addScaledIndex(Value base, Value index, int64_t scale) {
     return emitValue(Role::madd, wide, {extended, buildConstant(scale, wordBits), base});
   }
 
-  if (auto product = index.getDefiningOp<LLVM::MulOp>();
-      product && scale == 1 && bits == wordBits && index.hasOneUse() &&
-      product->getBlock() == index.user_begin()->getBlock() &&
-      !prepare::matchInteger(product.getRhs()))
-    return emitValue(Role::madd, wide,
-                     {getCore(product.getLhs()), getCore(product.getRhs()), base});
+  if (LLVM::MulOp product = matchProduct(index); product && scale == 1 && bits == wordBits)
+    return buildMultiplyAdd(product, base, /*subtracts=*/false);
 
   Role role = scale < 0 ? Role::sub : Role::add;
   unsigned amount = llvm::Log2_64(size);

@@ -106,6 +106,8 @@ private:
   Flexible matchFlexible(Value source, Role role);
   std::optional<Flexible> matchExtension(Value source, unsigned amount);
   Value matchWidened(Value source, bool isSigned);
+  static mlir::LLVM::MulOp matchProduct(Value source);
+  Value buildMultiplyAdd(mlir::LLVM::MulOp product, Value sum, bool subtracts);
   mach::InstOp emitAlu(Role role, bool wide, Value lhs, Flexible rhs, Value carry = nullptr);
   Value buildAlu(Role role, bool wide, Value lhs, Flexible rhs);
   Value buildShift(Shift shift, bool wide, Value part, unsigned amount);

@@ -118,7 +118,7 @@ public:
   Value buildSymbolAddress(mach::InstBuilder &builder, StringRef name, bool isLocal) const final {
     Value page = builder.value(Opcode::adrp, builder.symbol(name, 0, isLocal ? "" : "got"));
     return builder.value(isLocal ? Opcode::add : Opcode::ldr_got,
-                         {page, builder.symbol(name, 0, isLocal ? "lo12" : "got_lo12")});
+                         {page, builder.symbol(name, 0, isLocal ? "lo12" : "")});
   }
 
   LogicalResult verifyInstruction(mach::InstOp inst, mach::Stage stage) const final {

@@ -104,6 +104,8 @@ let flags = [Commutes] in {
 }
 foreach name = ["madd", "msub"] in
   def : Simple<name, (outs Gpr:$dst), ThreeSources, "$name ${dst:?}, ${lhs:?}, ${rhs:?}, ${sum:?}", [], 3>;
+foreach name = ["smaddl", "umaddl"] in
+  def : Single<name, (outs Gpr:$dst), ThreeSources, "$name $dst, ${lhs:w}, ${rhs:w}, $sum", [], 3>;
 foreach name = ["sdiv", "udiv"] in
   def : Simple<name, (outs Gpr:$dst), TwoSources, "$name ${dst:?}, ${lhs:?}, ${rhs:?}", [], 12>;
 
@@ -137,7 +139,7 @@ def : Single<"mrs", (outs Gpr:$dst), (ins Nzcv:$nzcv), "mrs $dst, nzcv">;
 def : Single<"msr", (outs Nzcv:$nzcv), (ins Gpr:$src), "msr nzcv, $src">;
 def : Single<"adrp", (outs Gpr:$dst), (ins Symbolic:$symbol), "adrp $dst, ${symbol:bare}">;
 def : Single<"ldr_got", (outs Gpr:$dst), (ins Gpr:$page, Symbolic:$symbol),
-             "ldr $dst, [$page, ${symbol:bare}]", [], 4>;
+             "ldr $dst, [$page, :got_lo12:${symbol:bare}]", [], 4>;
 
 // Loads and stores of 2^log bytes. An index is shifted by 0 or by log.
 class Addressing<string width, int log, dag loaded, dag stored, int cycles> {

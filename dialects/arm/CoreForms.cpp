@@ -11,8 +11,8 @@ using namespace lathe::arm;
 constexpr StringLiteral kMnemonics[] = {
   "add", "adds", "adc", "sub", "subs", "sbc", "sbcs", "rsb", "neg", "cmp", "cmn", "tst",
   "and", "orr", "eor", "bic", "orn", "mvn", "lsl", "lsr", "asr", "ror", "ubfx", "sbfx", "clz",
-  "rbit", "rev", "mul", "madd", "msub", "umull", "smull", "umulh", "smulh", "sdiv", "udiv",
-  "mov", "csel", "cset", "swap", "mrs", "msr",
+  "rbit", "rev", "mul", "madd", "msub", "umull", "smull", "umaddl", "smaddl", "umulh", "smulh",
+  "sdiv", "udiv", "mov", "csel", "cset", "swap", "mrs", "msr",
   "ldr", "ldrb", "ldrh", "ldrsb", "ldrsh", "ldrsw", "str", "strb", "strh", "dmb",
   "slot_address", "argument_address", "load_argument",
   "b_cond", "cbz", "cbnz", "tbz", "tbnz", "brk", "unreachable",

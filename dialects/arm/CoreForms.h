@@ -15,7 +15,7 @@ namespace lathe::arm {
 enum class Role : uint8_t {
   add, adds, adc, sub, subs, sbc, sbcs, rsb, neg, cmp, cmn, tst,
   and_, orr, eor, bic, orn, mvn, lsl, lsr, asr, ror, ubfx, sbfx, clz, rbit, rev,
-  mul, madd, msub, umull, smull, umulh, smulh, sdiv, udiv,
+  mul, madd, msub, umull, smull, umaddl, smaddl, umulh, smulh, sdiv, udiv,
   mov, csel, cset, swap, mrs, msr,
   ldr, ldrb, ldrh, ldrsb, ldrsh, ldrsw, str, strb, strh, dmb,
   slot_address, argument_address, load_argument,

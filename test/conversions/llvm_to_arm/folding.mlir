@@ -32,6 +32,26 @@ llvm.func @multiply_add(%a: i32, %b: i32, %c: i32) -> i32 {
   llvm.return %sum : i32
 }
 
+// CHECK-LABEL: row_address:
+// A32-NEXT: mov [[STRIDE:r[0-9]+]], #12
+// A32-NEXT: mla r0, r1, [[STRIDE]], r0
+llvm.func @row_address(%p: !llvm.ptr, %row: i32) -> !llvm.ptr {
+  %stride = llvm.mlir.constant(12 : i32) : i32
+  %offset = llvm.mul %row, %stride : i32
+  %q = llvm.getelementptr %p[%offset] : (!llvm.ptr, i32) -> !llvm.ptr, i8
+  llvm.return %q : !llvm.ptr
+}
+
+// CHECK-LABEL: widening_multiply_add:
+// A64-NEXT: smaddl x0, w1, w2, x0
+llvm.func @widening_multiply_add(%sum: i64, %a: i32, %b: i32) -> i64 {
+  %wide_a = llvm.sext %a : i32 to i64
+  %wide_b = llvm.sext %b : i32 to i64
+  %product = llvm.mul %wide_a, %wide_b : i64
+  %result = llvm.add %sum, %product : i64
+  llvm.return %result : i64
+}
+
 // CHECK-LABEL: indexed_load:
 // A32-NEXT: ldr r0, [r0, r1, lsl #2]
 // A64-NEXT: ldr w0, [x0, w1, sxtw #2]

@@ -18,6 +18,7 @@
   X(T, mul_add, (T)((u64)a * b + (wideA >> 7)))                                                    \
   X(T, mul_sub, (T)((wideB >> 9) - (u64)a * b))                                                    \
   X(T, mul_wide, (u64)a * (u64)b)                                                                  \
+  X(T, mul_wide_add, (u64)a * (u64)b + (wideA >> 3))                                               \
   X(T, div, b == 0 || b == (T)-1 ? 0 : (T)(a / b))                                                 \
   X(T, rem, b == 0 || b == (T)-1 ? 0 : (T)(a % b))                                                 \
   X(T, div_constant, (u64)(a / 7) + (b % 10) + (a / 16))                                           \
