@@ -20,7 +20,7 @@ llvm.func @f(%a: vector<2xi64>) -> vector<2xi64> {
 // -----
 
 llvm.func @f(%a: vector<4xf32>) -> vector<4xf32> {
-  // expected-error @+1 {{'neon.fdiv f32x4' does not exist on armv7a-linux-gnueabihf: it needs a64}}
+  // expected-error @+1 {{'neon.fdiv f32x4' does not exist on armv7a-unknown-linux-gnueabihf: it needs a64}}
   %r = llvm.fdiv %a, %a : vector<4xf32>
   llvm.return %r : vector<4xf32>
 }

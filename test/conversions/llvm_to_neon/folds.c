@@ -49,6 +49,22 @@ float32x4_t may_round_once(float32x4_t acc, float32x4_t a, float32x4_t b) {
   return acc - a * b;
 }
 
+// A splat would take a Q register, and ARMv7's fused instruction has no by-lane form.
+// CHECK-LABEL: accumulates_by_lane:
+// A32-NEXT: vmla.f32 q0, q1, d4[1]
+// A64-NEXT: fmla v0.4s, v1.4s, v2.s[1]
+float32x4_t accumulates_by_lane(float32x4_t acc, float32x4_t a, float32x2_t b) {
+#pragma clang fp contract(on)
+  return acc + a * vdupq_lane_f32(b, 1);
+}
+
+// CHECK-LABEL: must_round_once:
+// A32-NEXT: vfma.f32 q0, q1, q2
+// A64-NEXT: fmla
+float32x4_t must_round_once(float32x4_t acc, float32x4_t a, float32x4_t b) {
+  return vfmaq_f32(acc, a, b);
+}
+
 // CHECK-LABEL: narrows_into_halves:
 // A32-NEXT: vqrshrn.s16 d0, q0, #3
 // A32-NEXT: vqrshrn.s16 d1, q1, #3

@@ -4,7 +4,9 @@
 
 #include "Inputs/types.h"
 
-#define SOURCE ((const void *)in->integers[0])
+// After arithmetic on a void pointer, clang would still claim the array's alignment.
+#define BYTES(offset) ((const void *)(in->integers[0] + (offset)))
+#define SOURCE BYTES(0)
 // X(q, suffix, vector type without _t, scalar type, last lane)
 #define SHAPES(X, n)                                                                               \
   X(, u8, uint8x8, uint8_t, 7, n)                                                                  \
@@ -42,7 +44,7 @@ SHAPES(STRUCTURE_LANE, 4)
   CASE(vset##q##_lane_##s(FA(E) + 1, B(V##_t), last / 2))                                          \
   CASE(vget##q##_lane_##s(FA(V##_t) + FB(V##_t), last))                                            \
   CASE(vget##q##_lane_##s(FA(V##_t) + FB(V##_t), 0))                                               \
-  STATEMENT(vst1##q##_##s(out, vld1##q##_##s(SOURCE + sizeof(E))))                                 \
+  STATEMENT(vst1##q##_##s(out, vld1##q##_##s(BYTES(sizeof(E)))))                                   \
   STATEMENT(vst1##q##_lane_##s(out, B(V##_t), last))
 ALL_SHAPES(LANES, )
 LANES(q, u64, uint64x2, uint64_t, 1, )
@@ -59,8 +61,8 @@ STATEMENT(uint16_t *p = out; uint16_t old = p[0]; p[0] = A(uint16_t);
 // Addresses: unaligned, below the base, and indexed.
 typedef float __attribute__((aligned(1))) UnalignedFloat;
 typedef double __attribute__((aligned(1))) UnalignedDouble;
-STATEMENT(*(UnalignedFloat *)(out + 1) = -*(UnalignedFloat *)(SOURCE + 3))
-STATEMENT(*(UnalignedDouble *)(out + 1) = -*(UnalignedDouble *)(SOURCE + 3))
+STATEMENT(*(UnalignedFloat *)(out + 1) = -*(UnalignedFloat *)BYTES(3))
+STATEMENT(*(UnalignedDouble *)(out + 1) = -*(UnalignedDouble *)BYTES(3))
 CASE(in->floats[0][(A(int) & 7) + 2] + in->floats[1][A(int8_t) >> 5])
 CASE(((const float32x4_t *)in->floats)[A(uint8_t) & 7] * 2)
 

@@ -55,7 +55,7 @@ struct Record {
   X(u32, records, ({                                                                               \
       struct Record *p = getMiddle();                                                              \
       p[a & 15].small = b, p[b & 15].list[a & 3] = a;                                              \
-      p[b & 15].small + p[a & 15].list[b & 3] + p[a & 7].tag;                                      \
+      p[b & 15].small + (u32)p[a & 15].list[b & 3] + p[a & 7].tag;                                 \
     }))                                                                                            \
   X(u32, large_frame, ({                                                                           \
       u8 small[20], large[70001];                                                                  \
