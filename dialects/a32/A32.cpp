@@ -99,6 +99,13 @@ public:
     Value low = builder.value(Opcode::movw, builder.symbol(name, 0, "lower16"));
     return builder.value(Opcode::movt, {low, builder.symbol(name, 0, "upper16")});
   }
+
+  LogicalResult verifyInstruction(mach::InstOp inst, mach::Stage stage) const final {
+    if (inst.getRow().table == &table &&
+        (inst.getField(Field::registers) >> arm::kA32StackPointer & 1) != 0)
+      return inst.emitOpError("cannot have sp in its list");
+    return TargetInfo::verifyInstruction(inst, stage);
+  }
 };
 
 class TargetInterface : public mach::TargetDialectInterface {

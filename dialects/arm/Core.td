@@ -5,8 +5,8 @@
 
 include "dialects/arm/Arm.td"
 
-// For a `mach.symbol` or a `mach.slot`.
-def Symbolic : ImmOperand<Imm<0, 0>>;
+// For a `mach.symbol` or a `mach.slot`. No number meets the rule.
+def Symbolic : ImmOperand<Imm<0, 0, 1, "symbolic">>;
 
 class WithFields<string keyword, dag results, dag operands, string text, list<Field> encoded,
                  int cycles = 1> : Form<keyword, results, operands, text> {

@@ -70,6 +70,8 @@ LogicalResult TargetInfo::verifyInstruction(mach::InstOp inst, mach::Stage stage
   if (inst.getRow().table != &core.table)
     return neon::verifyInstruction(inst, *this, stage);
   const mach::Form &form = inst.getForm();
+  if (stage == mach::Stage::Final && form.assembly.empty())
+    return inst.emitOpError("is no machine instruction: arm-lower-frame must replace it");
   if (int width = form.findField(core.fields.width); width >= 0) {
     int32_t end = inst.getField(core.fields.lsb) + inst.getFields()[width];
     if (end > form.fields[width].max)

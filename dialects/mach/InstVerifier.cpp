@@ -193,8 +193,11 @@ LogicalResult lathe::mach::verifyInstruction(InstOp inst, const TargetInfo *targ
     if (FormChecker(inst, *++other, nullptr, stage).check().empty())
       return success();
   if (const TargetInfo *chip = TargetInfo::lookup(inst);
-      chip && chip->usesTable(*inst.getRow().table))
-    if (const Form *own = chip->findForm(inst.getFormRef()))
-      problem = FormChecker(inst, *own, nullptr, stage).check();
+      chip && chip->usesTable(*inst.getRow().table)) {
+    const Form *own = chip->findForm(inst.getFormRef());
+    if (!own)
+      return reportMissingFeatures(inst.getLoc(), inst.getFormRef(), *chip);
+    problem = FormChecker(inst, *own, nullptr, stage).check();
+  }
   return inst.emitOpError(problem);
 }

@@ -90,3 +90,34 @@ module attributes {mach.target = #mach.target<a32, triple = "armv6-linux-gnueabi
 
 // expected-error @below {{the feature '+strict-align' is not supported}}
 module attributes {mach.target = #mach.target<a32, triple = "armv7a-linux-gnueabihf", features = "+strict-align">} {}
+
+// -----
+
+module attributes {mach.target = #mach.target<a32, triple = "armv7a-linux-gnueabihf">} {
+  mach.func @number_for_symbol() {
+    %zero = mach.imm 0
+    // expected-error @below {{operand 'symbol' cannot encode 0: it takes 'symbolic' constants}}
+    %p = a32.got_address %zero : (!mach.imm) -> !mach.reg<gpr x 1>
+    mach.return
+  }
+}
+
+// -----
+
+module attributes {mach.target = #mach.target<a32, triple = "armv7a-linux-gnueabihf">} {
+  mach.func @pops_stack_pointer() {
+    // expected-error @below {{cannot have sp in its list}}
+    a32.pop registers(8208)
+    mach.return
+  }
+}
+
+// -----
+
+module attributes {mach.target = #mach.target<a32, triple = "armv7a-linux-gnueabihf">} {
+  mach.func final @frame_not_lowered() {
+    // expected-error @below {{is no machine instruction: arm-lower-frame must replace it}}
+    %p = a32.argument_address : () -> !mach.reg<gpr x 1 at 0>
+    mach.return
+  }
+}

@@ -82,7 +82,7 @@ bool Sampler::addSample(FormRef variant, const Form &form, const Change &change)
     else if (!constants.empty())
       operands.push_back(builder.imm(constants.back()));
     else
-      return false;
+      operands.push_back(builder.symbol("samples"));
   }
   SmallVector<Type> results;
   for (const OperandDesc &desc : form.results)
