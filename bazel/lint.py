@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import compile_commands
 from tally import Tally
+from tidy import Tidy, run
 
 Command = list[str]
 
@@ -41,25 +41,6 @@ def get_quick_checks(file: Path, fix: bool) -> Iterator[Command]:
             yield ["mypy", str(file)]
 
 
-def find_package(file: Path) -> str:
-    folder = next(parent for parent in file.parents if (parent / "BUILD.bazel").exists())
-    return f"//{'/'.join(folder.parts)}:all"
-
-
-def get_tidy_checks(sources: list[Path], database: str) -> list[Command]:
-    if not sources:
-        return []
-    commands = compile_commands.get_commands(sorted({find_package(file) for file in sources}))
-    compile_commands.write(commands, database)
-    # It works in Bazel's execution root, where it would find no configuration and check nothing.
-    tidy = ["clang-tidy-22", f"--config-file={os.path.abspath('.clang-tidy')}", "--quiet"]
-    return [[*tidy, "-p", database, str(file.absolute())] for file in sources]
-
-
-def run(command: Command) -> subprocess.CompletedProcess[str]:
-    return subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(prog="./run lint", description=__doc__)
     parser.add_argument("paths", nargs="*", help="files or folders; all by default")
@@ -78,9 +59,10 @@ def main() -> int:
         checks = [check for check in checks if check[0] != "buildifier"]
     with tempfile.TemporaryDirectory() as database, ThreadPoolExecutor(os.cpu_count()) as pool:
         results = list(pool.map(run, checks))
-        if not options.no_tidy:
-            sources = [file for file in files if file.suffix == ".cpp"]
-            results += pool.map(run, get_tidy_checks(sources, database))
+        sources = [file for file in files if file.suffix == ".cpp"]
+        if sources and not options.no_tidy:
+            tidy = Tidy(sources, database)
+            results += [tidy.check_itself(), *pool.map(tidy.check, sources)]
     for result in results:
         if result.returncode == 0:
             tally.passed += 1
