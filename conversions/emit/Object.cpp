@@ -89,3 +89,14 @@ mlir::LogicalResult lathe::assembleObject(StringRef assembly, const Triple &trip
   parser->setTargetParser(*targetParser);
   return mlir::failure(parser->Run(/*NoInitialTextSection=*/false) || context.hadError());
 }
+
+bool lathe::isKnownFeature(const Triple &triple, StringRef name) {
+  initializeAssembler(triple);
+  std::string error;
+  const Target *target = TargetRegistry::lookupTarget(triple, error);
+  if (!target)
+    return false;
+  auto subtarget = own(target->createMCSubtargetInfo(triple, /*CPU=*/"", /*Features=*/""));
+  return any_of(subtarget->getAllProcessorFeatures(),
+                [&](const SubtargetFeatureKV &feature) { return name == feature.Key; });
+}

@@ -12,6 +12,9 @@ mlir::LogicalResult assembleObject(llvm::StringRef assembly, const llvm::Triple 
                                    llvm::StringRef cpu, llvm::StringRef features,
                                    mlir::Location location, llvm::SmallVectorImpl<char> &object);
 
+/// Whether LLVM's assembler for `triple` has a feature of this name, which is without + or -.
+bool isKnownFeature(const llvm::Triple &triple, llvm::StringRef name);
+
 } // namespace lathe
 
 #endif

@@ -1,6 +1,7 @@
 // Decides a module's target from the options and from what the module says of itself.
 
 #include "passes/pipelines/Target.h"
+#include "conversions/emit/Object.h"
 #include "dialects/mach/TargetInfo.h"
 #include "passes/pipelines/BackEnds.h"
 
@@ -177,6 +178,16 @@ static mach::TargetAttr chooseTarget(ModuleOp module, const llvm::Triple &triple
                                *floatAbi, *relocation);
 }
 
+/// A target ignores the features that change none of its code, and so would ignore a misspelt one.
+static LogicalResult checkFeatureNames(ModuleOp module, const llvm::Triple &triple,
+                                       StringRef features) {
+  for (StringRef feature : llvm::split(features, ','))
+    if (!feature.empty() && !isKnownFeature(triple, feature.drop_front()))
+      return emitError(module.getLoc())
+             << "unknown feature '" << feature << "' for " << triple.str();
+  return success();
+}
+
 static LogicalResult setMaxRegisters(ModuleOp module, mach::MachDialect &dialect,
                                      ArrayRef<std::string> options) {
   if (options.empty())
@@ -208,7 +219,7 @@ LogicalResult lathe::setTarget(ModuleOp module, const TargetOptions &options) {
   if (failed(triple) || failed(setDataLayout(module, *triple)))
     return failure();
   mach::TargetAttr target = chooseTarget(module, *triple, options, own);
-  if (!target)
+  if (!target || failed(checkFeatureNames(module, *triple, options.features)))
     return failure();
   context->getOrLoadDialect(target.getTargetDialect());
   if (!machDialect->getTarget(target, [&] { return emitError(module.getLoc()); }))
