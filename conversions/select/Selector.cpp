@@ -199,10 +199,14 @@ LogicalResult Selector::selectBlocks(Region &source, Region &into, Block *entry)
   for (Block *block : order)
     blocks[block] = nullptr;
   blocks[&source.front()] = entry;
-  for (Block &block : llvm::drop_begin(source))
-    if (auto reachable = blocks.find(&block); reachable != blocks.end())
-      if (failed(addArguments(block, reachable->second = &into.emplaceBlock())))
-        return failure();
+  for (Block &block : llvm::drop_begin(source)) {
+    auto reachable = blocks.find(&block);
+    if (reachable == blocks.end())
+      continue;
+    reachable->second = &into.emplaceBlock();
+    if (failed(addArguments(block, reachable->second)))
+      return failure();
+  }
 
   for (Block *block : order) {
     builder.setInsertionPointToEnd(blocks.lookup(block));

@@ -176,7 +176,7 @@ void Legalizer::appendParts(Value value, unsigned maxLanes, SmallVectorImpl<Valu
 Value Legalizer::takeParts(Type type, unsigned maxLanes, ArrayRef<Value> &parts) {
   Form form = getForm(type);
   auto vector = dyn_cast<VectorType>(type);
-  if (parts.size() > 0 && parts.front().getType() == type)
+  if (!parts.empty() && parts.front().getType() == type)
     return parts.consume_front();
   if (form == Form::Mask)
     return fromCarrier(takeParts(getCarrierType(vector), maxLanes, parts));
