@@ -21,6 +21,7 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -80,10 +81,17 @@ LogicalResult Importer::parse() {
 
   StringRef bytes = input.getBuffer();
   if (llvm::isBitcode(bytes.bytes_begin(), bytes.bytes_end())) {
-    auto read = llvm::parseBitcodeFile(input, sourceContext, llvm::ParserCallbacks(chooseLayout));
-    if (!read)
-      return emitError(locate()) << "cannot read bitcode: " << toString(read.takeError());
-    source = std::move(*read);
+    std::string problem;
+    auto read = [&] {
+      llvm::ParserCallbacks callbacks(chooseLayout);
+      if (auto error = llvm::parseBitcodeFile(input, sourceContext, callbacks).moveInto(source))
+        problem = toString(std::move(error));
+    };
+    // LLVM's reader crashes on some damaged files, and leaves nothing that is safe to free.
+    if (!llvm::CrashRecoveryContext().RunSafely(read))
+      llvm::reportFatalUsageError("cannot read bitcode: the file is damaged");
+    if (!source)
+      return emitError(locate()) << "cannot read bitcode: " << problem;
     return success();
   }
 

@@ -44,7 +44,19 @@ static bool hasLine(Location location) {
   return position && position.getLine() != 0;
 }
 
+/// The importer gives a function a line but no column, and then a message does not quote the line.
+static Location addColumn(Location location) {
+  auto fused = dyn_cast<FusedLoc>(location);
+  auto position = location->findInstanceOf<FileLineColLoc>();
+  if (!fused || !hasLine(location))
+    return location;
+  Location start = FileLineColLoc::get(position.getFilename(), position.getLine(), 1);
+  return FusedLoc::get(start, fused.getMetadata(), location.getContext());
+}
+
 void lathe::locateRemainingOps(ModuleOp module) {
+  for (LLVM::LLVMFuncOp func : module.getOps<LLVM::LLVMFuncOp>())
+    func->setLoc(addColumn(func.getLoc()));
   module.getBodyRegion().walk<WalkOrder::PreOrder>([](Operation *op) {
     if (hasLine(op->getLoc()) || !getImportedFunctionName(op->getLoc()).empty())
       return;

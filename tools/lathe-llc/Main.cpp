@@ -9,6 +9,7 @@
 #include "mlir/Parser/Parser.h"
 #include "mlir/Support/Timing.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/SourceMgr.h"
@@ -27,6 +28,11 @@ constexpr size_t kBytesWorthThreads = 1 << 20;
 
 [[noreturn]] static void fail(const Twine &message) {
   llvm::WithColor::error(llvm::errs(), "lathe-llc") << message << '\n';
+  finish(1);
+}
+
+[[noreturn]] static void failOnInput(void *flags, const char *reason, bool) {
+  llvm::WithColor::error(llvm::errs(), static_cast<Flags *>(flags)->input) << reason << '\n';
   finish(1);
 }
 
@@ -139,9 +145,10 @@ void DiagnosticPrinter::print(Diagnostic &diagnostic) {
 
 int main(int argc, char **argv) {
   llvm::InitLLVM crashReports(argc, argv);
-  // LLVM's readers give up this way on some malformed input.
-  llvm::install_fatal_error_handler([](void *, const char *reason, bool) { fail(reason); });
   Flags flags = parseFlags(argc, argv);
+  // On some malformed input, LLVM's readers give up with a fatal error, or crash.
+  llvm::install_fatal_error_handler(failOnInput, &flags);
+  llvm::CrashRecoveryContext::Enable();
 
   auto input = llvm::MemoryBuffer::getFileOrSTDIN(flags.input);
   if (!input)

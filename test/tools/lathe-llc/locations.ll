@@ -1,4 +1,5 @@
-; RUN: not %{lathe-llc-gcn} %s -o - 2>&1 | FileCheck %s
+; RUN: sed 's/^define/define amdgpu_kernel/' %s > %t.locations.ll
+; RUN: not %{lathe-llc-gcn} %t.locations.ll -o - 2>&1 | FileCheck %s
 ; RUN: not %{lathe-llc-a32} %s -o - 2>&1 | FileCheck %s
 ; RUN: not %{lathe-llc-a64} %s -o - 2>&1 | FileCheck %s
 ; RUN: llvm-as-22 %s -o %t.bc
