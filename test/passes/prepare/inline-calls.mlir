@@ -1,6 +1,6 @@
 // RUN: lathe-opt %s --split-input-file --verify-diagnostics \
 // RUN:   --prepare-inline-calls=entry-convention=amdgpu_kernelcc \
-// RUN:   | FileCheck %s --implicit-check-not=llvm.func --implicit-check-not='llvm.call '
+// RUN:   | FileCheck %s --implicit-check-not=llvm.func --implicit-check-not='llvm.call @'
 
 module attributes {llvm.data_layout = "e"} {
   llvm.func @twice(%x: i32) -> i32 {

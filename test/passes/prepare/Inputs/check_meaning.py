@@ -69,7 +69,8 @@ def main() -> int:
     (work / "cases.inc").write_text(format_table(cases, list(TARGETS)))
     driver = Path(__file__).with_name("compare.c")
     program = work / "compare"
-    run("aarch64-linux-gnu-gcc", "-O2", "-static", "-I", work, driver, *objects, "-lm", "-o", program)
+    gcc = ("aarch64-linux-gnu-gcc", "-O2", "-static", "-I", work)
+    run(*gcc, driver, *objects, "-lm", "-o", program)
     return subprocess.run(["qemu-aarch64", program], check=False).returncode
 
 

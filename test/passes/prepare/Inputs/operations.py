@@ -153,6 +153,8 @@ def float_cases() -> Iterator[Case]:
             case, flags = Case(f"is.fpclass {classes} {t}"), t.of("i1")
             result = case.call("is.fpclass", flags, t, case.load(t), tail=f", i32 {classes}")
             yield case.store(flags, result)
+        if t.lane == "bfloat":
+            continue  # llc, the reference, cannot select its frexp.
         case, pair = Case(f"frexp {t}"), f"{{{t}, {t.of('i32')}}}"
         both = case.call("frexp", pair, t, case.load(t))
         yield case.store(t, case.add(f"extractvalue {pair} {both}, 0"))
@@ -163,6 +165,10 @@ def convert(operation: str, source: Type, result: Type) -> Case:
     value = case.load(source)
     if operation.startswith("@"):
         return case.store(result, case.call(operation[1:], result, source, value))
+    if (source.lane, result.lane) == ("double", "bfloat"):
+        # llc, the reference, rounds a NaN whose high payload bits are all set to a zero.
+        is_nan = f"fcmp uno {source} {value}, {value}"
+        value = case.select(source, is_nan, source.splat("0x7FF8000000000000"), value)
     return case.store(result, case.add(f"{operation} {source} {value} to {result}"))
 
 
@@ -170,7 +176,8 @@ def conversion_cases() -> Iterator[Case]:
     for count in (0, 3, 8):
         integers = [Type(f"i{bits}", count) for bits in (1, 8, 16, 24, 32, 64, 128)]
         floats = [Type(lane, count) for lane in FLOAT_BITS]
-        for group, widen, narrow in ((integers, "zext sext", "trunc"), (floats, "fpext", "fptrunc")):
+        families = (integers, "zext sext", "trunc"), (floats, "fpext", "fptrunc")
+        for group, widen, narrow in families:
             for small, large in ((a, b) for a in group for b in group if a.bits < b.bits):
                 yield from (convert(operation, small, large) for operation in widen.split())
                 yield convert(narrow, large, small)
@@ -193,7 +200,8 @@ def conversion_cases() -> Iterator[Case]:
 
 def lane_cases() -> Iterator[Case]:
     rng = random.Random(1)
-    shapes = types("4xi1 16xi1 2xi8 7xi8 16xi8 48xi8 3xi16 8xhalf 4xi32 9xi32 16xfloat 3xi64 2xi128")
+    shapes = types("4xi1 16xi1 2xi8 7xi8 16xi8 48xi8")
+    shapes += types("3xi16 8xhalf 4xi32 9xi32 16xfloat 3xi64 2xi128")
     for t in shapes:
         lane = Type(t.lane)
         for count in (1, 2, 3, t.count, 2 * t.count):
