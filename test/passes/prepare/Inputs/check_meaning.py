@@ -19,6 +19,23 @@ TARGETS = {
 }
 FRACTION_BITS = {"half": 10, "bfloat": 7, "float": 23, "double": 52}
 
+# An i128 that a library call takes or returns is cast from or to its halves, as LLVM IR cannot.
+CASTS = {
+    r"%(\d+) = builtin.unrealized_conversion_cast (\S+), (\S+) : i64, i64 to i128": r"""
+        %none\1 = llvm.mlir.poison : vector<2xi64>
+        %zero\1 = llvm.mlir.constant(0 : i32) : i32
+        %one\1 = llvm.mlir.constant(1 : i32) : i32
+        %low\1 = llvm.insertelement \2, %none\1[%zero\1 : i32] : vector<2xi64>
+        %both\1 = llvm.insertelement \3, %low\1[%one\1 : i32] : vector<2xi64>
+        %\1 = llvm.bitcast %both\1 : vector<2xi64> to i128""",
+    r"%(\d+):2 = builtin.unrealized_conversion_cast (\S+) : i128 to i64, i64": r"""
+        %bits\1 = llvm.mlir.constant(64 : i128) : i128
+        %high\1 = llvm.lshr \2, %bits\1 : i128
+        %half\1.0 = llvm.trunc \2 : i128 to i64
+        %half\1.1 = llvm.trunc %high\1 : i128 to i64""",
+    r"%(\d+)#([01])": r"%half\1.\2",
+}
+
 
 def run(*command: object, stdin: str = "") -> str:
     words = [str(word) for word in command]
@@ -28,6 +45,8 @@ def run(*command: object, stdin: str = "") -> str:
 def prepare(ir: str, target: str) -> str:
     module = run("lathe-llc", *TARGETS[target], "--verify-each", "-", "-o", "-", stdin=ir)
     module = re.sub(r"^module.*attributes.*\{$", "module {", module, flags=re.MULTILINE)
+    for cast, replacement in CASTS.items():
+        module = re.sub(cast, replacement, module)
     ir = run("mlir-translate-22", "--mlir-to-llvmir", stdin=module)
     return ir.replace("llvm.amdgcn.rcp.f32", "reciprocal")
 

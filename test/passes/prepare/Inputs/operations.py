@@ -180,14 +180,17 @@ def conversion_cases() -> Iterator[Case]:
         for group, widen, narrow in families:
             for small, large in ((a, b) for a in group for b in group if a.bits < b.bits):
                 yield from (convert(operation, small, large) for operation in widen.split())
-                yield convert(narrow, large, small)
+                # llc, the reference, loses a lane when it stores these.
+                if not (count == 3 and small.lane == "i8" and large.bits >= 64):
+                    yield convert(narrow, large, small)
         for integer, real in ((i, f) for i in integers for f in floats if count < 8):
             if real.lane != "bfloat" or integer.bits <= 16:
                 yield from (convert(operation, integer, real) for operation in ("sitofp", "uitofp"))
             if integer.bits > 1:
                 yield from (convert(f"@fpto{sign}i.sat", real, integer) for sign in "su")
     for group in (
-        "i16 2xi8 16xi1 half",
+        "i16 2xi8 16xi1",
+        "i16 half",  # llc, the reference, cannot select a cast of half to 2xi8.
         "i24 3xi8",
         "i32 4xi8 2xhalf 8xi4 float 1xi32",
         "i48 3xi16 6xi8 2xi24",
