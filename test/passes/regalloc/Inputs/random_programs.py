@@ -25,7 +25,10 @@ class Value:
 
     @property
     def type(self):
-        return reg(self.shape, self.at)
+        return reg(self.shape, self.at) if self.shape else "!mach.imm"
+
+
+SEVEN = Value("%seven", ())
 
 
 def names(values):
@@ -34,6 +37,10 @@ def names(values):
 
 def types(values):
     return ", ".join(value.type for value in values)
+
+
+def signature(operands, results):
+    return f"({types(operands)}) -> ({types(results)})"
 
 
 def passed(values):
@@ -65,7 +72,7 @@ class Program:
 
     def op(self, name, operands, shapes, may_pin=True):
         results = [self.new(shape, may_pin) for shape in shapes]
-        return self.emit(results, f"toy.{name} {names(operands)} : ({types(operands)}) -> ({types(results)})")
+        return self.emit(results, f"toy.{name} {names(operands)} : {signature(operands, results)}")
 
     def get(self, shape):
         """A value of this shape: an old one, a part of one, a tuple of others, or undefined."""
@@ -87,7 +94,8 @@ class Program:
             while left := units - sum(part.shape[1] for part in parts):
                 parts.append(self.get((bank, self.rng.randint(1, min(left, 2, units - 1)))))
             result = self.new(shape)
-            return self.emit([result], f"mach.pack {names(parts)} : {types(parts)} -> {result.type}")
+            text = f"mach.pack {names(parts)} : {types(parts)} -> {result.type}"
+            return self.emit([result], text)
         if not old:
             return self.op(f"load {bank}{units}", [], [shape])
         source = self.rng.choice(old)
@@ -95,18 +103,20 @@ class Program:
             return source
         result = self.new(shape, False)
         offset = self.rng.randint(0, source.shape[1] - units)
-        return self.emit([result], f"mach.extract {source.name}[{offset}] : {source.type} -> {result.type}")
+        text = f"mach.extract {source.name}[{offset}] : {source.type} -> {result.type}"
+        return self.emit([result], text)
 
     def instruction(self):
         shape = self.rng.choice(SHAPES)
         variant = f"{shape[0]}{shape[1]}"
-        kind = self.rng.choice(["add", "mac", "early", "zip", "load", "store", "store", "other", "other"])
+        kind = self.rng.choice(["add", "mac", "early", "zip", "load"] + ["store", "other"] * 2)
         if kind == "load":
             self.op(f"load {variant}", [], [shape])
         elif kind == "store":
             self.op(f"store {variant}", [self.get(shape)], [])
         elif kind != "other":
-            self.op(f"{kind} {variant}", [self.get(shape), self.get(shape)], [shape] * (1 + (kind == "zip")))
+            results = [shape] * (1 + (kind == "zip"))
+            self.op(f"{kind} {variant}", [self.get(shape), self.get(shape)], results)
         else:
             self.rng.choice([
                 lambda: self.op("widen", [self.get(("v", 2)), self.get(V1)], [("v", 4)]),
@@ -115,7 +125,7 @@ class Program:
                 lambda: self.op("inc", [self.get(S1)], self.rng.choice([[S1], [S1, CC]])),
                 lambda: self.op("read_flag", [self.get(CC)], [S1]),
                 lambda: self.op("splat", [self.get(S1)], [V1]),
-                lambda: self.emit([self.new(V1, False)], f"toy.splat %seven : (!mach.imm) -> {reg(V1)}"),
+                lambda: self.op("splat", [SEVEN], [V1], may_pin=False),
                 self.call,
                 self.copy,
             ])()
@@ -123,14 +133,14 @@ class Program:
     def call(self):
         arguments = [self.get(V1), self.get(("v", 2)), self.get(S1)]
         result = self.new(V1, False)
-        signature = f"({reg(V1, 0)}, {reg(('v', 2), 1)}, {reg(S1, 1)}) -> {reg(V1, 1)}"
-        self.emit([result], f"mach.call %callee({names(arguments)}) in {signature}"
+        registers = f"({reg(V1, 0)}, {reg(('v', 2), 1)}, {reg(S1, 1)}) -> {reg(V1, 1)}"
+        self.emit([result], f"mach.call %callee({names(arguments)}) in {registers}"
                   f" : (!mach.imm, {types(arguments)}) -> {result.type}")
 
     def copy(self):
         sources = [self.get(shape) for shape in self.rng.sample(SHAPES, 2)]
         results = [self.new(source.shape) for source in sources]
-        self.emit(results, f"mach.parallel_copy {names(sources)} : ({types(sources)}) -> ({types(results)})")
+        self.emit(results, f"mach.parallel_copy {names(sources)} : {signature(sources, results)}")
 
     def parameters(self, shapes=SHAPES):
         return [self.new(self.rng.choice(shapes)) for _ in range(self.rng.randint(0, 4))]
@@ -143,8 +153,8 @@ class Program:
         self.lines.append(f"{block}({listed}):" if parameters else f"{block}:")
         self.scope += parameters
 
-    def branch(self, first, second):
-        edges = ", ".join(block + passed(self.arguments(parameters)) for block, parameters in (first, second))
+    def branch(self, *targets):
+        edges = ", ".join(block + passed(self.arguments(wanted)) for block, wanted in targets)
         flag = self.get(CC)
         self.lines.append(f"toy.branch {flag.name} {edges} : ({flag.type}) -> ()")
 
@@ -179,7 +189,8 @@ class Program:
         results = self.parameters(LANE_SHAPES) if has_else else []
         mask, saved = self.get(S1), self.op("load s1", [], [S1])
         outer = list(self.scope)
-        self.emit(results, f"toy.if {mask.name} save {saved.name} : ({types([mask, saved])}) -> ({types(results)}) {{")
+        text = f"toy.if {mask.name} save {saved.name} : {signature([mask, saved], results)} {{"
+        self.emit(results, text)
         for arm in range(1 + has_else):
             self.scope = list(outer)
             self.body(depth + 1)
@@ -197,13 +208,13 @@ class Program:
 
     def text(self, name, budget):
         self.scope = [Value("%a", S1, 2), Value("%b", ("v", 2), 1), Value("%c", V1, 0)]
-        signature = ", ".join(f"{value.name}: {value.type}" for value in self.scope)
+        arguments = ", ".join(f"{value.name}: {value.type}" for value in self.scope)
         self.body(0)
         result = self.get(("v", 2))
         return "\n".join([
             'module attributes {mach.target = #mach.target<toy, triple = "toy">,',
             f"                   mach.max_registers = {{s = {budget}, v = {budget}}}}} {{",
-            f"mach.func @{name}({signature}) -> {reg(('v', 2), 2)} {{",
+            f"mach.func @{name}({arguments}) -> {reg(('v', 2), 2)} {{",
             "%callee = mach.symbol @callee",
             "%seven = mach.imm 7",
             *self.lines,
@@ -216,8 +227,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--first", type=int, default=0, help="the number of the first program")
     parser.add_argument("--count", type=int, required=True)
-    parser.add_argument("--budget", type=int, nargs="+", required=True, help="one is chosen for each program")
+    parser.add_argument("--budget", type=int, nargs="+", required=True, help="each takes one")
     options = parser.parse_args()
     for number in range(options.first, options.first + options.count):
         generator = random.Random(number)
-        print(Program(generator).text(f"program{number}", generator.choice(options.budget)), "// -----", sep="\n")
+        print(Program(generator).text(f"program{number}", generator.choice(options.budget)))
+        print("// -----")
