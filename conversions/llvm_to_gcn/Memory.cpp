@@ -201,9 +201,10 @@ static Address advance(Address address, unsigned bytes) {
   return address;
 }
 
-/// The bytes that the next instruction moves. Only LDS is slow, or wrong, when misaligned.
+/// The bytes that the next instruction moves. HSA runs kernels in unaligned access mode, but a
+/// misaligned LDS access is slow. Aligned words or pairs are faster; smaller pieces are not.
 static unsigned getPieceSize(const Address &address, unsigned remaining, uint64_t alignment) {
-  if (!isLds(address) || alignment >= llvm::PowerOf2Ceil(remaining))
+  if (!isLds(address) || alignment < 4 || alignment >= llvm::PowerOf2Ceil(remaining))
     return remaining;
   return std::min<unsigned>(alignment, llvm::bit_floor(remaining));
 }
@@ -244,15 +245,13 @@ static Value loadPieces(GcnSelector &s, const Address &address, unsigned bytes,
   for (unsigned at = 0, size = 0; at < bytes; at += size) {
     size = getPieceSize(address, bytes - at, semantics.alignment);
     const TransferRow &row = *findTransfer(size);
-    bool extendsSign = isSigned && size == bytes && size < 4;
+    bool extendsSign = isSigned && size < 4;
     Opcode opcode = *choose(extendsSign ? row.signedLoad : row.load, address);
     Value piece = emitAccess(s, opcode, advance(address, at), {}, semantics)->getResult(0);
     if (size >= 4)
       llvm::append_range(units, emit.split(piece, size / 4));
-    else if (at % 4 == 0)
-      units.push_back(emit.noteExtended(piece, 8 * size, extendsSign));
     else
-      units.back() = emit(O::v_lshl_or_b32, {piece, emit.word(8 * (at % 4)), units.back()});
+      units.push_back(emit.noteExtended(piece, 8 * size, extendsSign));
   }
   return emit.join(units);
 }
@@ -287,9 +286,7 @@ static LogicalResult selectStore(GcnSelector &s, LLVM::StoreOp op) {
   emitFence(s, semantics->scope, /*acquire=*/false, releases(op.getOrdering()));
   for (unsigned at = 0, size = 0; at < bytes; at += size) {
     size = getPieceSize(address, bytes - at, semantics->alignment);
-    Value piece = size == bytes ? value : emit.slice(value, at / 4, llvm::divideCeil(size, 4));
-    if (at % 4 != 0)
-      piece = emit.binary(IntOp::LShr, piece, 8 * (at % 4));
+    Value piece = size == bytes ? value : emit.slice(value, at / 4, size / 4);
     emitAccess(s, *choose(findTransfer(size)->store, address), advance(address, at), piece,
                *semantics);
   }

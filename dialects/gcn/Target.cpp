@@ -208,7 +208,7 @@ Value Target::buildFlagRestore(mach::InstBuilder &builder, Value saved, unsigned
 }
 
 bool Target::isEncodable(StringRef rule, int64_t value) const {
-  return rule != "inline" || isInlineConstant(value, 32);
+  return rule == "inline" ? isInlineConstant(value, 32) : rule != "symbol";
 }
 
 /// Between the last SGPR and EXEC, only VCC has a name.
@@ -231,6 +231,12 @@ LogicalResult Target::verifyInstruction(mach::InstOp inst, mach::Stage stage) co
   if (form.hasTrait(Trait::mfma) && form.operands[2].banks != 0 &&
       getBank(inst->getOperand(2)) != getBank(inst->getResult(0)))
     return inst->emitOpError("needs its accumulator and its result in one bank");
+
+  if (stage == mach::Stage::Final && inst.is(Opcode::s_waitcnt) &&
+      llvm::all_of(llvm::zip(form.fields.drop_back(), inst.getFields()), [](auto counter) {
+        return std::get<0>(counter).defaultValue == std::get<1>(counter);
+      }))
+    return inst->emitOpError("names no counter to wait for");
 
   if (stage == mach::Stage::Virtual)
     return success();

@@ -10,6 +10,21 @@ def GcnStructurize : Pass<"gcn-structurize", "::mlir::ModuleOp"> {
   let dependentDialects = ["::lathe::simt::SimtDialect"];
 }
 
+def GcnPairLdsAccesses : Pass<"gcn-pair-lds-accesses", "::lathe::mach::FuncOp"> {
+  let summary = "Merge LDS accesses into ds_read2 and ds_write2";
+  let description = [{
+    Runs at stage `virtual`, on accesses of 32 or 64 bits in one block that share an address.
+  }];
+}
+
+def GcnFuseInstructions : Pass<"gcn-fuse-instructions", "::lathe::mach::FuncOp"> {
+  let summary = "Fuse pairs of instructions, as into v_add3_u32";
+  let description = [{
+    Runs at stage `virtual`. The first of a pair must have no other use, and the result must fit its
+    encoding as it is.
+  }];
+}
+
 def GcnLegalizeOperands : Pass<"gcn-legalize-operands", "::lathe::mach::FuncOp"> {
   let summary = "Move the constants and SGPRs that an encoding has no room for";
   let description = [{

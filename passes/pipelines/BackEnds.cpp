@@ -46,9 +46,11 @@ static void addGcnPasses(Pipeline &pipeline) {
 
   pipeline.beginStage(Stage::Virtual);
   pipeline.add(mach::createCleanup());
+  pipeline.addOptimization(gcn::createGcnPairLdsAccesses());
   pipeline.add(gcn::createGcnLegalizeOperands());
   pipeline.addOptimization(mach::createHoist());
   pipeline.addOptimization(mach::createCleanup());
+  pipeline.addOptimization(gcn::createGcnFuseInstructions());
   pipeline.add(gcn::createGcnSaveMasks());
   addAllocation(pipeline);
   pipeline.add(mach::createLinearize());

@@ -53,6 +53,7 @@ def Float16 : Imm<-32768, 0xffff, 1, "f16">;
 def Any32 : Imm<-2147483648, 0xffffffff>;
 def Any64 : Imm<!shl(1, 63), 0x7fffffffffffffff>;
 def Inline32 : Imm<-2147483648, 0xffffffff, 1, "inline">;
+def SymbolOnly : Imm<0, 0, 1, "symbol">;
 
 class SReg<int size> : Operand<[SGPR], size>;
 class VReg<int size> : Operand<[VGPR], size>;

@@ -44,7 +44,7 @@ def : Inst<"v_accvgpr_swap_b32", [AGPR_SWAP]>;
 // The address of a symbol, or of its entry in the global offset table. The relocations count from
 // the end of s_getpc_b64, so nothing may come between the three.
 class AddressForm<string keyword, string relocation>
-    : Form<keyword, (outs S64:$dst, SccOut:$scc), (ins ImmOperand<Any32>:$symbol),
+    : Form<keyword, (outs S64:$dst, SccOut:$scc), (ins ImmOperand<SymbolOnly>:$symbol),
            "s_getpc_b64 $dst\n"
            "s_add_u32 ${dst:lo}, ${dst:lo}, $symbol@" # relocation # "@lo+4\n"
            "s_addc_u32 ${dst:hi}, ${dst:hi}, $symbol@" # relocation # "@hi+12"> {

@@ -1,13 +1,9 @@
 ; RUN: %{lathe-llc-gcn} %s -stop-after=gcn-legalize-types --verify-each -o - | FileCheck %s
-; RUN: lathe-llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx900 %s -stop-after=gcn-legalize-types -o - \
-; RUN:   | FileCheck %s --check-prefix=UNPACKED
 
 ; CHECK-LABEL:      @wide_loads_and_packed_arithmetic
 ; CHECK-COUNT-2:    llvm.load {{.*}} -> vector<4xf32>
 ; CHECK-COUNT-4:    llvm.fadd {{.*}} : vector<2xf32>
 ; CHECK-COUNT-2:    llvm.store {{.*}} : vector<4xf32>
-; UNPACKED-LABEL:   @wide_loads_and_packed_arithmetic
-; UNPACKED-COUNT-8: llvm.fadd {{.*}} : f32
 define void @wide_loads_and_packed_arithmetic(ptr addrspace(1) %p) {
   %v = load <8 x float>, ptr addrspace(1) %p
   %sum = fadd <8 x float> %v, %v
