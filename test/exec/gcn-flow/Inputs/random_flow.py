@@ -96,6 +96,10 @@ def interpret(blocks: list[Block], lane: int) -> list[int]:
         index = block.targets[0 if taken else -1]
 
 
+def type_of(name: str) -> str:
+    return "i1" if name in FLAGS else "i32"
+
+
 class Writer:
     """Writes a graph as LLVM IR in which every variable is an alloca."""
 
@@ -107,10 +111,10 @@ class Writer:
         return f"%t{len(self.lines) - 1}"
 
     def load(self, name: str) -> str:
-        return self.value(f"load {'i1' if name in FLAGS else 'i32'}, ptr addrspace(5) %{name}")
+        return self.value(f"load {type_of(name)}, ptr addrspace(5) %{name}")
 
     def store(self, name: str, value: str | int) -> None:
-        self.lines.append(f"store {'i1' if name in FLAGS else 'i32'} {value}, ptr addrspace(5) %{name}")
+        self.lines.append(f"store {type_of(name)} {value}, ptr addrspace(5) %{name}")
 
     def test(self, name: str, bit: int) -> str:
         if name in FLAGS:
@@ -118,7 +122,9 @@ class Writer:
         return self.value(f"icmp ne i32 {self.value(f'and i32 {self.load(name)}, {1 << bit}')}, 0")
 
     def output(self, slot: int, value: str) -> None:
-        address = self.value(f"getelementptr [{SLOTS} x i32], ptr addrspace(1) %out, i32 %id, i32 {slot}")
+        address = self.value(
+            f"getelementptr [{SLOTS} x i32], ptr addrspace(1) %out, i32 %id, i32 {slot}"
+        )
         self.lines.append(f"store i32 {value}, ptr addrspace(1) {address}")
 
     def statement(self, kind: str, to, *rest) -> None:
@@ -150,15 +156,17 @@ class Writer:
             if block.fuel is not None:
                 visits = self.value(f"add i32 {self.load(f'visits{index}')}, 1")
                 self.store(f"visits{index}", visits)
-                taken = self.value(f"and i1 {taken}, {self.value(f'icmp ule i32 {visits}, {block.fuel}')}")
-            self.lines.append(f"br i1 {taken}, label %b{block.targets[0]}, label %b{block.targets[1]}")
+                has_fuel = self.value(f"icmp ule i32 {visits}, {block.fuel}")
+                taken = self.value(f"and i1 {taken}, {has_fuel}")
+            first, second = block.targets
+            self.lines.append(f"br i1 {taken}, label %b{first}, label %b{second}")
 
     def kernel(self, name: str, blocks: list[Block]) -> None:
         self.lines.append(f"define amdgpu_kernel void @{name}(ptr addrspace(1) %out, i32 %seed) {{")
         self.lines.append("%id = call i32 @llvm.amdgcn.workitem.id.x()")
         counters = [f"visits{index}" for index in range(len(blocks))]
         for variable in UNIFORM + DIVERGENT + FLAGS + counters:
-            self.lines.append(f"%{variable} = alloca {'i1' if variable in FLAGS else 'i32'}, addrspace(5)")
+            self.lines.append(f"%{variable} = alloca {type_of(variable)}, addrspace(5)")
             self.store(variable, 0)
         for n, (uniform, divergent) in enumerate(zip(UNIFORM, DIVERGENT)):
             self.store(uniform, self.value(f"add i32 %seed, {7 * n}"))
@@ -196,8 +204,9 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as work:
         image, out = Path(work, "flow.hsaco"), Path(work, "out")
-        compiler = ["lathe-llc", triple, f"-mcpu={options.cpu}", "--check-allocation", *options.flags]
-        subprocess.run([*compiler, "-filetype=hsaco", "-o", image], input=text, text=True, check=True)
+        compiler = ["lathe-llc", triple, f"-mcpu={options.cpu}", "--check-allocation"]
+        compiler += [*options.flags, "-filetype=hsaco", "-o", image]
+        subprocess.run(compiler, input=text, text=True, check=True)
         for name, blocks in graphs.items():
             out.write_bytes(bytes(4 * SLOTS * LANES))
             launch = ["--kernel", name, "--grid", "1,1,1", "--block", f"{LANES},1,1"]
