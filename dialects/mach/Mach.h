@@ -3,6 +3,7 @@
 #ifndef LATHE_DIALECTS_MACH_MACH_H
 #define LATHE_DIALECTS_MACH_MACH_H
 
+#include "dialects/mach/Place.h"
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/OpImplementation.h"

@@ -31,7 +31,7 @@ static void printTargetDialect(AsmPrinter &printer, StringRef name) {
 
 void MachDialect::registerTypesAndAttributes() {
   addTypes<RegType, ImmType>();
-  addAttributes<TargetAttr>();
+  addAttributes<PlaceAttr, TargetAttr>();
 }
 
 const TargetInfo *MachDialect::getTarget(TargetAttr attr,

@@ -122,6 +122,25 @@ void FlatCode::constrain(Step &step) {
           use.tiedTo = static_cast<int16_t>(defIndex);
         }
     }
+  } else if (auto assembly = dyn_cast<InlineAsmOp>(op)) {
+    auto place = [&](Ref &ref, const Place &where) {
+      ref.align = std::max(where.align, target.getTupleAlignment(ref.bank, ref.units));
+      ref.limit = static_cast<int16_t>(where.limit);
+      ref.fixed = static_cast<int16_t>(where.fixed);
+    };
+    for (Ref &def : defs) {
+      place(def, assembly.getResultPlace(def.index));
+      def.earlyClobber = assembly.getResultPlace(def.index).earlyClobber;
+    }
+    for (auto [useIndex, use] : llvm::enumerate(uses)) {
+      Place where = assembly.getOperandPlace(use.index);
+      place(use, where.tiedTo < 0 ? where : assembly.getResultPlace(where.tiedTo));
+      for (auto [defIndex, def] : llvm::enumerate(defs))
+        if (static_cast<int>(def.index) == where.tiedTo) {
+          def.tiedTo = static_cast<int16_t>(useIndex);
+          use.tiedTo = static_cast<int16_t>(defIndex);
+        }
+    }
   } else if (auto call = dyn_cast<CallOp>(op)) {
     for (Ref &use : uses) {
       use.align = target.getTupleAlignment(use.bank, use.units);

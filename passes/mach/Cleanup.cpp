@@ -173,6 +173,8 @@ void Merger::merge(Operation *op) {
 static bool isObservable(Operation *op) {
   if (auto inst = dyn_cast<InstOp>(op); inst && inst.isObservable())
     return true;
+  if (auto assembly = dyn_cast<InlineAsmOp>(op))
+    return assembly.isObservable();
   if (isName(op))
     return false;
   return !isa<InstOp, ParallelCopyOp>(op);

@@ -77,7 +77,8 @@ LogicalResult FlagLegalizer::bringBack(Value flag, unsigned bank, Operation *use
     repeated.insert(flag.getDefiningOp());
     current =
         builder.clone(*flag.getDefiningOp())->getResult(cast<OpResult>(flag).getResultNumber());
-  } else if (Operation *definition = flag.getDefiningOp<InstOp>()) {
+  } else if (Operation *definition = flag.getDefiningOp();
+             isa_and_nonnull<InstOp, InlineAsmOp>(definition)) {
     Value &copy = saved[flag];
     builder.moveAfter(definition);
     if (!copy)
