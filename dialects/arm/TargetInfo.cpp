@@ -58,6 +58,28 @@ Value TargetInfo::buildFlagRestore(mach::InstBuilder &builder, Value saved, unsi
   return builder.value(core.get(Role::msr, isA64()), saved);
 }
 
+mach::Footprint TargetInfo::getFootprint(mach::InstOp inst) const {
+  const mach::Form &form = getForm(inst);
+  if (form.operands.empty() || form.operands.back().name != "base" || form.fields.empty() ||
+      form.fields.front().name != "offset")
+    return {};
+  mach::Footprint footprint;
+  footprint.base = inst.getSources().back();
+  footprint.offset = inst.getFields().front();
+  StringRef mnemonic = inst.getRow().getMnemonic();
+  int32_t scale = form.fields.front().multiple;
+  for (const mach::OperandDesc &data :
+       inst.has(mach::Flag::MayStore) ? form.operands.drop_back() : form.results) {
+    if (isA64() && scale > 1) // An offset is scaled by the size of one register.
+      footprint.bytes += scale;
+    else if (mnemonic == "ldrb" || mnemonic == "ldrsb" || mnemonic == "strb")
+      footprint.bytes += 1;
+    else
+      footprint.bytes += data.units * (isA64() ? 16 : 4);
+  }
+  return footprint.bytes == 0 ? mach::Footprint() : footprint;
+}
+
 bool TargetInfo::invertCondition(mach::InstOp branch) const {
   if (branch.getForm().findField(core.fields.cond) < 0)
     return false;

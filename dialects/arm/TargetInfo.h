@@ -45,6 +45,7 @@ public:
   mlir::Value buildFlagSave(mach::InstBuilder &builder, mlir::Value flag) const final;
   mlir::Value buildFlagRestore(mach::InstBuilder &builder, mlir::Value saved,
                                unsigned bank) const final;
+  mach::Footprint getFootprint(mach::InstOp inst) const final;
   bool invertCondition(mach::InstOp branch) const final;
   mlir::LogicalResult verifyInstruction(mach::InstOp inst, mach::Stage stage) const override;
 

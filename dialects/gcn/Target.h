@@ -43,6 +43,8 @@ public:
   unsigned getTupleAlignment(unsigned bank, unsigned units) const override;
   std::optional<unsigned> getRegisterBudget(mach::FuncOp func, unsigned bank) const override;
   unsigned getFreeUnits(mach::FuncOp func, unsigned bank, unsigned used) const override;
+  unsigned getOccupancy(mach::FuncOp func, llvm::ArrayRef<unsigned> units) const override;
+  mach::Footprint getFootprint(mach::InstOp inst) const override;
   llvm::ArrayRef<mach::FormRef> getCopyInstructions() const override { return copyInstructions; }
   mlir::Value buildFlagSave(mach::InstBuilder &builder, mlir::Value flag) const override;
   mlir::Value buildFlagRestore(mach::InstBuilder &builder, mlir::Value saved,

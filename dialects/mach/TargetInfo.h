@@ -37,6 +37,15 @@ struct BankInfo {
   unsigned numUnbudgeted = 0;
 };
 
+/// The memory that an instruction may access. The default is all of it.
+struct Footprint {
+  /// A bit for each address space, in the target's own numbering. Spaces do not overlap.
+  uint8_t spaces = 0xff;
+  /// If `base` is not null, the access lies within `bytes` bytes from `base + index + offset`.
+  mlir::Value base, index;
+  int32_t offset = 0, bytes = 0;
+};
+
 class TargetInfo {
 public:
   virtual ~TargetInfo();
@@ -97,6 +106,11 @@ public:
   virtual unsigned getFreeUnits(FuncOp func, unsigned bank, unsigned used) const {
     return banks[bank].numUnits;
   }
+  /// How many waves of the function run at once if it uses `units[bank]` units of each bank. More
+  /// units never give more waves.
+  virtual unsigned getOccupancy(FuncOp func, llvm::ArrayRef<unsigned> units) const { return 1; }
+  /// For an instruction that may load or store.
+  virtual Footprint getFootprint(InstOp inst) const { return {}; }
   virtual bool isPreservedByCall(unsigned bank, unsigned unit) const { return false; }
 
   /// The IsMove and IsSwap variants from which parallel copies are made, the widest first. Those
