@@ -29,7 +29,8 @@ static LogicalResult verifyMasks(Operation *op, ArrayRef<Value> masks) {
 
 static LogicalResult verifyResults(Operation *op) {
   for (Type type : op->getResultTypes())
-    if (!isInBank(type, Bank::vgpr) && !isInBank(type, Bank::agpr))
+    if (StringRef bank = cast<mach::RegType>(type).getRegisterBank();
+        bank != table.banks[Bank::vgpr] && bank != table.banks[Bank::agpr])
       return op->emitOpError("needs VGPRs or AGPRs for its results, not ") << type;
   return success();
 }

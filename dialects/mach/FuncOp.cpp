@@ -102,7 +102,7 @@ LogicalResult StageVerifier::verifyType(Location loc, Type type) const {
   if (bank == target->getBanks().size()) {
     InFlightDiagnostic error = emitError(loc)
                                << "the target has no bank " << reg.getBank() << "; it has ";
-    llvm::interleaveComma(target->getBanks(), error,
+    llvm::interleaveComma(target->getBanks().take_until(std::mem_fn(&BankInfo::holdsSlots)), error,
                           [&](const BankInfo &info) { error << info.name; });
     return error;
   }
@@ -131,7 +131,7 @@ LogicalResult StageVerifier::verifySignature(Operation *op, FunctionType signatu
 
 LogicalResult StageVerifier::verifyLinearOp(Operation *op) const {
   if (isa<PackOp, ExtractOp, UndefOp, MovedOp, ParallelCopyOp>(op) ||
-      (stage == Stage::Final && (isa<SlotOp>(op) || op->getNumRegions() != 0)))
+      (stage == Stage::Final && (isa<SlotOp, SpillOp, ReloadOp>(op) || op->getNumRegions() != 0)))
     return op->emitOpError("cannot remain at stage '") << stringifyEnum(stage) << "'";
   for (Value operand : op->getOperands())
     if (isa<RegType>(operand.getType()) && !operand.getDefiningOp<PhysRegOp>())

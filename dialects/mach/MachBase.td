@@ -31,7 +31,8 @@ def Mach_RegType : TypeDef<Mach_Dialect, "Reg"> {
   let description = [{
     Consecutive units of one bank. `!mach.reg<vgpr x 4>` is virtual, and
     `!mach.reg<vgpr x 4 at 8>` is assigned to units 8 to 11. Before allocation an assignment is a
-    pin, which holds for the value's whole life.
+    pin, which holds for the value's whole life. `!mach.reg<vgpr_slot x 4>` is a place to which
+    four units of `vgpr` are spilled.
   }];
   let parameters = (ins "::mlir::StringAttr":$bank, "unsigned":$units, "int":$first);
   let hasCustomAssemblyFormat = 1;
@@ -40,6 +41,15 @@ def Mach_RegType : TypeDef<Mach_Dialect, "Reg"> {
     /// The value of `getFirst()` for a virtual register.
     static constexpr int kVirtual = -1;
 
+    /// Far more than any register file has, and few enough for 16-bit unit numbers.
+    static constexpr int kMaxUnits = 32000;
+    static constexpr ::llvm::StringLiteral kSlotSuffix = "_slot";
+
+    bool isSlot() const { return getBank().getValue().ends_with(kSlotSuffix); }
+    /// The name of the bank, or of the one whose slots it holds.
+    ::llvm::StringRef getRegisterBank() const {
+      return getBank().getValue().drop_back(isSlot() ? kSlotSuffix.size() : 0);
+    }
     bool isAssigned() const { return getFirst() != kVirtual; }
     bool hasSameShape(RegType other) const {
       return getBank() == other.getBank() && getUnits() == other.getUnits();

@@ -59,7 +59,7 @@ static LogicalResult verifyMaxRegisters(Operation *op, Attribute attribute) {
     if (!count || count.getValue().isNegative())
       return emitError(op->getLoc(), "the limit of ") << limit.getName() << " must be a count";
     if (target && llvm::none_of(target->getBanks(), [&](const BankInfo &bank) {
-          return bank.name == limit.getName() && !bank.order.empty();
+          return bank.name == limit.getName() && (!bank.order.empty() || bank.holdsSlots());
         }))
       return emitError(op->getLoc(), "the target has no bank ") << limit.getName() << " to limit";
   }
@@ -76,9 +76,6 @@ LogicalResult MachDialect::verifyOperationAttribute(Operation *op, NamedAttribut
     return op->emitError("'mach.target' must be a #mach.target");
   return success(getTarget(attr, [&] { return emitError(op->getLoc()); }) != nullptr);
 }
-
-/// Far more than any register file has, and small enough for 16-bit unit numbers.
-constexpr int kMaxUnits = 4096;
 
 LogicalResult RegType::verify(function_ref<InFlightDiagnostic()> emitError, StringAttr bank,
                               unsigned units, int first) {

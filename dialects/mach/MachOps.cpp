@@ -118,6 +118,27 @@ void ParallelCopyOp::getEffects(SmallVectorImpl<MemoryEffects::EffectInstance> &
   getRegisterEffects(*this, effects);
 }
 
+static LogicalResult verifyTransfer(Operation *op, RegType reg, RegType slot) {
+  if (!slot.isSlot() || slot.getRegisterBank() != reg.getBank() ||
+      slot.getUnits() != reg.getUnits())
+    return op->emitOpError("needs ")
+           << reg.getUnits() << " units of '" << reg.getBank().getValue() << RegType::kSlotSuffix
+           << "' for " << reg << ", not " << slot;
+  return success();
+}
+
+LogicalResult SpillOp::verify() { return verifyTransfer(*this, getSource().getType(), getType()); }
+
+void SpillOp::getEffects(SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  getRegisterEffects(*this, effects);
+}
+
+LogicalResult ReloadOp::verify() { return verifyTransfer(*this, getType(), getSource().getType()); }
+
+void ReloadOp::getEffects(SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  getRegisterEffects(*this, effects);
+}
+
 LogicalResult MovedOp::verify() {
   if (!getType().isAssigned() || !getSource().getType().isAssigned())
     return emitOpError("needs assigned registers");

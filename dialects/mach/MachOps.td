@@ -178,6 +178,30 @@ def Mach_ParallelCopyOp : Mach_Op<"parallel_copy", [
   let hasVerifier = 1;
 }
 
+def Mach_SpillOp : Mach_Op<"spill", [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+  let summary = "Copies registers to slots";
+  let description = [{
+    Slots are allocated like registers, in a bank of their own. Neither side needs any alignment.
+    At stage `linear` the target decides where the slots are, and replaces the op.
+  }];
+  let arguments = (ins Mach_RegType:$source);
+  let results = (outs Mach_RegType:$result);
+  let assemblyFormat = [{
+    $source attr-dict `:` qualified(type($source)) `->` qualified(type($result))
+  }];
+  let hasVerifier = 1;
+}
+
+def Mach_ReloadOp : Mach_Op<"reload", [DeclareOpInterfaceMethods<MemoryEffectsOpInterface>]> {
+  let summary = "Copies slots to registers";
+  let arguments = (ins Mach_RegType:$source);
+  let results = (outs Mach_RegType:$result);
+  let assemblyFormat = [{
+    $source attr-dict `:` qualified(type($source)) `->` qualified(type($result))
+  }];
+  let hasVerifier = 1;
+}
+
 def Mach_MovedOp : Mach_Op<"moved", [Pure]> {
   let summary = "Names a value in the registers to which earlier copies have brought it";
   let description = [{

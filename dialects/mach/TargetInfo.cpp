@@ -7,13 +7,27 @@ MLIR_DEFINE_EXPLICIT_TYPE_ID(lathe::mach::TargetDialectInterface)
 
 /// Wider types are rare, and come from the context.
 constexpr unsigned kMaxCachedUnits = 4;
+constexpr unsigned kMaxCachedSlots = 64;
 
 TargetInfo::TargetInfo(TargetAttr attr, std::vector<BankInfo> allBanks, uint64_t features)
     : attr(attr), banks(std::move(allBanks)), features(features) {
+  for (int index : llvm::seq<int>(banks.size())) {
+    if (banks[index].kind == BankInfo::Kind::Flag)
+      continue;
+    BankInfo slots;
+    slots.name = StringAttr::get(getContext(), banks[index].name + RegType::kSlotSuffix);
+    slots.kind = banks[index].kind;
+    slots.numUnits = RegType::kMaxUnits;
+    slots.slotsOf = index;
+    banks[index].slotBank = static_cast<int>(banks.size());
+    banks.push_back(std::move(slots));
+  }
+  assert(banks.size() <= kMaxBanks);
   for (const BankInfo &bank : banks) {
     bankNames.push_back(StringAttr::get(getContext(), bank.name));
-    typeCache.emplace_back(size_t(bank.numUnits + 1) * kMaxCachedUnits);
-    reserved.emplace_back(bank.numUnits, bank.kind != BankInfo::Kind::Flag);
+    size_t cached = bank.holdsSlots() ? kMaxCachedSlots : bank.numUnits;
+    typeCache.emplace_back((cached + 1) * kMaxCachedUnits);
+    reserved.emplace_back(bank.numUnits, bank.slotBank >= 0);
     for (unsigned unit : bank.order)
       reserved.back()[unit] = false;
   }
@@ -47,6 +61,12 @@ RegType TargetInfo::getType(unsigned bank, unsigned units, int first) const {
   auto type = RegType::get(getContext(), bankNames[bank], units, first);
   entry.store(type.getAsOpaquePointer(), std::memory_order_release);
   return type;
+}
+
+std::string TargetInfo::describe(RegType type) const {
+  if (!type.isSlot())
+    return getRegisterName(type);
+  return (type.getBank().getValue() + " " + Twine(type.getFirst())).str();
 }
 
 bool TargetInfo::isReserved(RegType type) const {

@@ -13,7 +13,10 @@ namespace lathe::mach {
 
 class InstBuilder;
 
-/// A register file of a target.
+/// More than any target has, slot banks included.
+constexpr unsigned kMaxBanks = 12;
+
+/// A register file of a target, or the slots to which one is spilled.
 struct BankInfo {
   enum class Kind : uint8_t {
     /// One value for the whole wave or thread.
@@ -35,6 +38,16 @@ struct BankInfo {
   /// its last `numUnbudgeted`.
   unsigned unitsPerRegister = 1;
   unsigned numUnbudgeted = 0;
+
+  /// The widest `mach.spill` or `mach.reload` that the target wants.
+  unsigned maxSpillUnits = 1;
+  /// Aligned groups of this many units of one value are spilled together.
+  unsigned spillGranule = 1;
+  /// TargetInfo adds a slot bank for each bank that is no flag, and links the two. A slot bank has
+  /// no `order`: a function has as many slots as its `mach.max_registers` says.
+  int slotBank = -1, slotsOf = -1;
+
+  bool holdsSlots() const { return slotsOf >= 0; }
 };
 
 /// The memory that an instruction may access. The default is all of it.
@@ -96,6 +109,8 @@ public:
   virtual bool usesTable(const Table &table) const = 0;
   /// The assembler's name for an assigned type, such as `v[8:11]`.
   virtual std::string getRegisterName(RegType type) const = 0;
+  /// The same for messages, where it may be a slot.
+  std::string describe(RegType type) const;
   /// The alignment that every instruction needs of a tuple, whatever its row says.
   virtual unsigned getTupleAlignment(unsigned bank, unsigned units) const { return 1; }
   /// How many registers of a bank the function may use, if fewer than all.
@@ -111,7 +126,17 @@ public:
   virtual unsigned getOccupancy(FuncOp func, llvm::ArrayRef<unsigned> units) const { return 1; }
   /// For an instruction that may load or store.
   virtual Footprint getFootprint(InstOp inst) const { return {}; }
+  /// How many registers at the top of a bank's budget the target needs for its spill code, given
+  /// the number of slots that each bank is spilled to. It must not fall as those numbers grow.
+  virtual unsigned getWithheldRegisters(FuncOp func, unsigned bank,
+                                        llvm::ArrayRef<unsigned> slots) const {
+    return 0;
+  }
   virtual bool isPreservedByCall(unsigned bank, unsigned unit) const { return false; }
+  /// The same for any bank.
+  bool survivesCall(unsigned bank, unsigned unit) const {
+    return banks[bank].holdsSlots() || isPreservedByCall(bank, unit);
+  }
 
   /// The IsMove and IsSwap variants from which parallel copies are made, the widest first. Those
   /// that the chip lacks, or whose operands do not fit, are passed over. Between them they must
@@ -146,7 +171,7 @@ private:
   TargetAttr attr;
   std::vector<BankInfo> banks;
   uint64_t features;
-  llvm::SmallVector<mlir::StringAttr, 8> bankNames;
+  llvm::SmallVector<mlir::StringAttr, kMaxBanks> bankNames;
   std::vector<std::vector<bool>> reserved;
   mutable std::vector<std::vector<std::atomic<const void *>>> typeCache;
 };

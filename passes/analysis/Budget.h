@@ -14,6 +14,10 @@ public:
   /// The preferred units come first.
   llvm::ArrayRef<uint16_t> getOrder(unsigned bank) const { return orders[bank]; }
   unsigned size(unsigned bank) const { return orders[bank].size(); }
+  /// In the way that `mach.max_registers` counts.
+  unsigned getRegisters(unsigned bank) const { return registers[bank]; }
+  /// One more than the highest unit that a value can be given, by a fixed operand too.
+  unsigned getExtent(unsigned bank) const { return sets[bank].size(); }
   bool contains(unsigned bank, int unit) const {
     return unit >= 0 && static_cast<unsigned>(unit) < sets[bank].size() && sets[bank][unit];
   }
@@ -21,6 +25,7 @@ public:
 private:
   std::vector<std::vector<uint16_t>> orders;
   std::vector<llvm::BitVector> sets;
+  llvm::SmallVector<unsigned, kMaxBanks> registers;
 };
 
 } // namespace lathe::mach

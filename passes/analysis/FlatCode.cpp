@@ -152,7 +152,7 @@ void FlatCode::constrain(Step &step) {
   } else if (auto exit = dyn_cast<ReturnOp>(op)) {
     for (Ref &use : uses)
       fix(use, exit.getParentOp().getResultTypes()[use.index]);
-  } else if (!isa<BranchOp, YieldOp, ParallelCopyOp>(op)) {
+  } else if (!isa<BranchOp, YieldOp, ParallelCopyOp, SpillOp, ReloadOp>(op)) {
     for (Ref &use : uses)
       use.align = target.getTupleAlignment(use.bank, use.units);
   }

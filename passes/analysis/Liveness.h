@@ -19,7 +19,7 @@ struct Segment {
 };
 
 /// A number of units for each bank.
-using Pressure = std::array<unsigned, 8>;
+using Pressure = std::array<unsigned, kMaxBanks>;
 
 /// An atom follows its bank's edges. A result that nothing reads is live at the point that writes
 /// it; such a part of a pack or of a parameter is never live.

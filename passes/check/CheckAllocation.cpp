@@ -124,7 +124,7 @@ void Checker::execute(State &state, Operation *op) {
     if (target.getBanks()[bank].kind == BankInfo::Kind::Flag && (flags >> bank & 1) != 0)
       units.clear();
     for (unsigned unit = 0; isa<CallOp>(op) && unit < units.size(); ++unit)
-      if (!target.isPreservedByCall(bank, unit))
+      if (!target.survivesCall(bank, unit))
         units[unit] = {};
   }
 
@@ -200,7 +200,7 @@ LogicalResult Checker::checkRead(State &state, Operation *op, Value value, unsig
   RegType type = getRegType(value);
   int unit = type.getFirst() + static_cast<int>(offset);
   InFlightDiagnostic error =
-      reject(op) << target.getRegisterName(target.getType(target.getBank(type), 1, unit))
+      reject(op) << target.describe(target.getType(target.getBank(type), 1, unit))
                  << " does not hold the value that is read from it";
   error.attachNote(expected.first.getLoc()) << "that value is defined here";
   if (actual.first)
@@ -212,8 +212,8 @@ LogicalResult Checker::checkPlaces(Operation *op) {
   auto match = [&](TypeRange actual, TypeRange expected, StringRef what) -> LogicalResult {
     for (auto [have, want] : llvm::zip(actual, expected))
       if (have != want)
-        return reject(op) << what << " must be in " << target.getRegisterName(cast<RegType>(want))
-                          << ", not in " << target.getRegisterName(cast<RegType>(have));
+        return reject(op) << what << " must be in " << target.describe(cast<RegType>(want))
+                          << ", not in " << target.describe(cast<RegType>(have));
     return success();
   };
   if (auto inst = dyn_cast<InstOp>(op))
@@ -250,8 +250,8 @@ LogicalResult Checker::checkEdges(State &state, unsigned node) {
          llvm::zip(graph.getArguments(node, position), graph[successor].getParameters())) {
       if (argument.getType() != parameter.getType())
         return reject(last) << "a value is passed in "
-                            << target.getRegisterName(getRegType(argument)) << " but received in "
-                            << target.getRegisterName(getRegType(parameter));
+                            << target.describe(getRegType(argument)) << " but received in "
+                            << target.describe(getRegType(parameter));
       for (unsigned offset = 0; offset < getRegType(argument).getUnits(); ++offset)
         if (neededParameters.contains({parameter, offset}) &&
             failed(checkRead(state, last, argument, offset)))

@@ -6,7 +6,7 @@ using namespace lathe::mach;
 Value lathe::mach::getCopiedOperand(OpResult result) {
   Operation *op = result.getOwner();
   unsigned index = result.getResultNumber();
-  if (isa<ParallelCopyOp>(op))
+  if (isa<ParallelCopyOp, SpillOp, ReloadOp>(op))
     return op->getOperand(index);
   auto inst = dyn_cast<InstOp>(op);
   if (inst && index == 0 && inst.isMove())

@@ -41,7 +41,7 @@ private:
 
   const TargetInfo &target;
   InstBuilder builder;
-  std::array<Contents, 8> banks;
+  std::array<Contents, kMaxBanks> banks;
   llvm::DenseMap<Value, Value> saved;
   llvm::SetVector<Operation *> repeated;
 };

@@ -62,7 +62,7 @@ private:
   /// Atoms that arrived in fixed registers, and have yet to go to their planned ones.
   SmallVector<Atom> arrivals;
   /// By bank, the flag value that is in the register.
-  std::array<Value, 8> flags;
+  std::array<Value, kMaxBanks> flags;
 };
 
 } // namespace

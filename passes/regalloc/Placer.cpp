@@ -11,8 +11,8 @@ Placer::Placer(const FlatCode &code, const Liveness &liveness, const Webs &webs,
                const Budget &budget)
     : code(code), liveness(liveness), webs(webs), plan(plan), budget(budget),
       places(code.getNumAtoms(), -1) {
-  for (const BankInfo &bank : code.target.getBanks())
-    banks.emplace_back(bank.numUnits);
+  for (unsigned bank = 0; bank < code.target.getBanks().size(); ++bank)
+    banks.emplace_back(budget.getExtent(bank));
 }
 
 void Placer::put(Atom atom, int unit) {
@@ -291,7 +291,7 @@ LogicalResult Placer::place(unsigned current, MutableArrayRef<Window> windows, b
     bool fits = placeWindows(windows, strategy);
     for (unsigned bank = 0; fits && isCall && bank < banks.size(); ++bank)
       for (int unit : code.target.getBanks()[bank].order)
-        if (!code.target.isPreservedByCall(bank, unit))
+        if (!code.target.survivesCall(bank, unit))
           touch(bank, unit).isWritten = true;
     fits = fits && rehouseAll();
     if (fits)
@@ -307,7 +307,7 @@ LogicalResult Placer::reportFailure(ArrayRef<Window> windows, bool isCall, Locat
   const TargetInfo &target = code.target;
   unsigned bank = failedBank;
   auto getName = [&](int first, unsigned units) {
-    return target.getRegisterName(target.getType(bank, units, first));
+    return target.describe(target.getType(bank, units, first));
   };
   unsigned through = 0;
   for (auto [unit, state] : llvm::enumerate(banks[bank])) {
@@ -321,7 +321,7 @@ LogicalResult Placer::reportFailure(ArrayRef<Window> windows, bool isCall, Locat
       return w.bank == bank && w.fixed >= 0 && offset < w.units &&
              (writes(w, offset) || (getRead(w, offset) != kNoAtom && getRead(w, offset) != holder));
     });
-    if (rival == windows.end() && (!isCall || target.isPreservedByCall(bank, unit)))
+    if (rival == windows.end() && (!isCall || target.survivesCall(bank, unit)))
       continue;
     InFlightDiagnostic error = emitError(loc);
     if (rival == windows.end())
@@ -342,7 +342,7 @@ LogicalResult Placer::reportFailure(ArrayRef<Window> windows, bool isCall, Locat
   if (isCall)
     return error << "this call, which preserves "
                  << llvm::count_if(budget.getOrder(bank), [&](unsigned unit) {
-                      return target.isPreservedByCall(bank, unit);
+                      return target.survivesCall(bank, unit);
                     });
   return error << "this point, its operands and results have " << own << ", and the budget is "
                << budget.size(bank);

@@ -15,8 +15,8 @@ static std::optional<Segment> getExtent(const Web &web) {
 
 Plan::Plan(const FlatCode &code, const Webs &webs, const Budget &budget)
     : code(code), webs(webs), budget(budget), bases(webs.getWebs().size()) {
-  for (const BankInfo &bank : code.target.getBanks())
-    timelines.emplace_back(bank.numUnits);
+  for (unsigned bank = 0; bank < code.target.getBanks().size(); ++bank)
+    timelines.emplace_back(budget.getExtent(bank));
   reserveCallClobbers();
 
   // Short webs get their hints first, since more of them fit into one register.
@@ -71,7 +71,7 @@ void Plan::reserveCallClobbers() {
         bool isResult = llvm::any_of(code.getDefs(index), [&](const FlatCode::Ref &def) {
           return def.bank == bank && unit >= def.fixed && unit < def.fixed + def.units;
         });
-        if (!isResult && !code.target.isPreservedByCall(bank, unit))
+        if (!isResult && !code.target.survivesCall(bank, unit))
           getTimeline(bank, unit).set(writePoint(index));
       }
   }

@@ -265,3 +265,11 @@ module attributes {mach.target = #mach.target<builtin, triple = "toy">} {}
 
 // expected-error @+1 {{the target has no bank "gpr" to limit}}
 module attributes {mach.target = #mach.target<toy, triple = "toy">, mach.max_registers = {gpr = 4}} {}
+
+// -----
+
+mach.func @spill_to_another_bank(%x: !mach.reg<v x 2 at 0>) {
+  // expected-error @below {{needs 2 units of 'v_slot'}}
+  %s = mach.spill %x : !mach.reg<v x 2 at 0> -> !mach.reg<s_slot x 2>
+  mach.return
+}

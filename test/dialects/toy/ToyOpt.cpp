@@ -30,6 +30,7 @@ static mach::BankInfo describeBank(StringRef name, Kind kind, unsigned units, un
   bank.name = name;
   bank.kind = kind;
   bank.numUnits = units;
+  bank.maxSpillUnits = 4;
   bank.order.resize(usable);
   std::iota(bank.order.begin(), bank.order.end(), 0);
   return bank;

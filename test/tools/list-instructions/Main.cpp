@@ -44,7 +44,7 @@ private:
 
   const TargetInfo &target;
   InstBuilder builder;
-  std::array<unsigned, 8> nextUnits = {};
+  std::array<unsigned, kMaxBanks> nextUnits = {};
 };
 
 } // namespace
