@@ -9,7 +9,9 @@ using namespace lathe::gcn;
 namespace msgpack = llvm::msgpack;
 
 KernelInfo::KernelInfo(mach::FuncOp func, const Target &target)
-    : name(func.getSymName()), kernel(getKernel(func)) {
+    : name(func.getSymName()), kernel(getKernel(func)), frame(getFrame(func)) {
+  if (!frame)
+    frame = FrameAttr::get(func.getContext(), 0, 0, 0);
   auto count = [&](TypeRange types) {
     for (Type type : types) {
       auto reg = dyn_cast<mach::RegType>(type);
@@ -22,9 +24,9 @@ KernelInfo::KernelInfo(mach::FuncOp func, const Target &target)
         vgprs = std::max(vgprs, end);
       else if (bank == Bank::agpr)
         agprs = std::max(agprs, end);
-      else if (bank == Bank::sgpr && first < kVcc)
+      else if (bank == Bank::sgpr && first < kNumSgprs)
         sgprs = std::max(sgprs, end);
-      else if (bank == Bank::sgpr && first < kExec)
+      else if (bank == Bank::sgpr && first >= kVcc && first < kExec)
         usesVcc = true;
     }
   };
@@ -41,7 +43,7 @@ std::string gcn::getFullTargetId(const Target &target) {
 
 /// Where a0 lies in a unified register file.
 static unsigned getAccumOffset(const KernelInfo &info) {
-  return llvm::alignTo(std::max(info.vgprs, 1U), 4);
+  return llvm::alignTo(std::max(info.vgprs, 1U), kAgprGranule);
 }
 
 static unsigned getTotalVgprs(const Target &target, const KernelInfo &info) {
@@ -50,13 +52,8 @@ static unsigned getTotalVgprs(const Target &target, const KernelInfo &info) {
   return std::max(info.vgprs, info.agprs);
 }
 
-/// VCC, the XNACK mask and the flat scratch base follow the numbered SGPRs, in that order.
 static unsigned getTotalSgprs(const Target &target, const KernelInfo &info) {
-  if (target.has(Feature::architected_scratch))
-    return info.sgprs + 6;
-  if (target.has(Feature::xnack))
-    return info.sgprs + 4;
-  return info.sgprs + (info.usesVcc ? 2 : 0);
+  return info.sgprs + target.getExtraSgprs(info.usesVcc, info.kernel.has(Input::flat_scratch_init));
 }
 
 void gcn::printDescriptor(raw_ostream &out, const Target &target, const KernelInfo &info) {
@@ -68,6 +65,11 @@ void gcn::printDescriptor(raw_ostream &out, const Target &target, const KernelIn
       {Input::workgroup_id_x, "system_sgpr_workgroup_id_x"},
       {Input::workgroup_id_y, "system_sgpr_workgroup_id_y"},
       {Input::workgroup_id_z, "system_sgpr_workgroup_id_z"}};
+  static constexpr std::pair<Input, StringLiteral> kScratchInputs[] = {
+      {Input::scratch_buffer, "user_sgpr_private_segment_buffer"},
+      {Input::flat_scratch_init, "user_sgpr_flat_scratch_init"},
+      {Input::flat_scratch_init, "reserve_flat_scratch"},
+      {Input::scratch_wave_offset, "system_sgpr_private_segment_wavefront_offset"}};
   KernelAttr kernel = info.kernel;
   auto print = [&](StringRef name, unsigned value) {
     out << "\t\t.amdhsa_" << name << ' ' << value << '\n';
@@ -76,7 +78,7 @@ void gcn::printDescriptor(raw_ostream &out, const Target &target, const KernelIn
   lathe::AsmPrinter::printSymbolName(out, info.name);
   out << '\n';
   print("group_segment_fixed_size", kernel.getLdsSize());
-  print("private_segment_fixed_size", 0);
+  print("private_segment_fixed_size", info.frame.getSize());
   print("kernarg_size", kernel.getKernargSize());
   for (auto [input, name] : kInputs)
     print(name, kernel.has(input) ? 1 : 0);
@@ -87,8 +89,12 @@ void gcn::printDescriptor(raw_ostream &out, const Target &target, const KernelIn
   if (target.has(Feature::unified_register_file))
     print("accum_offset", getAccumOffset(info));
   print("reserve_vcc", info.usesVcc ? 1 : 0);
-  if (!target.has(Feature::architected_scratch))
-    print("reserve_flat_scratch", 0);
+  if (target.has(Feature::architected_scratch)) {
+    print("enable_private_segment", info.frame.getSize() != 0 ? 1 : 0);
+  } else {
+    for (auto [input, name] : kScratchInputs)
+      print(name, kernel.has(input) ? 1 : 0);
+  }
   print("float_denorm_mode_32", static_cast<unsigned>(kernel.getF32Denormals()));
   print("float_denorm_mode_16_64", static_cast<unsigned>(kernel.getF16F64Denormals()));
   out << "\t.end_amdhsa_kernel\n";
@@ -128,7 +134,7 @@ static msgpack::DocNode describe(msgpack::Document &document, const Target &targ
   node[".kernarg_segment_size"] = kernel.getKernargSize();
   node[".kernarg_segment_align"] = kernel.getKernargAlign();
   node[".group_segment_fixed_size"] = kernel.getLdsSize();
-  node[".private_segment_fixed_size"] = 0U;
+  node[".private_segment_fixed_size"] = info.frame.getSize();
   node[".uses_dynamic_stack"] = false;
   node[".wavefront_size"] = kWaveSize;
   node[".max_flat_workgroup_size"] = kernel.getMaxWorkgroupSize();
@@ -140,8 +146,8 @@ static msgpack::DocNode describe(msgpack::Document &document, const Target &targ
   node[".vgpr_count"] = getTotalVgprs(target, info);
   if (target.has(Feature::mfma))
     node[".agpr_count"] = info.agprs;
-  node[".sgpr_spill_count"] = 0U;
-  node[".vgpr_spill_count"] = 0U;
+  node[".sgpr_spill_count"] = info.frame.getSgprSpills();
+  node[".vgpr_spill_count"] = info.frame.getVgprSpills();
   return node;
 }
 

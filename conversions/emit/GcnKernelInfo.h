@@ -13,6 +13,7 @@ struct KernelInfo {
 
   llvm::StringRef name;
   KernelAttr kernel;
+  FrameAttr frame;
   unsigned sgprs = 0, vgprs = 0, agprs = 0;
   bool usesVcc = false;
 };

@@ -47,7 +47,8 @@ static bool isZero(Value value) { return matchImm(value) == 0; }
 
 mach::InstOp Emitter::inst(mach::FormRef variant, ArrayRef<Value> operands, Fields fields) {
   SmallVector<Value, 4> moved(operands);
-  for (auto [desc, operand] : llvm::zip_equal(variant.form->operands, moved)) {
+  const mach::Form *form = target.findForm(variant);
+  for (auto [desc, operand] : llvm::zip_equal((form ? form : variant.form)->operands, moved)) {
     if (auto type = dyn_cast<mach::RegType>(operand.getType())) {
       if (desc.acceptsBank(target.getBank(type)))
         continue;

@@ -1,5 +1,6 @@
 #include "conversions/llvm_to_gcn/KernelInterface.h"
 
+#include "dialects/gcn/Limits.h"
 #include "passes/prepare/Intrinsics.h"
 #include "llvm/ADT/FloatingPointMode.h"
 #include "llvm/ADT/SetVector.h"
@@ -243,7 +244,8 @@ LogicalResult KernelInterface::analyze(LLVM::LLVMFuncOp source, prepare::TypeLay
   return success(attribute != nullptr);
 }
 
-void KernelInterface::declare(mach::FuncOp func, const mach::TargetInfo &machine) {
+LogicalResult KernelInterface::declare(mach::FuncOp func, const mach::TargetInfo &machine,
+                                       LLVM::LLVMFuncOp source) {
   function = func;
   target = &machine;
   SmallVector<Type> types = getEntryTypes(machine, inputs);
@@ -251,6 +253,7 @@ void KernelInterface::declare(mach::FuncOp func, const mach::TargetInfo &machine
   func.setFunctionType(FunctionType::get(func.getContext(), types, {}));
   for (Type type : types)
     func.front().addArgument(type, func.getLoc());
+  return importLimits(func, [&](StringRef name) { return findAttribute(source, name); });
 }
 
 Value KernelInterface::getInput(Input input) const {

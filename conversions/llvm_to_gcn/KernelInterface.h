@@ -12,8 +12,9 @@ class KernelInterface {
 public:
   mlir::LogicalResult analyze(mlir::LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
                               const mlir::SymbolTable &symbols);
-  /// Gives the function its kernel attribute and its arguments.
-  void declare(mach::FuncOp func, const mach::TargetInfo &machine);
+  /// Gives the function its attributes and its arguments.
+  mlir::LogicalResult declare(mach::FuncOp func, const mach::TargetInfo &machine,
+                              mlir::LLVM::LLVMFuncOp source);
 
   bool has(Input input) const { return bitEnumContainsAny(inputs, input); }
   /// The argument that holds an input that the kernel has.

@@ -320,6 +320,12 @@ static LogicalResult selectAtomic(GcnSelector &s, LLVM::AtomicRMWOp op) {
     return GcnSelector::refuse(op) << "a floating-point atomic at this scope needs "
                                       "!amdgpu.no.fine.grained.memory";
 
+  if (op.getBinOp() == AtomicBinOp::fadd && width == 32 && !isLds(address) &&
+      !s.target.has(Feature::atomic_fadd_denormals) && !op->hasAttr("rocdl.ignore_denormal_mode") &&
+      s.kernel.getF32Denormals() != Denormals::flush)
+    return GcnSelector::refuse(op) << "this chip's atomic addition flushes denormals, so it needs "
+                                      "!amdgpu.ignore.denormal.mode";
+
   Value data = s.get(op.getVal());
   bool acquire = acquires(op.getOrdering());
   emitFence(s, semantics->scope, /*acquire=*/false, releases(op.getOrdering()));

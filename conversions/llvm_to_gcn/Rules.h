@@ -47,6 +47,8 @@ struct Contraction {
 };
 std::optional<Contraction> matchContraction(mlir::Operation *op);
 
+bool isMatrixIntrinsic(llvm::Intrinsic::ID id);
+
 /// The number in an operand that must be a constant from 0 to `highest`. Reports any other.
 mlir::FailureOr<int64_t> getImmediate(mlir::Operation *op, unsigned index, uint64_t highest);
 

@@ -31,12 +31,36 @@ bool gcn::GcnSelector::isLegal(Type type) const {
          width <= 1024 && !vector.isScalable();
 }
 
+/// Whether a matrix instruction adds to `value`, or its result is passed to it.
+static bool isAccumulator(Value value) {
+  auto isMatrix = [](Operation *op) {
+    return op && gcn::isMatrixIntrinsic(prepare::getIntrinsicId(op));
+  };
+  auto argument = dyn_cast<BlockArgument>(value);
+  if (!argument || !isa<VectorType>(value.getType()))
+    return false;
+  for (OpOperand &use : value.getUses())
+    if (use.getOperandNumber() == 2 && isMatrix(use.getOwner()))
+      return true;
+  for (BlockOperand &edge : argument.getOwner()->getUses())
+    if (auto branch = dyn_cast<BranchOpInterface>(edge.getOwner()))
+      if (Value passed = branch.getSuccessorOperands(edge.getOperandNumber())[argument.getArgNumber()])
+        if (isMatrix(passed.getDefiningOp()))
+          return true;
+  return false;
+}
+
 LogicalResult gcn::GcnSelector::getRegisterTypes(Type type, Value value,
                                                  SmallVectorImpl<Type> &types) {
   if (!isLegal(type))
     return failure();
   if (type.isInteger(1)) {
     types.push_back(target.getType(Bank::sgpr, kMaskUnits));
+    return success();
+  }
+  if (value && target.has(Feature::mfma) && !target.has(Feature::unified_register_file) &&
+      isAccumulator(value)) {
+    types.push_back(target.getType(Bank::agpr, getUnits(type)));
     return success();
   }
   // Only the VALU computes with floats and vectors, so that is where they are wanted.
@@ -155,8 +179,8 @@ LogicalResult gcn::GcnSelector::selectConstant(Operation *op) {
 LogicalResult gcn::GcnSelector::selectEntry() {
   if (failed(kernel.analyze(sourceFunction, layout, symbols)))
     return failure();
-  kernel.declare(function, target);
-  if (failed(target.verifyFunction(function)))
+  if (failed(kernel.declare(function, target, sourceFunction)) ||
+      failed(target.verifyFunction(function)))
     return failure();
   return selectKernelArguments(*this);
 }

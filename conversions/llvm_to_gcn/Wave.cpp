@@ -61,6 +61,16 @@ static constexpr DirectRow kDirectRows[] = {
     {Intrinsic::amdgcn_mfma_f32_16x16x16bf16_1k, O::v_mfma_f32_16x16x16_bf16, kBroadcast},
     {Intrinsic::amdgcn_mfma_f32_32x32x4bf16_1k, O::v_mfma_f32_32x32x4_2b_bf16, kBroadcast},
     {Intrinsic::amdgcn_mfma_f32_32x32x8bf16_1k, O::v_mfma_f32_32x32x8_bf16, kBroadcast},
+    {Intrinsic::amdgcn_mfma_f32_4x4x2bf16, O::v_mfma_f32_4x4x2bf16, kBroadcast},
+    {Intrinsic::amdgcn_mfma_f32_16x16x2bf16, O::v_mfma_f32_16x16x2bf16, kBroadcast},
+    {Intrinsic::amdgcn_mfma_f32_16x16x8bf16, O::v_mfma_f32_16x16x8bf16, kBroadcast},
+    {Intrinsic::amdgcn_mfma_f32_32x32x2bf16, O::v_mfma_f32_32x32x2bf16, kBroadcast},
+    {Intrinsic::amdgcn_mfma_f32_32x32x4bf16, O::v_mfma_f32_32x32x4bf16, kBroadcast},
+    {Intrinsic::amdgcn_mfma_i32_16x16x16i8, O::v_mfma_i32_16x16x16i8, kBroadcast},
+    {Intrinsic::amdgcn_mfma_i32_32x32x8i8, O::v_mfma_i32_32x32x8i8, kBroadcast},
+    {Intrinsic::amdgcn_mfma_i32_4x4x4i8, O::v_mfma_i32_4x4x4_16b_i8, kBroadcast},
+    {Intrinsic::amdgcn_mfma_i32_16x16x4i8, O::v_mfma_i32_16x16x4_4b_i8, kBroadcast},
+    {Intrinsic::amdgcn_mfma_i32_32x32x4i8, O::v_mfma_i32_32x32x4_2b_i8, kBroadcast},
     {Intrinsic::amdgcn_mfma_i32_16x16x32_i8, O::v_mfma_i32_16x16x32_i8, kBroadcast},
     {Intrinsic::amdgcn_mfma_i32_32x32x16_i8, O::v_mfma_i32_32x32x16_i8, kBroadcast},
     {Intrinsic::amdgcn_mfma_f64_4x4x4f64, O::v_mfma_f64_4x4x4_4b_f64, kBroadcast},
@@ -91,7 +101,7 @@ static Selected selectDirect(GcnSelector &s, Operation *op, const DirectRow &row
   }
   auto operands = llvm::map_to_vector<3>(op->getOperands().take_front(count),
                                          [&](Value source) { return s.get(source); });
-  if (variant.form->hasTrait(Trait::mfma)) {
+  if (variant.form->hasTrait(Trait::mfma) && s.target.findForm({row.opcode, Variant::constant})) {
     Value zero = s.emit.word(0);
     if (llvm::all_of(s.emit.split(operands.back(), variant.form->results[0].units),
                      [&](Value unit) { return unit == zero; })) {
@@ -180,6 +190,12 @@ static Selected selectLaneExchange(GcnSelector &s, Operation *op, Intrinsic::ID 
   if (is(Intrinsic::amdgcn_inverse_ballot, 1) && op->getOperand(0).getType().isInteger(kWaveSize))
     return s.define(op, emit.toSgprs(s.get(op->getOperand(0)), kMaskUnits));
   return std::nullopt;
+}
+
+bool gcn::isMatrixIntrinsic(Intrinsic::ID id) {
+  return llvm::any_of(kDirectRows, [&](const DirectRow &row) {
+    return row.id == id && mach::FormRef(row.opcode).form->hasTrait(Trait::mfma);
+  });
 }
 
 Selected gcn::selectWaveIntrinsic(GcnSelector &s, Operation *op, Intrinsic::ID id) {

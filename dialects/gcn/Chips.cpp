@@ -8,21 +8,30 @@ static constexpr uint64_t setOf(Features... features) {
 }
 
 using F = Feature;
-static constexpr uint64_t kGcn5 = setOf(F::xnack);
+static constexpr uint64_t kGcn5 = setOf(F::xnack, F::l1_invalidate, F::mad_f32);
 static constexpr uint64_t kCdna1 =
-    kGcn5 | setOf(F::sramecc, F::mfma, F::dot, F::fmac_f32, F::fma_mix, F::xnor);
+    kGcn5 | setOf(F::sramecc, F::mfma, F::mfma_cdna1, F::dot, F::fmac_f32, F::fma_mix, F::xnor,
+                  F::global_atomic_fadd);
 static constexpr uint64_t kCdna2 =
     kCdna1 | setOf(F::aligned_vgpr_tuples, F::unified_register_file, F::packed_work_item_ids,
-                   F::l2_writeback, F::barrier_back_off, F::mfma_f64, F::fmac_f64, F::packed_f32,
-                   F::global_atomic_fadd, F::atomic_f64);
+                   F::l2_writeback, F::barrier_back_off, F::fmac_f64, F::packed_f32,
+                   F::global_atomic_fadd_rtn, F::atomic_f64);
 static constexpr uint64_t kCdna3 =
-    kCdna2 | setOf(F::architected_scratch, F::scope_bits, F::forwarding_hazards, F::mfma_cdna3,
-                   F::fma_literal, F::mov_b64, F::lshl_add_u64, F::flat_atomic_fadd,
-                   F::fine_grained_atomics);
+    (kCdna2 & ~setOf(F::l1_invalidate, F::mad_f32, F::mfma_cdna1)) |
+    setOf(F::architected_scratch, F::scope_bits, F::forwarding_hazards, F::mfma_cdna3,
+          F::fma_literal, F::mov_b64, F::lshl_add_u64, F::flat_atomic_fadd,
+          F::atomic_fadd_denormals, F::fine_grained_atomics);
+static constexpr uint64_t kCdna4 = kCdna3 | setOf(F::mfma_cdna4);
 
-// A chip is listed once its descriptor, hazards and memory model are implemented and tested.
+// Of names that are equally near to a misspelt one, the first is suggested.
+// clang-format off
 static constexpr Chip kChips[] = {
-    {"gfx942", kCdna3, 512, 8, 8, 64 * 1024},
+    {"gfx942", kCdna3, 512, 8, 8,  64 * 1024},
+    {"gfx950", kCdna4, 512, 8, 8,  160 * 1024},
+    {"gfx90a", kCdna2, 512, 8, 8,  64 * 1024},
+    {"gfx908", kCdna1, 256, 4, 10, 64 * 1024},
+    {"gfx900", kGcn5,  256, 4, 10, 64 * 1024},
 };
+// clang-format on
 
 llvm::ArrayRef<Chip> lathe::gcn::getChips() { return kChips; }

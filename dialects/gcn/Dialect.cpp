@@ -25,9 +25,11 @@ void GcnDialect::initialize() {
 }
 
 LogicalResult GcnDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {
-  if (attribute.getName() != kKernelAttrName)
+  StringRef name = attribute.getName();
+  if (!llvm::is_contained({kKernelAttrName, kLimitsAttrName, kFrameAttrName}, name))
     return op->emitOpError() << "has the unknown attribute " << attribute.getName();
-  if (!isa<mach::FuncOp>(op) || !isa<KernelAttr>(attribute.getValue()))
-    return op->emitError() << "'" << kKernelAttrName << "' must be a #gcn.kernel on a mach.func";
+  // Each has the name of its value's kind.
+  if (!isa<mach::FuncOp>(op) || attribute.getValue().getAbstractAttribute().getName() != name)
+    return op->emitError() << "'" << name << "' must be a #" << name << " on a mach.func";
   return success();
 }

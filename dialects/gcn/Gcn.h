@@ -17,7 +17,13 @@ namespace lathe::gcn {
 constexpr unsigned kWaveSize = 64;
 /// The units of a lane mask.
 constexpr unsigned kMaskUnits = kWaveSize / 32;
-/// The first units of VCC and EXEC in the `sgpr` bank.
+constexpr unsigned kNumSgprs = 102;
+/// Also the number of AGPRs, on a chip that has any.
+constexpr unsigned kNumVgprs = 256;
+/// In a unified register file, the AGPRs start at a multiple of this.
+constexpr unsigned kAgprGranule = 4;
+/// The first units of the flat scratch base, VCC and EXEC in the `sgpr` bank.
+constexpr unsigned kFlatScratch = 102;
 constexpr unsigned kVcc = 106;
 constexpr unsigned kExec = 126;
 
@@ -30,6 +36,21 @@ constexpr llvm::StringLiteral kKernelAttrName = "gcn.kernel";
 /// Null if the function is no kernel.
 inline KernelAttr getKernel(mach::FuncOp func) {
   return func->getAttrOfType<KernelAttr>(kKernelAttrName);
+}
+
+constexpr llvm::StringLiteral kLimitsAttrName = "gcn.limits";
+constexpr llvm::StringLiteral kFrameAttrName = "gcn.frame";
+
+/// These two are null if the function has no such attribute.
+inline LimitsAttr getLimits(mach::FuncOp func) {
+  return func->getAttrOfType<LimitsAttr>(kLimitsAttrName);
+}
+inline FrameAttr getFrame(mach::FuncOp func) {
+  return func->getAttrOfType<FrameAttr>(kFrameAttrName);
+}
+inline unsigned getFrameSize(mach::FuncOp func) {
+  FrameAttr frame = getFrame(func);
+  return frame ? frame.getSize() : 0;
 }
 
 /// The registers in which `input` arrives, when `enabled` are all of the kernel's inputs. Some

@@ -139,6 +139,12 @@ unsigned KernelAttr::getKernargSize() const {
   return llvm::alignTo(end, 4);
 }
 
+KernelAttr KernelAttr::withInputs(Input inputs) const {
+  return get(getContext(), inputs, getArgs(), getKernargAlign(), getLdsSize(),
+             getMaxWorkgroupSize(), getRequiredWorkgroupSize(), getUniformWorkgroups(),
+             getF32Denormals(), getF16F64Denormals());
+}
+
 mach::RegType gcn::getInputRegister(const mach::TargetInfo &target, Input enabled, Input input) {
   auto bit = static_cast<uint32_t>(input);
   if (input >= Input::workitem_id_x) {
@@ -147,8 +153,11 @@ mach::RegType gcn::getInputRegister(const mach::TargetInfo &target, Input enable
   }
   uint32_t earlier = static_cast<uint32_t>(enabled) & (bit - 1);
   uint32_t pairs = static_cast<uint32_t>(Input::workgroup_id_x) - 1;
-  return target.getType(Bank::sgpr, (bit & pairs) != 0 ? 2 : 1,
-                        llvm::popcount(earlier) + llvm::popcount(earlier & pairs));
+  auto getUnits = [&](uint32_t inputs) {
+    return llvm::popcount(inputs) + llvm::popcount(inputs & pairs) +
+           ((inputs & static_cast<uint32_t>(Input::scratch_buffer)) != 0 ? 2 : 0);
+  };
+  return target.getType(Bank::sgpr, getUnits(bit), getUnits(earlier));
 }
 
 SmallVector<Type> gcn::getEntryTypes(const mach::TargetInfo &target, Input enabled) {

@@ -6,16 +6,19 @@ include "dialects/gcn/GcnBase.td"
 // In the order of their registers.
 def Gcn_Input : I32BitEnum<"Input", "what a kernel finds in its registers on entry", [
   I32BitEnumCaseNone<"none">,
-  I32BitEnumCaseBit<"dispatch_ptr", 0>,
-  I32BitEnumCaseBit<"queue_ptr", 1>,
-  I32BitEnumCaseBit<"kernarg_ptr", 2>,
-  I32BitEnumCaseBit<"dispatch_id", 3>,
-  I32BitEnumCaseBit<"workgroup_id_x", 4>,
-  I32BitEnumCaseBit<"workgroup_id_y", 5>,
-  I32BitEnumCaseBit<"workgroup_id_z", 6>,
-  I32BitEnumCaseBit<"workitem_id_x", 7>,
-  I32BitEnumCaseBit<"workitem_id_y", 8>,
-  I32BitEnumCaseBit<"workitem_id_z", 9>]> {
+  I32BitEnumCaseBit<"scratch_buffer", 0>,
+  I32BitEnumCaseBit<"dispatch_ptr", 1>,
+  I32BitEnumCaseBit<"queue_ptr", 2>,
+  I32BitEnumCaseBit<"kernarg_ptr", 3>,
+  I32BitEnumCaseBit<"dispatch_id", 4>,
+  I32BitEnumCaseBit<"flat_scratch_init", 5>,
+  I32BitEnumCaseBit<"workgroup_id_x", 6>,
+  I32BitEnumCaseBit<"workgroup_id_y", 7>,
+  I32BitEnumCaseBit<"workgroup_id_z", 8>,
+  I32BitEnumCaseBit<"scratch_wave_offset", 9>,
+  I32BitEnumCaseBit<"workitem_id_x", 10>,
+  I32BitEnumCaseBit<"workitem_id_y", 11>,
+  I32BitEnumCaseBit<"workitem_id_z", 12>]> {
   let cppNamespace = "::lathe::gcn";
   let separator = " | ";
 }
@@ -98,7 +101,48 @@ def Gcn_KernelAttr : AttrDef<Gcn_Dialect, "Kernel"> {
     bool has(Input input) const { return bitEnumContainsAny(getInputs(), input); }
     /// The size of the argument segment. Any hidden argument brings room for all of them.
     unsigned getKernargSize() const;
+    KernelAttr withInputs(Input inputs) const;
   }];
+}
+
+def Gcn_LimitsAttr : AttrDef<Gcn_Dialect, "Limits"> {
+  let mnemonic = "limits";
+  let summary = "Limits a function's registers, as LLVM's function attributes do";
+  let description = [{
+    The value of a `mach.func`'s `gcn.limits` attribute. `vgprs` and `sgprs` are `amdgpu-num-vgpr`
+    and `amdgpu-num-sgpr`; the pairs are `amdgpu-agpr-alloc` and `amdgpu-waves-per-eu`.
+
+    ```mlir
+    #gcn.limits<vgprs = 16, min_agprs = 0, min_waves = 4>
+    ```
+  }];
+  let parameters = (ins
+    DefaultValuedParameter<"unsigned", "0">:$vgprs,
+    DefaultValuedParameter<"unsigned", "0">:$sgprs,
+    OptionalParameter<"std::optional<unsigned>">:$min_agprs,
+    OptionalParameter<"std::optional<unsigned>">:$max_agprs,
+    DefaultValuedParameter<"unsigned", "0">:$min_waves,
+    DefaultValuedParameter<"unsigned", "0">:$max_waves);
+  let assemblyFormat = "`<` struct(params) `>`";
+}
+
+def Gcn_FrameAttr : AttrDef<Gcn_Dialect, "Frame"> {
+  let mnemonic = "frame";
+  let summary = "A function's scratch memory, and what it spills";
+  let description = [{
+    The value of a `mach.func`'s `gcn.frame` attribute. `size` is in bytes for each lane; the code
+    may address that much from 0. `gcn-lower-frame` adds room for slots, and counts the 32-bit
+    registers that spills store.
+
+    ```mlir
+    #gcn.frame<size = 64, vgpr_spills = 12>
+    ```
+  }];
+  let parameters = (ins
+    DefaultValuedParameter<"unsigned", "0">:$size,
+    DefaultValuedParameter<"unsigned", "0">:$sgpr_spills,
+    DefaultValuedParameter<"unsigned", "0">:$vgpr_spills);
+  let assemblyFormat = "`<` struct(params) `>`";
 }
 
 #endif

@@ -11,6 +11,10 @@ bool gcn::isScalar(const mach::TargetInfo &target, Value value) {
   return !type || target.getBank(type) == Bank::sgpr;
 }
 
+static bool isInAgprs(const mach::TargetInfo &target, Value value) {
+  return isa<mach::RegType>(value.getType()) && target.getBank(value) == Bank::agpr;
+}
+
 static Value skipMove(const mach::TargetInfo &target, Value value) {
   auto inst = value.getDefiningOp<mach::InstOp>();
   if (!inst || !inst.has(mach::Flag::IsMove))
@@ -44,15 +48,18 @@ Value gcn::join(mach::InstBuilder &builder, ValueRange units) {
   bool scalar = llvm::all_of(units, [&](Value unit) {
     return isScalar(builder.getTarget(), unit) || unit.getDefiningOp<mach::UndefOp>();
   });
+  unsigned bank = scalar ? Bank::sgpr : Bank::vgpr;
+  if (llvm::all_of(units, [&](Value unit) { return isInAgprs(builder.getTarget(), unit); }))
+    bank = Bank::agpr;
   SmallVector<Value, 8> parts;
   for (Value unit : units)
-    parts.push_back(moveTo(builder, unit, scalar ? Bank::sgpr : Bank::vgpr, 1));
+    parts.push_back(moveTo(builder, unit, bank, 1));
   return builder.pack(parts);
 }
 
 /// Whether one instruction moves both units of `value`, and is no worse than two.
 static bool movesAsPair(const mach::TargetInfo &target, Value value, unsigned bank) {
-  if (bank == Bank::vgpr && !target.has(Feature::mov_b64))
+  if (bank == Bank::agpr || (bank == Bank::vgpr && !target.has(Feature::mov_b64)))
     return false;
   if (std::optional<int64_t> constant = mach::matchImm(value))
     return isInlineConstant(*constant, 64) || (bank == Bank::sgpr && llvm::isUInt<31>(*constant));
@@ -70,6 +77,16 @@ Value gcn::moveTo(mach::InstBuilder &builder, Value value, unsigned bank, unsign
     return builder.undef(target.getType(bank, units));
 
   if (units == 1) {
+    if (isInAgprs(target, value))
+      return moveTo(builder, builder.value(Opcode::v_accvgpr_read_b32, value), bank, 1);
+    if (bank == Bank::agpr) {
+      if (mach::InstOp read = mach::matchInst(value, Opcode::v_accvgpr_read_b32))
+        return read->getOperand(0);
+      std::optional<int64_t> constant = mach::matchImm(value);
+      bool isInline = constant && isInlineConstant(*constant, 32);
+      return builder.value(Opcode::v_accvgpr_write_b32,
+                           isInline ? value : moveTo(builder, value, Bank::vgpr, 1));
+    }
     if (bank == Bank::vgpr)
       return builder.value({Opcode::v_mov_b32, Variant::e32}, value);
     return builder.value(isScalar(target, value) ? Opcode::s_mov_b32 : Opcode::v_readfirstlane_b32,

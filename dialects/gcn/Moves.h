@@ -14,10 +14,11 @@ bool isScalar(const mach::TargetInfo &target, mlir::Value value);
 /// One unit of `value`. If it was moved there from a constant or an SGPR, that source.
 mlir::Value getUnit(mach::InstBuilder &builder, mlir::Value value, unsigned index);
 
-/// A tuple of single units: a constant if it can be, else in SGPRs if it can be, else in VGPRs.
+/// A tuple of single units: a constant if it can be, else in SGPRs if it can be, else in VGPRs,
+/// unless all are in AGPRs.
 mlir::Value join(mach::InstBuilder &builder, mlir::ValueRange units);
 
-/// `value` in `units` registers of the `sgpr` or `vgpr` bank. A VGPR that goes to an SGPR must be
+/// `value` in `units` registers of a bank that is no flag. A value that goes to an SGPR must be
 /// the same in all active lanes.
 mlir::Value moveTo(mach::InstBuilder &builder, mlir::Value value, unsigned bank, unsigned units);
 

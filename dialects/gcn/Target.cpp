@@ -1,6 +1,7 @@
 #include "dialects/gcn/Target.h"
 
 #include "dialects/gcn/Encoding.h"
+#include "dialects/gcn/Limits.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/TargetParser.h"
 #include "llvm/TargetParser/Triple.h"
@@ -11,12 +12,6 @@ using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
 using mach::BankInfo;
-
-static constexpr unsigned kNumSgprs = 102;
-/// Eight waves get 100 SGPRs each, of which VCC and other special registers take 6.
-static constexpr unsigned kSgprsAtFullOccupancy = 94;
-static constexpr unsigned kNumVgprs = 256;
-static constexpr unsigned kSimdsPerComputeUnit = 4;
 
 static uint64_t getBit(Feature feature) { return uint64_t(1) << static_cast<unsigned>(feature); }
 
@@ -129,6 +124,27 @@ std::string Target::getTargetId() const {
   return id;
 }
 
+/// VCC, the XNACK mask and the flat scratch base follow the numbered SGPRs, in that order.
+unsigned Target::getExtraSgprs(bool usesVcc, bool usesFlatScratch) const {
+  if (usesFlatScratch || has(Feature::architected_scratch))
+    return 6;
+  if (has(Feature::xnack))
+    return 4;
+  return usesVcc ? 2 : 0;
+}
+
+static bool liesInPair(mach::RegType type, unsigned base) {
+  unsigned first = type.getFirst();
+  return first >= base && first + type.getUnits() <= base + 2;
+}
+
+/// Whether code may name these units of the `sgpr` bank.
+static bool isNameable(const Target &target, mach::RegType type) {
+  return type.getFirst() + type.getUnits() <= kNumSgprs || liesInPair(type, kVcc) ||
+         liesInPair(type, kExec) ||
+         (liesInPair(type, kFlatScratch) && !target.has(Feature::architected_scratch));
+}
+
 std::string Target::getRegisterName(mach::RegType type) const {
   unsigned bank = getBank(type);
   if (getBanks()[bank].kind == BankInfo::Kind::Flag)
@@ -136,8 +152,9 @@ std::string Target::getRegisterName(mach::RegType type) const {
   unsigned first = type.getFirst();
   unsigned units = type.getUnits();
   if (bank == Bank::sgpr)
-    for (auto [base, name] : {std::pair(kVcc, "vcc"), std::pair(kExec, "exec")})
-      if (first >= base && first + units <= base + 2)
+    for (auto [base, name] : {std::pair(kFlatScratch, "flat_scratch"), std::pair(kVcc, "vcc"),
+                              std::pair(kExec, "exec")})
+      if (liesInPair(type, base) && isNameable(*this, type))
         return std::string(name) + (units == 2 ? "" : first == base ? "_lo" : "_hi");
   std::string name(1, getBanks()[bank].name.front());
   if (units == 1)
@@ -153,42 +170,20 @@ unsigned Target::getTupleAlignment(unsigned bank, unsigned units) const {
   return has(Feature::aligned_vgpr_tuples) ? 2 : 1;
 }
 
-static bool usesAgprs(mach::FuncOp func, const Target &target) {
-  auto isAgpr = [&](Type type) {
-    auto reg = dyn_cast<mach::RegType>(type);
-    return reg && target.getBank(reg) == Bank::agpr;
-  };
-  WalkResult result = func.walk([&](Operation *op) {
-    return llvm::any_of(op->getResultTypes(), isAgpr) ? WalkResult::interrupt()
-                                                      : WalkResult::advance();
-  });
-  return result.wasInterrupted();
-}
-
-/// The vector registers that each of `waves` waves on one SIMD can have.
-static unsigned getVectorShare(const Chip &chip, unsigned waves) {
-  return llvm::alignDown(chip.vectorFileSize / waves, chip.vectorGranule);
-}
-
 std::optional<unsigned> Target::getRegisterBudget(mach::FuncOp func, unsigned bank) const {
+  if (bank == Bank::sgpr)
+    return getScalarBudget(func, *this);
   if (bank != Bank::vgpr && bank != Bank::agpr)
     return std::nullopt;
-  // All waves of a workgroup must be resident on one compute unit.
-  KernelAttr kernel = getKernel(func);
-  unsigned workgroup = kernel ? kernel.getMaxWorkgroupSize() : 1;
-  unsigned budget =
-      getVectorShare(chip, llvm::divideCeil(workgroup, kWaveSize * kSimdsPerComputeUnit));
-  if (!usesAgprs(func, *this))
-    return std::min(budget, kNumVgprs);
-  if (has(Feature::unified_register_file))
-    budget /= 2;
+  bool hasAgprValues = usesAgprs(func, *this);
+  VectorBudget budget = getVectorBudget(func, *this, hasAgprValues);
   // A swap of AGPRs goes through a VGPR.
-  return std::min(budget, kNumVgprs) - (bank == Bank::vgpr ? 1 : 0);
+  return bank == Bank::agpr ? budget.agprs : budget.vgprs - (hasAgprValues ? 1 : 0);
 }
 
 unsigned Target::getFreeUnits(mach::FuncOp func, unsigned bank, unsigned used) const {
   if (bank == Bank::sgpr)
-    return std::max(used, kSgprsAtFullOccupancy);
+    return std::max(used, getScalarShare(*this, func, chip.maxWavesPerSimd));
   if (bank != Bank::vgpr)
     return used;
   unsigned waves = chip.vectorFileSize / llvm::alignTo(std::max(used, 1U), chip.vectorGranule);
@@ -211,19 +206,12 @@ bool Target::isEncodable(StringRef rule, int64_t value) const {
   return rule == "inline" ? isInlineConstant(value, 32) : rule != "symbol";
 }
 
-/// Between the last SGPR and EXEC, only VCC has a name.
-static bool isNameable(mach::RegType type) {
-  unsigned first = type.getFirst();
-  unsigned end = first + type.getUnits();
-  return end <= kNumSgprs || (first >= kVcc && end <= kVcc + 2) || first >= kExec;
-}
-
 LogicalResult Target::verifyInstruction(mach::InstOp inst, mach::Stage stage) const {
   const mach::Form &form = getForm(inst);
   for (TypeRange types : {TypeRange(inst->getOperandTypes()), TypeRange(inst->getResultTypes())})
     for (Type type : types)
       if (auto reg = dyn_cast<mach::RegType>(type);
-          reg && reg.isAssigned() && getBank(reg) == Bank::sgpr && !isNameable(reg))
+          reg && reg.isAssigned() && getBank(reg) == Bank::sgpr && !isNameable(*this, reg))
         return inst->emitOpError()
                << "names " << getRegisterName(reg) << ", but the last SGPR is s" << kNumSgprs - 1;
   if (form.hasTrait(Trait::dpp) && getDppSpelling(inst.getField(Field::control)).empty())
@@ -262,6 +250,10 @@ LogicalResult Target::verifyFunction(mach::FuncOp func) const {
                               << chip.name << " has " << chip.ldsSize;
   if (!func.getResultTypes().empty())
     return func.emitOpError("is a kernel, and so can have no results");
+  if (has(Feature::architected_scratch) &&
+      kernel.has(Input::scratch_buffer | Input::flat_scratch_init | Input::scratch_wave_offset))
+    return func.emitOpError() << "asks for inputs to set up scratch memory, but " << chip.name
+                              << " has none";
   SmallVector<Type> expected = getEntryTypes(*this, kernel.getInputs());
   if (func.getArgumentTypes() != ArrayRef(expected))
     return func.emitOpError() << "must have the arguments (" << expected << ") for the inputs '"

@@ -37,6 +37,8 @@ public:
   Setting getSramEcc() const { return sramEcc; }
   /// As in `gfx942:sramecc+:xnack-`.
   std::string getTargetId() const;
+  /// The SGPRs that a wave is given beyond the numbered ones.
+  unsigned getExtraSgprs(bool usesVcc, bool usesFlatScratch) const;
 
   bool usesTable(const mach::Table &other) const override { return &other == &table; }
   std::string getRegisterName(mach::RegType type) const override;

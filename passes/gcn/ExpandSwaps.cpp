@@ -35,7 +35,8 @@ struct ExpandSwaps : impl::GcnExpandSwapsBase<ExpandSwaps> {
       return signalPassFailure();
     SmallVector<mach::InstOp> swaps;
     func.walk([&](mach::InstOp inst) {
-      if (inst.is(Opcode::v_accvgpr_swap_b32))
+      if (inst.is(Opcode::v_accvgpr_swap_b32) ||
+          (inst.is(Opcode::v_accvgpr_mov_b32) && !target->has(Feature::unified_register_file)))
         swaps.push_back(inst);
     });
     if (swaps.empty())
@@ -50,11 +51,24 @@ struct ExpandSwaps : impl::GcnExpandSwapsBase<ExpandSwaps> {
     Value spare = builder.physReg(Bank::vgpr, 1, first);
     for (mach::InstOp swap : swaps) {
       Value a = swap->getOperand(0);
-      Value b = swap->getOperand(1);
       builder.moveBefore(swap);
       builder.instWithTypes(Opcode::v_accvgpr_read_b32, spare.getType(), a);
-      builder.instWithTypes(Opcode::v_accvgpr_mov_b32, a.getType(), b);
-      builder.instWithTypes(Opcode::v_accvgpr_write_b32, b.getType(), spare);
+      if (swap.is(Opcode::v_accvgpr_mov_b32)) {
+        builder.instWithTypes(Opcode::v_accvgpr_write_b32, swap->getResultTypes(), spare);
+      } else if (!target->has(Feature::unified_register_file)) {
+        Value b = swap->getOperand(1);
+        Value borrowed = builder.physReg(Bank::vgpr, 1, first == 0 ? 1 : 0);
+        builder.instWithTypes(Opcode::v_accvgpr_write_b32, a.getType(), borrowed);
+        builder.instWithTypes(Opcode::v_accvgpr_read_b32, borrowed.getType(), b);
+        builder.instWithTypes(Opcode::v_accvgpr_write_b32, b.getType(), spare);
+        builder.instWithTypes(Opcode::v_accvgpr_read_b32, spare.getType(), a);
+        builder.instWithTypes(Opcode::v_accvgpr_write_b32, a.getType(), borrowed);
+        builder.instWithTypes({Opcode::v_mov_b32, Variant::e32}, borrowed.getType(), spare);
+      } else {
+        Value b = swap->getOperand(1);
+        builder.instWithTypes(Opcode::v_accvgpr_mov_b32, a.getType(), b);
+        builder.instWithTypes(Opcode::v_accvgpr_write_b32, b.getType(), spare);
+      }
       swap->erase();
     }
   }

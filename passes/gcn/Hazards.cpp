@@ -27,6 +27,7 @@ static constexpr InstClass kPartialWrite = {setOf(Trait::partial_write)};
 static constexpr InstClass kDot = {setOf(Trait::dot)};
 static constexpr InstClass kAgprRead = {setOf(Trait::agpr_read)};
 static constexpr InstClass kAgprWrite = {setOf(Trait::agpr_write)};
+static constexpr InstClass kAgprMove = {kAgprRead.anyOf | kAgprWrite.anyOf};
 static constexpr InstClass kMfma = {setOf(Trait::mfma)};
 // Matrix instructions by their inputs: f32, f64, or any narrower type.
 static constexpr InstClass kMfmaF32 = {setOf(Trait::mfma_f32)};
@@ -98,7 +99,10 @@ static constexpr Hazard kHazards[] = {
   {kMfmaF64Large,   T::VectorResults, kMfma,         T::Addend,            {0, 0, 9,    9,    17},
    Pairing::NotChained},
 
-  // This pair need share no register, so the row names one that both have.
+  // These pairs need share no register, so the rows name one that both have. The first two matter
+  // only after a VALU write of what the memory instruction reads.
+  {kAgprMove,       T::Exec,          kMemory,       T::Exec,              {0, 1, 0, 0, 0}},
+  {kMfmaF64,        T::Exec,          kMemory,       T::Exec,              {0, 0, 2, 0, 0}},
   {kMfmaF64,        T::Exec,          kFmaF64,       T::Exec,              {0, 0, 2, 2, 2}},
 };
 // clang-format on

@@ -31,6 +31,8 @@ static bool tryLiteralEncoding(mach::InstBuilder &builder, mach::InstOp inst) {
   SmallVector<mach::FormRef, 2> variants = {{*inst.getOpcode<Opcode>(), Variant::e32}};
   if (inst.is(Opcode::v_fma_f32))
     variants = {Opcode::v_fmaak_f32, Opcode::v_fmamk_f32};
+  else if (inst.is(Opcode::v_mad_f32))
+    variants = {Opcode::v_madak_f32, Opcode::v_madmk_f32};
 
   SmallVector<Value, 4> operands(inst.getSources());
   auto tryVariant = [&](mach::FormRef variant) {

@@ -41,6 +41,8 @@ static mach::FormRef getShortVariant(mach::InstOp inst) {
   Opcode opcode = *inst.getOpcode<Opcode>();
   if (opcode == Opcode::v_fma_f32)
     opcode = Opcode::v_fmac_f32;
+  else if (opcode == Opcode::v_mad_f32)
+    opcode = Opcode::v_mac_f32;
   else if (opcode == Opcode::v_fma_f64)
     opcode = Opcode::v_fmac_f64;
   return {opcode, Variant::e32};

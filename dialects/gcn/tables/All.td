@@ -1,3 +1,4 @@
+include "dialects/gcn/tables/Buffer.td"
 include "dialects/gcn/tables/Ds.td"
 include "dialects/gcn/tables/Flat.td"
 include "dialects/gcn/tables/Pseudo.td"

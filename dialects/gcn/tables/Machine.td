@@ -32,11 +32,14 @@ def BarrierBackOff : Feature<"barrier_back_off">;
 def ForwardingHazards : Feature<"forwarding_hazards">;
 
 def HasMfma : Feature<"mfma">;
-def HasMfmaF64 : Feature<"mfma_f64">;
+// The spellings of matrix instructions before CDNA3, and those that it dropped.
+def HasMfmaCdna1 : Feature<"mfma_cdna1">;
 // The matrix instructions of CDNA3, and its spellings of the older ones.
 def HasMfmaCdna3 : Feature<"mfma_cdna3">;
 def HasMfmaCdna4 : Feature<"mfma_cdna4">;
 def HasDot : Feature<"dot">;
+// The multiply-add that rounds twice and flushes denormals.
+def HasMadF32 : Feature<"mad_f32">;
 def HasFmacF32 : Feature<"fmac_f32">;
 def HasFmacF64 : Feature<"fmac_f64">;
 def HasFmaLiteral : Feature<"fma_literal">;
@@ -46,7 +49,10 @@ def HasPackedF32 : Feature<"packed_f32">;
 def HasMovB64 : Feature<"mov_b64">;
 def HasLshlAddU64 : Feature<"lshl_add_u64">;
 def HasGlobalAtomicFadd : Feature<"global_atomic_fadd">;
+def HasGlobalAtomicFaddRtn : Feature<"global_atomic_fadd_rtn">;
 def HasFlatAtomicFadd : Feature<"flat_atomic_fadd">;
+// Atomic additions of f32 outside LDS keep denormals.
+def AtomicFaddDenormals : Feature<"atomic_fadd_denormals">;
 def HasAtomicF64 : Feature<"atomic_f64">;
 // Floating-point atomics work on fine-grained memory, up to agent scope.
 def FineGrainedAtomics : Feature<"fine_grained_atomics">;

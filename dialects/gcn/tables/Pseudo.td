@@ -36,8 +36,8 @@ class SwapKeepingScc<Operand reg, string xor>
 def : Inst<"s_swap_b32", [ScalarSwap<S32, "s_xor_b32">, SwapKeepingScc<S32, "s_xor_b32">]>;
 def : Inst<"s_swap_b64", [ScalarSwap<S64, "s_xor_b64">, SwapKeepingScc<S64, "s_xor_b64">]>;
 
-// gcn-expand-swaps replaces it. The assembler refuses one that remains.
-let traits = [Valu], needs = [UnifiedRegisterFile], bytes = 20 in
+// gcn-lower-frame replaces it. The assembler refuses one that remains.
+let traits = [Valu], needs = [HasMfma], bytes = 20 in
 def AGPR_SWAP : SwapForm<"", Operand<[AGPR], 1>, (outs), "$name $a, $b">;
 def : Inst<"v_accvgpr_swap_b32", [AGPR_SWAP]>;
 

@@ -121,7 +121,7 @@ def : Vop<"lshl_add_u64",
           [ValuForm<"", (outs V64:$dst), Sources<[I64.src, ImmOperand<Imm<0, 4>>, I64.src]>.inputs,
                     "$name $dst, $src0, $src1, $src2">]>;
 
-// Fused multiply-add in 32 bits: into its addend, or with a constant factor or addend.
+// Multiply-add in 32 bits: into its addend, or with a constant factor or addend.
 class FmacForm<VType type>
     : Form<"e32", !dag(outs, [type.reg], ["dst"]), ShortSources<[type, type, type]>.inputs,
            "${name}_e32 $dst, $src0, $src1"> {
@@ -133,14 +133,26 @@ class FmaLiteralForm<Operand factor, Operand addend>
            "$name $dst, $src0, $src1, $src2"> {
   let traits = [Valu];
   let bytes = 8;
-  let needs = [HasFmaLiteral];
 }
 let needs = [HasFmacF32] in
 def : Vop<"fmac_f32", [FmacForm<F32>], [Commutes]>;
 let needs = [HasFmacF64], traits = [FmaF64] in
 def : Vop<"fmac_f64", [FmacForm<F64>], [Commutes]>;
-def : Vop<"fmamk_f32", [FmaLiteralForm<ImmOperand<Any32>, V32>]>;
-def : Vop<"fmaak_f32", [FmaLiteralForm<V32, ImmOperand<Any32>>]>;
+let needs = [HasFmaLiteral] in {
+  def : Vop<"fmamk_f32", [FmaLiteralForm<ImmOperand<Any32>, V32>]>;
+  def : Vop<"fmaak_f32", [FmaLiteralForm<V32, ImmOperand<Any32>>]>;
+}
+def MAC : ValuForm<"", (outs V32:$dst), Sources<[F32.src, F32.src, V32]>.inputs,
+                   "${name}_e64 $dst, $src0, $src1" # Modifiers<F32, [F32, F32], 0>.text> {
+  let fields = Modifiers<F32, [F32, F32], 0>.fields;
+  let ties = [Tie<"dst", "src2">];
+}
+let needs = [HasMadF32] in {
+  def : Vop3<"mad_f32", F32, [F32, F32, F32], [Commutes]>;
+  def : Vop<"mac_f32", [MAC, FmacForm<F32>], [Commutes]>;
+  def : Vop<"madmk_f32", [FmaLiteralForm<ImmOperand<Any32>, V32>]>;
+  def : Vop<"madak_f32", [FmaLiteralForm<V32, ImmOperand<Any32>>]>;
+}
 
 // Instructions with lane masks.
 class CarryOut<string spelling, list<Flag> properties, string mirror = "">

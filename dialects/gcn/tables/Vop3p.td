@@ -67,56 +67,90 @@ let needs = [HasMfma], traits = [AgprRead] in
 def : Vop<"accvgpr_read_b32", [AgprForm<V32, A32>]>;
 let needs = [HasMfma], traits = [AgprWrite] in
 def : Vop<"accvgpr_write_b32", [AgprForm<A32, Operand<[VGPR], 1, Inline32>>]>;
+// The second form is no instruction: gcn-lower-frame sends the value through a VGPR.
 let needs = [UnifiedRegisterFile] in
-def : Vop<"accvgpr_mov_b32", [AgprForm<A32, A32, 4>], [IsMove]>;
+def AGPR_MOVE : AgprForm<A32, A32, 4>;
+let needs = [HasMfma] in
+def AGPR_MOVE_BY_VGPR : AgprForm<A32, A32, 16>;
+def : Vop<"accvgpr_mov_b32", [AGPR_MOVE, AGPR_MOVE_BY_VGPR], [IsMove]>;
+
+// One generation's version of a matrix instruction.
+class MatrixVersion<string spelling, int cycles, list<Feature> features,
+                    list<Bank> banks = [VGPR, AGPR]> {
+  string mnemonic = "v_mfma_" # spelling;
+  int passes = cycles;
+  list<Feature> needs = features;
+  list<Bank> accumulators = banks;
+}
+class OnCdna1<string spelling, int passes> : MatrixVersion<spelling, passes, [HasMfmaCdna1], [AGPR]>;
+class OnCdna2<string spelling, int passes>
+    : MatrixVersion<spelling, passes, [HasMfmaCdna1, UnifiedRegisterFile]>;
+class OnCdna3<string spelling, int passes> : MatrixVersion<spelling, passes, [HasMfmaCdna3]>;
 
 // A result of more than four units must be its accumulator or lie apart from it. The variant
-// `constant` starts from an inline constant in every element.
-class MfmaForm<string keyword, int result, int factor, Operand accumulator, int passes>
-    : ValuForm<keyword, (outs VAReg<result>:$dst),
-               (ins VAReg<factor>:$src0, VAReg<factor>:$src1, accumulator:$src2),
-               "$name $dst, $src0, $src1, $src2<< cbsz:$cbsz>><< abid:$abid>><< blgp:$blgp>>"> {
-  let fields = [Field<"cbsz", 0, 4>, Field<"abid", 0, 15>, Field<"blgp", 0, 7>];
-  let ties = !if(!and(!gt(result, 4), !empty(keyword)), [Tie<"dst", "src2">], []<Tie>);
+// `constant` starts from an inline constant in every element, which CDNA1 gets wrong.
+class MfmaForm<MatrixVersion version, int result, int factor, bit isConstant, bit isF64>
+    : ValuForm<!if(isConstant, "constant", ""), (outs Operand<version.accumulators, result>:$dst),
+               !con((ins VAReg<factor>:$src0, VAReg<factor>:$src1),
+                    !if(isConstant, (ins ImmOperand<!if(isF64, Imm<0, 0>, Inline32)>:$src2),
+                        (ins Operand<version.accumulators, result>:$src2))),
+               version.mnemonic # " $dst, $src0, $src1, $src2" #
+                   !if(isF64, "", "<< cbsz:$cbsz>><< abid:$abid>><< blgp:$blgp>>")> {
+  let fields = !if(isF64, []<Field>,
+                   [Field<"cbsz", 0, 4>, Field<"abid", 0, 15>, Field<"blgp", 0, 7>]);
+  let ties = !if(!and(!gt(result, 4), !not(isConstant)), [Tie<"dst", "src2">], []<Tie>);
   let earlyClobbers = !if(!gt(result, 4), ["dst"], []<string>);
-  let traits = [Valu, Mfma];
-  let latency = !add(passes, 4);
+  let traits = !listconcat([Valu, Mfma], !if(isF64, [MfmaF64], []<Trait>));
+  let needs = version.needs;
+  let latency = !add(version.passes, 4);
 }
-let fields = []<Field>, assembly = "$name $dst, $src0, $src1, $src2" in
-class MfmaF64Form<string keyword, int result, Operand accumulator, int passes>
-    : MfmaForm<keyword, result, 2, accumulator, passes>;
+// The op has the first version's name.
+class Matrix<int result, int factor, list<MatrixVersion> versions, bit isF64 = 0>
+    : Inst<versions[0].mnemonic, !listconcat(
+          !foreach(v, versions, MfmaForm<v, result, factor, 0, isF64>),
+          !foreach(v, !filter(v, versions, !gt(!size(v.accumulators), 1)),
+                   MfmaForm<v, result, factor, 1, isF64>))> {
+  let flags = [ReadsLanes, WritesAllLanes];
+}
+// The numbers are the result's units, each factor's units, and the passes.
+class EveryMatrix<string spelling, string old, int result, int factor, int passes,
+                  int oldPasses = passes>
+    : Matrix<result, factor,
+             [OnCdna3<spelling, passes>, OnCdna2<old, oldPasses>, OnCdna1<old, oldPasses>]>;
+class Bf16Matrix<string spelling, string old, int result, int passes, int oldPasses = passes>
+    : Matrix<result, 2, [OnCdna3<spelling, passes>, OnCdna2<old # "bf16_1k", oldPasses>]>;
+class OldMatrix<string spelling, int result, int passes>
+    : Matrix<result, 1, [OnCdna2<spelling, passes>, OnCdna1<spelling, passes>]>;
 
-class Matrix<string spelling, int result, int factor, int passes>
-    : Vop<"mfma_" # spelling,
-          [MfmaForm<"", result, factor, VAReg<result>, passes>,
-           MfmaForm<"constant", result, factor, ImmOperand<Inline32>, passes>],
-          [ReadsLanes, WritesAllLanes]>;
-class MatrixF64<string spelling, int result, int passes>
-    : Vop<"mfma_f64_" # spelling,
-          [MfmaF64Form<"", result, VAReg<result>, passes>,
-           MfmaF64Form<"constant", result, ImmOperand<Imm<0, 0>>, passes>],
-          [ReadsLanes, WritesAllLanes]> {
-  let traits = [MfmaF64];
+let traits = [MfmaF32] in {
+  def : EveryMatrix<"f32_4x4x1_16b_f32", "f32_4x4x1f32", 4, 1, 2>;
+  def : EveryMatrix<"f32_16x16x1_4b_f32", "f32_16x16x1f32", 16, 1, 8>;
+  def : EveryMatrix<"f32_16x16x4_f32", "f32_16x16x4f32", 4, 1, 8>;
+  def : EveryMatrix<"f32_32x32x1_2b_f32", "f32_32x32x1f32", 32, 1, 16>;
+  def : EveryMatrix<"f32_32x32x2_f32", "f32_32x32x2f32", 16, 1, 16>;
 }
-
-// The result's units, each factor's units, and the passes.
-let needs = [HasMfmaCdna3] in {
-  let traits = [MfmaF32] in {
-    def : Matrix<"f32_4x4x1_16b_f32", 4, 1, 2>;
-    def : Matrix<"f32_16x16x1_4b_f32", 16, 1, 8>;
-    def : Matrix<"f32_16x16x4_f32", 4, 1, 8>;
-    def : Matrix<"f32_32x32x1_2b_f32", 32, 1, 16>;
-    def : Matrix<"f32_32x32x2_f32", 16, 1, 16>;
-  }
-  foreach type = ["f16", "bf16"] in {
-    def : Matrix<"f32_4x4x4_16b_" # type, 4, 2, 2>;
-    def : Matrix<"f32_16x16x4_4b_" # type, 16, 2, 8>;
-    def : Matrix<"f32_16x16x16_" # type, 4, 2, 4>;
-    def : Matrix<"f32_32x32x4_2b_" # type, 32, 2, 16>;
-    def : Matrix<"f32_32x32x8_" # type, 16, 2, 8>;
-  }
-  def : Matrix<"i32_16x16x32_i8", 4, 2, 4>;
-  def : Matrix<"i32_32x32x16_i8", 16, 2, 8>;
-  def : MatrixF64<"4x4x4_4b_f64", 2, 4>;
-  def : MatrixF64<"16x16x4_f64", 8, 8>;
-}
+def : EveryMatrix<"f32_4x4x4_16b_f16", "f32_4x4x4f16", 4, 2, 2>;
+def : EveryMatrix<"f32_16x16x4_4b_f16", "f32_16x16x4f16", 16, 2, 8>;
+def : EveryMatrix<"f32_16x16x16_f16", "f32_16x16x16f16", 4, 2, 4, 8>;
+def : EveryMatrix<"f32_32x32x4_2b_f16", "f32_32x32x4f16", 32, 2, 16>;
+def : EveryMatrix<"f32_32x32x8_f16", "f32_32x32x8f16", 16, 2, 8, 16>;
+def : EveryMatrix<"i32_4x4x4_16b_i8", "i32_4x4x4i8", 4, 1, 2>;
+def : EveryMatrix<"i32_16x16x4_4b_i8", "i32_16x16x4i8", 16, 1, 8>;
+def : EveryMatrix<"i32_32x32x4_2b_i8", "i32_32x32x4i8", 32, 1, 16>;
+def : Bf16Matrix<"f32_4x4x4_16b_bf16", "f32_4x4x4", 4, 2>;
+def : Bf16Matrix<"f32_16x16x4_4b_bf16", "f32_16x16x4", 16, 8>;
+def : Bf16Matrix<"f32_16x16x16_bf16", "f32_16x16x16", 4, 4, 8>;
+def : Bf16Matrix<"f32_32x32x4_2b_bf16", "f32_32x32x4", 32, 16>;
+def : Bf16Matrix<"f32_32x32x8_bf16", "f32_32x32x8", 16, 8, 16>;
+def : OldMatrix<"f32_4x4x2bf16", 4, 2>;
+def : OldMatrix<"f32_16x16x2bf16", 16, 8>;
+def : OldMatrix<"f32_16x16x8bf16", 4, 8>;
+def : OldMatrix<"f32_32x32x2bf16", 32, 16>;
+def : OldMatrix<"f32_32x32x4bf16", 16, 16>;
+def : OldMatrix<"i32_16x16x16i8", 4, 8>;
+def : OldMatrix<"i32_32x32x8i8", 16, 16>;
+def : Matrix<4, 2, [OnCdna3<"i32_16x16x32_i8", 4>]>;
+def : Matrix<16, 2, [OnCdna3<"i32_32x32x16_i8", 8>]>;
+def : Matrix<2, 2, [OnCdna3<"f64_4x4x4_4b_f64", 4>, OnCdna2<"f64_4x4x4f64", 4>], isF64 = 1>;
+def : Matrix<8, 2, [MatrixVersion<"f64_16x16x4_f64", 16, [HasMfmaCdna4]>,
+                    OnCdna3<"f64_16x16x4_f64", 8>, OnCdna2<"f64_16x16x4f64", 8>], isF64 = 1>;
