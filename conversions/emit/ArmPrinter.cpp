@@ -135,6 +135,8 @@ void ArmPrinter::printRegister(InstOp inst, mach::RegType type, StringRef modifi
   std::string name = arm.getRegisterName(type);
   if (arm.isA64() && (modifier == "w" || modifier == "d"))
     out << modifier << StringRef(name).drop_front(name == "sp" ? 0 : 1);
+  else if (modifier == "pair")
+    out << name << ", " << arm.getRegisterName(arm.getGpr(type.getFirst() + 1));
   else
     out << name;
 }

@@ -218,6 +218,8 @@ Value VectorSelector::selectRow(const IntrinsicRow &row, Shape shape, ValueRange
 
   if (row.arguments == Row::ShiftVector)
     return selectShiftByVector(opcode, shape, sources[0], sources[1]);
+  if (opcode == Opcode::abs)
+    return selectAbs(sources[0]);
   if (opcode == Opcode::sqadd || opcode == Opcode::sqsub)
     if (Value fused = selectAccumulation(opcode, sources[0], sources[1]))
       return fused;

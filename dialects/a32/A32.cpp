@@ -29,6 +29,8 @@ static mach::BankInfo describeVectorRegisters(const arm::Subtarget &subtarget) {
   mach::BankInfo bank;
   bank.numUnits = subtarget.has(arm::Feature::d32) ? 64 : 32;
   bank.unitsPerRegister = 4;
+  bank.maxSpillUnits = 8;
+  bank.spillGranule = 4;
   llvm::append_range(bank.order, llvm::seq<uint16_t>(32, bank.numUnits));
   llvm::append_range(bank.order, llvm::seq<uint16_t>(0, 32));
   return bank;

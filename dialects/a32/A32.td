@@ -115,6 +115,19 @@ def : Store<"str", 4095, 31>;
 def : Store<"strb", 4095, 31>;
 def : Store<"strh", 255, 0>;
 
+// An even register and the next. The address must be a multiple of 4.
+def GprPair : Operand<[GprBank], 2> {
+  let align = 2;
+  let limit = 12;
+}
+class PairAccess<string name, dag loaded, dag stored, int cycles>
+    : Simple<name, loaded, !con(stored, (ins Gpr:$base)),
+             "$name ${value:pair}, [$base<<, #$offset>>]", [Field<"offset", -255, 255>], cycles>;
+let flags = [MayLoad] in
+  def : PairAccess<"ldrd", (outs GprPair:$value), (ins), 4>;
+let flags = [MayStore] in
+  def : PairAccess<"strd", (outs), (ins GprPair:$value), 1>;
+
 // The frame. `registers` has a bit for each of r0 to r14; `count` D registers start at d8.
 defm : FramePseudos;
 let flags = [HasSideEffects] in {

@@ -50,6 +50,7 @@ static mach::BankInfo describeCoreRegisters() {
 static mach::BankInfo describeVectorRegisters() {
   mach::BankInfo bank;
   bank.numUnits = 32;
+  bank.maxSpillUnits = 2;
   for (auto [first, end] : {std::pair(0, 8), std::pair(16, 32), std::pair(8, 16)})
     llvm::append_range(bank.order, llvm::seq<uint16_t>(first, end));
   return bank;

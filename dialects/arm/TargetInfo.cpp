@@ -46,6 +46,19 @@ bool TargetInfo::accepts(mach::FormRef variant, int64_t value) const {
   return false;
 }
 
+void TargetInfo::buildSum(mach::InstBuilder &builder, Role role, Type result, Value base,
+                          uint64_t constant) const {
+  if (constant == 0 && base.getType() != result)
+    builder.instWithTypes(core.get(Role::mov, isA64()), result, base);
+  while (constant != 0) {
+    uint64_t piece = getAddendPiece(constant);
+    builder.instWithTypes(core.get(role, isA64()), result,
+                          {base, builder.imm(static_cast<int64_t>(piece))});
+    base = builder.physReg(cast<mach::RegType>(result));
+    constant -= piece;
+  }
+}
+
 bool TargetInfo::usesTable(const mach::Table &table) const {
   return &table == &core.table || &table == &neon::table;
 }

@@ -39,6 +39,9 @@ public:
                                          bool isLocal) const = 0;
   /// A part of `value`, which is not 0, that one addition can encode.
   virtual uint64_t getAddendPiece(uint64_t value) const = 0;
+  /// Adds or subtracts a constant at stage `linear`. It goes in pieces, and so needs no register.
+  void buildSum(mach::InstBuilder &builder, Role role, mlir::Type result, mlir::Value base,
+                uint64_t constant) const;
 
   bool usesTable(const mach::Table &table) const final;
   llvm::ArrayRef<mach::FormRef> getCopyInstructions() const final { return copies; }

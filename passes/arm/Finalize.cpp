@@ -30,7 +30,7 @@ static LogicalResult finalize(mach::FuncOp func, const TargetInfo &target) {
     int64_t start = size;
     for (Operation &op : block.without_terminator()) {
       auto inst = dyn_cast<InstOp>(op);
-      if (isa<mach::SlotOp>(op) || (inst && target.isFramePseudo(inst)))
+      if (isa<mach::SlotOp, mach::SpillOp, mach::ReloadOp>(op) || (inst && target.isFramePseudo(inst)))
         return op.emitOpError("must be lowered first, by arm-lower-frame");
       if (!mach::isName(&op))
         size += inst ? target.getForm(inst).bytes : 4;

@@ -1,13 +1,14 @@
 // Lays out the stack frame, and adds the code that builds it and takes it down.
 //
 // Needs and leaves stage `linear`. From the stack pointer upward, a frame holds the arguments of
-// calls, the slots, and the saved registers. Its size is a constant, so all is addressed from the
-// stack pointer.
+// calls, spilled registers, stack objects, and the saved registers. Its size is a constant, so all
+// is addressed from the stack pointer.
 
 #include "dialects/a32/A32.h"
 #include "dialects/a64/A64.h"
 #include "dialects/arm/TargetInfo.h"
 #include "passes/arm/Passes.h"
+#include "passes/arm/SpillCode.h"
 
 namespace lathe::arm {
 #define GEN_PASS_DEF_LOWERFRAME
@@ -50,7 +51,6 @@ protected:
 private:
   void scan();
   LogicalResult placeSlots();
-  void buildSum(Role role, Type result, Value base, uint64_t constant);
   LogicalResult lowerPseudo(InstOp inst, uint64_t frameBytes);
 
   SmallVector<mach::SlotOp> slots;
@@ -174,8 +174,6 @@ void Frame::scan() {
 
 /// Small slots come first, so that most have short offsets.
 LogicalResult Frame::placeSlots() {
-  if (auto outgoing = func->getAttrOfType<IntegerAttr>(kOutgoingBytesAttrName))
-    localBytes = outgoing.getValue().getLimitedValue(kMaxFrameBytes);
   SmallVector<std::pair<uint64_t, size_t>> order;
   for (auto [index, slot] : llvm::enumerate(slots))
     if (!slot->use_empty())
@@ -195,19 +193,6 @@ LogicalResult Frame::placeSlots() {
   return success();
 }
 
-/// Adds or subtracts in pieces, so no other register is needed.
-void Frame::buildSum(Role role, Type result, Value base, uint64_t constant) {
-  if (constant == 0 && base.getType() != result)
-    builder.instWithTypes(target.core.get(Role::mov, target.isA64()), result, base);
-  while (constant != 0) {
-    uint64_t piece = target.getAddendPiece(constant);
-    builder.instWithTypes(target.core.get(role, target.isA64()), result,
-                          {base, builder.imm(static_cast<int64_t>(piece))});
-    base = builder.physReg(cast<mach::RegType>(result));
-    constant -= piece;
-  }
-}
-
 LogicalResult Frame::lowerPseudo(InstOp inst, uint64_t frameBytes) {
   builder.moveBefore(inst);
   mach::RegType result = mach::getRegType(inst->getResult(0));
@@ -220,12 +205,12 @@ LogicalResult Frame::lowerPseudo(InstOp inst, uint64_t frameBytes) {
   }
   mach::FormRef load = target.core.get(Role::ldr, target.isA64());
   if (inst.getFormRef().row != target.core.get(Role::load_argument, target.isA64()).row) {
-    buildSum(Role::add, result, stack, offset);
+    target.buildSum(builder, Role::add, result, stack, offset);
   } else if (load.form->fields.front().accepts(static_cast<int64_t>(offset))) {
     builder.instWithTypes(load, result, stack,
                           {{target.core.fields.offset, static_cast<int64_t>(offset)}});
   } else {
-    buildSum(Role::add, result, stack, offset);
+    target.buildSum(builder, Role::add, result, stack, offset);
     builder.instWithTypes(load, result, builder.physReg(result));
   }
   inst.erase();
@@ -233,6 +218,11 @@ LogicalResult Frame::lowerPseudo(InstOp inst, uint64_t frameBytes) {
 }
 
 LogicalResult Frame::lower() {
+  if (auto outgoing = func->getAttrOfType<IntegerAttr>(kOutgoingBytesAttrName))
+    localBytes = outgoing.getValue().getLimitedValue(kMaxFrameBytes);
+  localBytes = lowerSpills(builder, target, localBytes);
+  if (localBytes > kMaxFrameBytes)
+    return emitError(func.getLoc(), "the stack frame must be smaller than 2 GiB");
   scan();
   if (failed(placeSlots()))
     return failure();
@@ -244,10 +234,10 @@ LogicalResult Frame::lower() {
       &*llvm::find_if(func.front(), [](Operation &op) { return !mach::isName(&op); }));
   builder.setLoc(func.getLoc());
   buildSaves();
-  buildSum(Role::sub, stack.getType(), stack, localBytes);
+  target.buildSum(builder, Role::sub, stack.getType(), stack, localBytes);
   for (mach::ReturnOp exit : exits) {
     builder.moveBefore(exit);
-    buildSum(Role::add, stack.getType(), stack, localBytes);
+    target.buildSum(builder, Role::add, stack.getType(), stack, localBytes);
     buildRestores(exit);
   }
   for (InstOp inst : pseudos)

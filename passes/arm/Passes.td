@@ -8,6 +8,14 @@ def PairAccesses : Pass<"arm-pair-accesses", "::lathe::mach::FuncOp"> {
   let description = [{ Runs at stage `virtual`. It does nothing on ARMv7. }];
 }
 
+def SinkAddresses : Pass<"arm-sink-addresses", "::lathe::mach::FuncOp"> {
+  let summary = "Repeats additions to a base at their uses, where core registers run short";
+  let description = [{
+    Runs at stage `virtual`. It takes the sums of one base and constants, if several are live where
+    the pressure is above the budget.
+  }];
+}
+
 def FormPostIncrements : Pass<"arm-form-post-increments", "::lathe::mach::FuncOp"> {
   let summary = "Lets loads and stores advance their own base registers";
   let description = [{
@@ -19,8 +27,8 @@ def FormPostIncrements : Pass<"arm-form-post-increments", "::lathe::mach::FuncOp
 def LowerFrame : Pass<"arm-lower-frame", "::lathe::mach::FuncOp"> {
   let summary = "Lays out the stack frame, and saves and restores callee-saved registers";
   let description = [{
-    Runs once, at stage `linear`. It adds the prologue and the epilogues, and replaces `mach.slot`,
-    `slot_address`, `argument_address` and `load_argument`.
+    Runs once, at stage `linear`. It adds the prologue and the epilogues, and replaces `mach.spill`,
+    `mach.reload`, `mach.slot`, `slot_address`, `argument_address` and `load_argument`.
   }];
 }
 

@@ -11,6 +11,15 @@ def NormalizeNeon : Pass<"arm-normalize-neon", "mlir::ModuleOp"> {
   let dependentDialects = ["mlir::LLVM::LLVMDialect"];
 }
 
+def UpgradeIntrinsics : Pass<"arm-upgrade-intrinsics", "mlir::ModuleOp"> {
+  let summary = "Rewrite the NEON intrinsics that LLVM has dropped as generic operations";
+  let description = [{
+    LLVM's parser leaves a call of `llvm.arm.neon.vshiftn`, `vaddls` and others of their age as it
+    is, although they no longer exist.
+  }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
 def ArmLegalizeTypes : Pass<"arm-legalize-types", "mlir::ModuleOp"> {
   let summary = "Leave only the types and operations that Arm selection takes";
   let description = [{

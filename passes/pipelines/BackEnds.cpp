@@ -70,6 +70,8 @@ static void addGcnPasses(Pipeline &pipeline) {
 static void addArmPasses(Pipeline &pipeline, bool isA64) {
   // On the LLVM dialect.
   pipeline.add(arm::createNormalizeNeon());
+  if (!isA64)
+    pipeline.add(arm::createUpgradeIntrinsics());
   pipeline.add(prepare::createNormalizeIntrinsics());
   pipeline.addOptimization(prepare::createPromoteAllocas());
   pipeline.add(prepare::createExpandMemoryIntrinsics({/*libraryCalls=*/true}));
@@ -82,6 +84,7 @@ static void addArmPasses(Pipeline &pipeline, bool isA64) {
   pipeline.add(mach::createCleanup());
   pipeline.addOptimization(mach::createHoist());
   pipeline.addOptimization(mach::createCleanup());
+  pipeline.addOptimization(arm::createSinkAddresses());
   if (isA64)
     pipeline.addOptimization(arm::createPairAccesses());
   pipeline.addOptimization(arm::createFormPostIncrements());
