@@ -20,6 +20,11 @@ def UpgradeIntrinsics : Pass<"arm-upgrade-intrinsics", "mlir::ModuleOp"> {
   let dependentDialects = ["mlir::LLVM::LLVMDialect"];
 }
 
+def FormStructureAccesses : Pass<"arm-form-structure-accesses", "mlir::ModuleOp"> {
+  let summary = "Turn wide loads and stores with strided shuffles into ld2 to ld4 and st2 to st4";
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
 def ArmLegalizeTypes : Pass<"arm-legalize-types", "mlir::ModuleOp"> {
   let summary = "Leave only the types and operations that Arm selection takes";
   let description = [{

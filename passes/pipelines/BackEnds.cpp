@@ -76,6 +76,7 @@ static void addArmPasses(Pipeline &pipeline, bool isA64) {
   pipeline.addOptimization(prepare::createPromoteAllocas());
   pipeline.add(prepare::createExpandMemoryIntrinsics({/*libraryCalls=*/true}));
   pipeline.add(prepare::createLowerSwitches());
+  pipeline.addOptimization(arm::createFormStructureAccesses());
   pipeline.add(arm::createArmLegalizeTypes());
 
   pipeline.add(isA64 ? arm::createLlvmToA64() : arm::createLlvmToA32());

@@ -1,0 +1,28 @@
+// RUN: lathe-opt %s --lathe-set-target=triple=aarch64-linux-gnu --arm-form-structure-accesses \
+// RUN:   | FileCheck %s
+
+// Members of 256 bits take two loads.
+// CHECK-LABEL: @odd_lanes
+// CHECK:      %[[LOW:.*]] = llvm.call_intrinsic "llvm.aarch64.neon.ld2"(%arg0)
+// CHECK-NEXT: %[[NEXT:.*]] = llvm.getelementptr %arg0[32]
+// CHECK-NEXT: %[[HIGH:.*]] = llvm.call_intrinsic "llvm.aarch64.neon.ld2"(%[[NEXT]])
+// CHECK-NEXT: llvm.extractvalue %[[LOW]][1]
+// CHECK-NEXT: llvm.extractvalue %[[HIGH]][1]
+llvm.func @odd_lanes(%p: !llvm.ptr) -> vector<4xi64> {
+  %w = llvm.load %p : !llvm.ptr -> vector<8xi64>
+  %u = llvm.mlir.poison : vector<8xi64>
+  %m = llvm.shufflevector %w, %u [1, -1, 5, 7] : vector<8xi64>
+  llvm.return %m : vector<4xi64>
+}
+
+// CHECK-LABEL: @stores
+// CHECK:     llvm.call_intrinsic "llvm.aarch64.neon.st3"
+// CHECK-NOT: llvm.call_intrinsic
+// CHECK:     llvm.store volatile
+llvm.func @stores(%p: !llvm.ptr, %a: vector<4xi32>, %b: vector<4xi32>) {
+  %w = llvm.shufflevector %a, %b [0, 2, 4, 1, 3, -1] : vector<4xi32>
+  llvm.store %w, %p : vector<6xi32>, !llvm.ptr
+  %v = llvm.shufflevector %a, %b [0, 2, 4, 1, 3, 5] : vector<4xi32>
+  llvm.store volatile %v, %p : vector<6xi32>, !llvm.ptr
+  llvm.return
+}
