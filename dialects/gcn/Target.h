@@ -21,6 +21,9 @@ llvm::ArrayRef<Chip> getChips();
 /// What the code assumes of a mode in which the device may be.
 enum class Setting : uint8_t { Unsupported, Any, Off, On };
 
+/// The bits of a mach::StateSet.
+constexpr mach::StateSet kExecState = 1, kModeState = 2;
+
 class Target final : public mach::TargetInfo {
 public:
   /// Null after an error.
@@ -47,6 +50,8 @@ public:
   unsigned getFreeUnits(mach::FuncOp func, unsigned bank, unsigned used) const override;
   unsigned getOccupancy(mach::FuncOp func, llvm::ArrayRef<unsigned> units) const override;
   mach::Footprint getFootprint(mach::InstOp inst) const override;
+  mach::StateSet getStateWrites(mlir::Operation *op) const override;
+  mach::StateSet getStateReads(mlir::Operation *op) const override;
   llvm::ArrayRef<mach::FormRef> getCopyInstructions() const override { return copyInstructions; }
   mlir::Value buildFlagSave(mach::InstBuilder &builder, mlir::Value flag) const override;
   mlir::Value buildFlagRestore(mach::InstBuilder &builder, mlir::Value saved,

@@ -102,6 +102,8 @@ InstOp InstBuilder::replace(InstOp old, FormRef variant, ValueRange operands) {
   llvm::append_range(all, old->getOperands().drop_front(old.getSources().size()));
   InstOp inst = build(variant, old->getResultTypes(), all, fields, old->getSuccessors());
   inst.getProperties().successorOperands = old.getProperties().successorOperands;
+  inst.getProperties().implicitUses = old.getProperties().implicitUses;
+  inst.getProperties().implicitDefs = old.getProperties().implicitDefs;
   inst.setAccess(old.getAccess());
   old->replaceAllUsesWith(inst);
   old->erase();

@@ -15,7 +15,8 @@ void InstProperties::reset(FormRef to) {
 
 bool InstProperties::operator==(const InstProperties &other) const {
   return variant.form == other.variant.form && fields == other.fields &&
-         successorOperands == other.successorOperands && access == other.access;
+         successorOperands == other.successorOperands && access == other.access &&
+         implicitUses == other.implicitUses && implicitDefs == other.implicitDefs;
 }
 
 void InstOp::setFieldById(unsigned id, int32_t value) {
@@ -36,9 +37,12 @@ bool InstOp::isObservable() {
          has(Flag::IsExit) || getAccess() == Access::Volatile;
 }
 
-bool InstOp::isPure() { return !isObservable() && !has(Flag::ReadsLanes) && !has(Flag::MayLoad); }
+bool InstOp::isPure() {
+  return !isObservable() && !has(Flag::ReadsLanes) && !has(Flag::MayLoad) &&
+         !hasImplicitRegisters();
+}
 
 bool InstOp::isMove() {
-  return has(Flag::IsMove) && hasDefaultFields() &&
+  return has(Flag::IsMove) && hasDefaultFields() && !hasImplicitRegisters() &&
          haveSameShape((*this)->getOperand(0).getType(), (*this)->getResult(0).getType());
 }

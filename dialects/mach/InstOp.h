@@ -26,6 +26,8 @@ struct InstProperties {
   /// For a branch, how many operands go to each successor.
   std::array<int32_t, 2> successorOperands{};
   Access access = Access::Plain;
+  /// How many operands and results follow those that the form describes.
+  uint8_t implicitUses = 0, implicitDefs = 0;
 
   /// Selects a variant, with default fields.
   void reset(FormRef to);
@@ -92,14 +94,27 @@ public:
   Access getAccess() { return getProperties().access; }
   void setAccess(Access access) { getProperties().access = access; }
 
-  /// The operands that the table describes: all but those passed to successors.
+  /// The operands that the table describes.
   mlir::OperandRange getSources() {
     return (*this)->getOperands().take_front(getForm().operands.size());
   }
 
+  /// Registers that the op reads or writes beyond those of its form, and that its text does not
+  /// name. Any bank and width will do. An op that has some is never pure.
+  mlir::OperandRange getImplicitUses() {
+    return (*this)->getOperands().slice(getForm().operands.size(), getProperties().implicitUses);
+  }
+  mlir::ResultRange getImplicitDefs() {
+    return (*this)->getResults().take_back(getProperties().implicitDefs);
+  }
+  bool hasImplicitRegisters() {
+    return getProperties().implicitUses != 0 || getProperties().implicitDefs != 0;
+  }
+
   /// Whether the op must stay although nothing uses its results.
   bool isObservable();
-  /// Whether the results depend on the operands alone, wherever the op stands.
+  /// Whether the results depend on the operands alone, wherever the op stands. In a function that
+  /// writes the lane mask or a mode, ImplicitState must be asked as well.
   bool isPure();
   /// Whether the op copies its operand to its first result within one bank.
   bool isMove();

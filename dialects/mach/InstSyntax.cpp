@@ -5,6 +5,9 @@
 using namespace mlir;
 using namespace lathe::mach;
 
+static constexpr StringLiteral kImplicitUses = "implicit_uses";
+static constexpr StringLiteral kImplicitDefs = "implicit_defs";
+
 static const Form *findVariant(const Row &row, StringRef keyword) {
   const Form *form = llvm::find_if(row.forms, [&](const Form &f) { return f.variant == keyword; });
   return form == row.forms.end() ? nullptr : form;
@@ -95,9 +98,26 @@ static ParseResult parseFields(OpAsmParser &parser, InstProperties &properties) 
     else if (parseFieldValue(parser, form.fields[index], properties.fields[index]))
       return failure();
   }
+  return success();
+}
+
+static ParseResult parseImplicit(OpAsmParser &parser, InstProperties &properties,
+                                 SmallVectorImpl<Value> &uses, SmallVectorImpl<Type> &defs) {
   SMLoc loc = parser.getCurrentLocation();
-  if (!isBare(form) && succeeded(parser.parseOptionalKeyword(&word)))
-    return parser.emitError(loc, "has no variant or field named '") << word << "'";
+  SmallVector<OpAsmParser::UnresolvedOperand> operands;
+  SmallVector<Type> types;
+  if (succeeded(parser.parseOptionalKeyword(kImplicitUses)) &&
+      (parser.parseLParen() || parser.parseOperandList(operands) ||
+       parser.parseColonTypeList(types) || parser.parseRParen() ||
+       parser.resolveOperands(operands, types, loc, uses)))
+    return failure();
+  if (succeeded(parser.parseOptionalKeyword(kImplicitDefs)) &&
+      (parser.parseLParen() || parser.parseTypeList(defs) || parser.parseRParen()))
+    return failure();
+  if (std::max(uses.size(), defs.size()) > UINT8_MAX)
+    return parser.emitError(loc, "has more than 255 implicit operands or results");
+  properties.implicitUses = uses.size();
+  properties.implicitDefs = defs.size();
   return success();
 }
 
@@ -107,17 +127,22 @@ ParseResult lathe::mach::detail::parseInstruction(OpAsmParser &parser, Operation
     return failure();
   const Form &form = *properties.variant.form;
   SmallVector<OpAsmParser::UnresolvedOperand> sources;
-  if ((!isBare(form) && parser.parseOperandList(sources)) || parseFields(parser, properties))
+  SmallVector<Value> others;
+  SmallVector<Type> implicitDefs;
+  if ((!isBare(form) && parser.parseOperandList(sources)) || parseFields(parser, properties) ||
+      parseImplicit(parser, properties, others, implicitDefs))
     return failure();
+  SMLoc loc = parser.getCurrentLocation();
+  if (StringRef word; !isBare(form) && succeeded(parser.parseOptionalKeyword(&word)))
+    return parser.emitError(loc, "has no variant or field named '") << word << "'";
 
-  SmallVector<Value> forwarded;
   for (unsigned index = 0; form.has(Flag::IsBranch) && index < 2; ++index) {
     SmallVector<Value> values;
     if ((index == 1 && parser.parseComma()) ||
         parser.parseSuccessorAndUseList(state.successors.emplace_back(), values))
       return failure();
     properties.successorOperands[index] = static_cast<int32_t>(values.size());
-    forwarded.append(values);
+    others.append(values);
   }
 
   if (parser.parseOptionalAttrDict(state.attributes))
@@ -129,7 +154,8 @@ ParseResult lathe::mach::detail::parseInstruction(OpAsmParser &parser, Operation
       return failure();
     state.addTypes(type.getResults());
   }
-  state.addOperands(forwarded);
+  state.addOperands(others);
+  state.addTypes(implicitDefs);
   return success();
 }
 
@@ -150,6 +176,11 @@ void lathe::mach::detail::printInstruction(InstOp inst, OpAsmPrinter &printer) {
   }
   if (inst.getAccess() != Access::Plain)
     printer << ' ' << getKeyword(inst.getAccess());
+  if (OperandRange uses = inst.getImplicitUses(); !uses.empty())
+    printer << ' ' << kImplicitUses << '(' << uses << " : " << uses.getTypes() << ')';
+  ResultRange defs = inst.getImplicitDefs();
+  if (!defs.empty())
+    printer << ' ' << kImplicitDefs << '(' << defs.getTypes() << ')';
   for (auto [index, successor] : llvm::enumerate(inst->getSuccessors())) {
     printer << (index == 0 ? " " : ", ");
     auto branch = cast<BranchOpInterface>(*inst);
@@ -159,7 +190,8 @@ void lathe::mach::detail::printInstruction(InstOp inst, OpAsmPrinter &printer) {
   printer.printOptionalAttrDict(inst->getDiscardableAttrDictionary().getValue());
   if (!isBare(form)) {
     printer << " : ";
-    printer.printFunctionalType(inst.getSources().getTypes(), inst->getResultTypes());
+    printer.printFunctionalType(inst.getSources().getTypes(),
+                                inst->getResults().drop_back(defs.size()).getTypes());
   }
 }
 
@@ -180,6 +212,10 @@ DictionaryAttr lathe::mach::detail::toAttribute(MLIRContext *context,
   }
   if (properties.access != Access::Plain)
     list.append("access", builder.getStringAttr(getKeyword(properties.access)));
+  if (properties.implicitUses != 0)
+    list.append(kImplicitUses, builder.getI32IntegerAttr(properties.implicitUses));
+  if (properties.implicitDefs != 0)
+    list.append(kImplicitDefs, builder.getI32IntegerAttr(properties.implicitDefs));
   if (form.has(Flag::IsBranch))
     list.append(kSuccessorOperands, builder.getDenseI32ArrayAttr(properties.successorOperands));
   return list.getDictionary(context);
@@ -194,6 +230,14 @@ static bool setProperty(InstProperties &properties, StringRef name, Attribute va
     std::optional<Access> access = text ? findAccess(text) : std::nullopt;
     properties.access = access.value_or(Access::Plain);
     return access.has_value();
+  }
+  if (name == kImplicitUses || name == kImplicitDefs) {
+    auto count = dyn_cast<IntegerAttr>(value);
+    if (!count || !count.getValue().isIntN(8))
+      return false;
+    (name == kImplicitUses ? properties.implicitUses : properties.implicitDefs) =
+        count.getValue().getZExtValue();
+    return true;
   }
   if (name == lathe::mach::detail::kSuccessorOperands) {
     auto counts = dyn_cast<DenseI32ArrayAttr>(value);

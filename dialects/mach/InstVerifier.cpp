@@ -54,16 +54,24 @@ std::string FormChecker::describe(const OperandDesc &desc) {
 
 std::string FormChecker::checkCounts() {
   std::array<int32_t, 2> forwarded = inst.getProperties().successorOperands;
-  int64_t sources = int64_t(inst->getNumOperands()) - forwarded[0] - forwarded[1];
+  int64_t sources = int64_t(inst->getNumOperands()) - forwarded[0] - forwarded[1] -
+                    inst.getProperties().implicitUses;
   if (sources != static_cast<int64_t>(form.operands.size()))
     return llvm::formatv("takes {0} operands, not {1}", form.operands.size(), sources);
-  size_t results = inst->getNumResults();
+  size_t implicitDefs = inst.getProperties().implicitDefs;
+  if (implicitDefs != 0 && inst->getNumResults() != form.results.size() + implicitDefs)
+    return llvm::formatv("must have all its {0} results before the implicit ones",
+                         form.results.size());
+  size_t results = inst->getNumResults() - implicitDefs;
   bool omitsLast = results + 1 == form.results.size() && form.results.back().optional;
   if (results != form.results.size() && !omitsLast)
     return llvm::formatv("has {0} results, not {1}", form.results.size(), results);
   unsigned successors = form.has(Flag::IsBranch) ? 2 : 0;
   if (inst->getNumSuccessors() != successors)
     return llvm::formatv("has {0} successors, not {1}", successors, inst->getNumSuccessors());
+  if (!llvm::all_of(inst.getImplicitUses().getTypes(), llvm::IsaPred<RegType>) ||
+      !llvm::all_of(inst.getImplicitDefs().getTypes(), llvm::IsaPred<RegType>))
+    return "can have only registers as implicit operands and results";
   return {};
 }
 

@@ -59,6 +59,10 @@ struct Footprint {
   int32_t offset = 0, bytes = 0;
 };
 
+/// A bit for each piece of state that instructions use without a value for it, such as the lane
+/// mask or the rounding mode. The target numbers them.
+using StateSet = uint8_t;
+
 class TargetInfo {
 public:
   virtual ~TargetInfo();
@@ -132,6 +136,10 @@ public:
                                         llvm::ArrayRef<unsigned> slots) const {
     return 0;
   }
+  /// The implicit state that an op writes, and that it reads. One that writes a part reads the
+  /// whole. An instruction that writes some has no other side effect. Passes ask ImplicitState.
+  virtual StateSet getStateWrites(mlir::Operation *op) const { return 0; }
+  virtual StateSet getStateReads(mlir::Operation *op) const { return 0; }
   virtual bool isPreservedByCall(unsigned bank, unsigned unit) const { return false; }
   /// The same for any bank.
   bool survivesCall(unsigned bank, unsigned unit) const {

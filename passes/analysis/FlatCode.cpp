@@ -112,9 +112,17 @@ void FlatCode::constrain(Step &step) {
 
   if (auto inst = dyn_cast<InstOp>(op)) {
     const Form &form = target.getForm(inst);
-    for (Ref &use : uses)
-      apply(use, form.operands[use.index]);
+    for (Ref &use : uses) {
+      if (use.index < form.operands.size())
+        apply(use, form.operands[use.index]);
+      else
+        use.align = target.getTupleAlignment(use.bank, use.units);
+    }
     for (auto [defIndex, def] : llvm::enumerate(defs)) {
+      if (def.index >= form.results.size()) {
+        def.align = target.getTupleAlignment(def.bank, def.units);
+        continue;
+      }
       apply(def, form.results[def.index]);
       for (auto [useIndex, use] : llvm::enumerate(uses))
         if (static_cast<int>(use.index) == form.results[def.index].tiedTo) {

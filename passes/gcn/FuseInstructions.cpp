@@ -6,6 +6,7 @@
 #include "dialects/gcn/Encoding.h"
 #include "dialects/gcn/Moves.h"
 #include "dialects/gcn/Target.h"
+#include "passes/analysis/ImplicitState.h"
 #include "passes/gcn/Passes.h"
 
 using namespace mlir;
@@ -51,7 +52,7 @@ static constexpr std::pair<Opcode, Opcode> kHighStores[] = {
 };
 
 static bool isPlain(mach::InstOp inst) {
-  return inst.hasDefaultFields() && !inst.getForm().hasTrait(Trait::dpp);
+  return inst.hasDefaultFields() && inst.isPure();
 }
 
 /// A shift's amount comes last.
@@ -106,7 +107,11 @@ struct FuseInstructions : impl::GcnFuseInstructionsBase<FuseInstructions> {
     if (!target || failed(mach::requireStage(func, getArgument(), mach::Stage::Virtual)))
       return signalPassFailure();
     mach::InstBuilder builder(func, *target);
+    // Other lanes do not matter to a fused pair, but the mode between its halves would.
+    mach::ImplicitState state(func, *target);
     func.walk([&](mach::InstOp inst) {
+      if ((state.getReads(inst) & kModeState) != 0)
+        return;
       if (inst.has(mach::Flag::MayStore))
         return fuseStore(builder, inst);
       for (const Fusion &fusion : kFusions) {

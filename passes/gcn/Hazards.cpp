@@ -28,6 +28,7 @@ static constexpr InstClass kDot = {setOf(Trait::dot)};
 static constexpr InstClass kAgprRead = {setOf(Trait::agpr_read)};
 static constexpr InstClass kAgprWrite = {setOf(Trait::agpr_write)};
 static constexpr InstClass kAgprMove = {kAgprRead.anyOf | kAgprWrite.anyOf};
+static constexpr InstClass kHardwareReg = {setOf(Trait::hardware_register)};
 static constexpr InstClass kMfma = {setOf(Trait::mfma)};
 // Matrix instructions by their inputs: f32, f64, or any narrower type.
 static constexpr InstClass kMfmaF32 = {setOf(Trait::mfma_f32)};
@@ -103,6 +104,7 @@ static constexpr Hazard kHazards[] = {
   // only after a VALU write of what the memory instruction reads.
   {kAgprMove,       T::Exec,          kMemory,       T::Exec,              {0, 1, 0, 0, 0}},
   {kMfmaF64,        T::Exec,          kMemory,       T::Exec,              {0, 0, 2, 0, 0}},
+  {kHardwareReg,    T::Exec,          kHardwareReg,  T::Exec,              {2, 2, 2, 2, 2}},
   {kMfmaF64,        T::Exec,          kFmaF64,       T::Exec,              {0, 0, 2, 2, 2}},
 };
 // clang-format on

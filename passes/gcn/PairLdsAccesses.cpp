@@ -38,6 +38,7 @@ static const PairRow *findRow(mach::InstOp inst) {
   const auto *row = llvm::find_if(kPairs, [&](const PairRow &r) { return inst.is(r.single); });
   auto isPinned = [](Type type) { return cast<mach::RegType>(type).isAssigned(); };
   if (row == std::end(kPairs) || inst.getAccess() != mach::Access::Plain ||
+      inst.hasImplicitRegisters() ||
       llvm::any_of(inst->getResultTypes(), isPinned) ||
       llvm::any_of(inst->getOperandTypes(), isPinned))
     return nullptr;
@@ -96,8 +97,9 @@ static void pairAccesses(mach::InstBuilder &builder, Block &block) {
       continue;
     }
     const mach::Form &form = inst.getForm();
-    bool orders =
-        inst.has(mach::Flag::HasSideEffects) || inst.getAccess() == mach::Access::Volatile;
+    bool orders = inst.has(mach::Flag::HasSideEffects) ||
+                  inst.getAccess() == mach::Access::Volatile ||
+                  builder.getTarget().getStateWrites(inst) != 0;
     if (!orders && !form.hasTrait(Trait::ds) && !form.hasTrait(Trait::flat))
       continue;
     const PairRow *row = findRow(inst);

@@ -9,6 +9,8 @@
 #include "mlir/IR/Dominance.h"
 #include "passes/analysis/Flags.h"
 #include "passes/analysis/FlowGraph.h"
+#include "passes/analysis/ImplicitState.h"
+#include "passes/mach/DeadCode.h"
 #include "passes/mach/Passes.h"
 #include "passes/mach/Reshape.h"
 
@@ -23,11 +25,6 @@ using namespace lathe::mach;
 static bool isPinned(Value value) {
   auto type = dyn_cast<RegType>(value.getType());
   return type && type.isAssigned();
-}
-
-static bool isParameter(Value value) {
-  Operation *op = value.getDefiningOp();
-  return op ? op->getNumRegions() != 0 : !value.getParentBlock()->isEntryBlock();
 }
 
 /// Replaces each block argument that only ever receives one value, or itself.
@@ -83,8 +80,11 @@ struct SameComputation : llvm::DenseMapInfo<Operation *> {
 
 class Merger {
 public:
-  Merger(FuncOp func, const TargetInfo &target) : target(target), builder(func, target) {}
+  Merger(FuncOp func, const TargetInfo &target, const ImplicitState &state)
+      : target(target), state(state), builder(func, target) {}
   void visit(Operation *op);
+  /// Implicit state may have changed, so the ops that read it so far cannot stand for later ones.
+  void forgetReaders();
 
 private:
   /// A simpler value for a pack or an extract, or null.
@@ -94,10 +94,13 @@ private:
   bool mayCrossBlocks(Operation *op) const;
 
   const TargetInfo &target;
+  const ImplicitState &state;
   InstBuilder builder;
   DominanceInfo dominance;
   /// The last op that made each computation.
   llvm::DenseSet<Operation *, SameComputation> computed;
+  /// Those of them that read implicit state, since it was last written.
+  SmallVector<Operation *> readers;
 };
 
 } // namespace
@@ -154,10 +157,20 @@ void Merger::visit(Operation *op) {
   merge(op);
 }
 
+void Merger::forgetReaders() {
+  for (Operation *reader : readers)
+    computed.erase(reader);
+  readers.clear();
+}
+
 void Merger::merge(Operation *op) {
+  if (state.getWrites(op) != 0)
+    return forgetReaders();
   if (!canMerge(op))
     return;
   auto [entry, isNew] = computed.insert(op);
+  if (isNew && state.getReads(op) != 0)
+    readers.push_back(op);
   if (isNew)
     return;
   Operation *earlier = *entry;
@@ -170,68 +183,6 @@ void Merger::merge(Operation *op) {
   }
 }
 
-static bool isObservable(Operation *op) {
-  if (auto inst = dyn_cast<InstOp>(op); inst && inst.isObservable())
-    return true;
-  if (auto assembly = dyn_cast<InlineAsmOp>(op))
-    return assembly.isObservable();
-  if (isName(op))
-    return false;
-  return !isa<InstOp, ParallelCopyOp>(op);
-}
-
-static void removeDeadCode(FuncOp func, const TargetInfo &target) {
-  llvm::DenseSet<Value> live;
-  SmallVector<Value> pending;
-  auto need = [&](Value value) {
-    if (live.insert(value).second)
-      pending.push_back(value);
-  };
-  auto mustStay = [&](Operation *op) {
-    return isObservable(op) || (!isName(op) && llvm::any_of(op->getResults(), [&](Value result) {
-             return target.isReserved(getRegType(result));
-           }));
-  };
-  func.getBody().walk([&](Operation *op) {
-    if (mustStay(op))
-      llvm::for_each(getOwnOperands(op), need);
-  });
-  while (!pending.empty()) {
-    Value value = pending.pop_back_val();
-    if (isParameter(value))
-      for (OpOperand *operand : getIncoming(value))
-        need(operand->get());
-    else if (Operation *op = value.getDefiningOp())
-      llvm::for_each(op->getOperands(), need);
-  }
-
-  auto findDead = [&](ValueRange values) {
-    llvm::BitVector dead(values.size());
-    for (auto [index, value] : llvm::enumerate(values))
-      dead[index] = !live.contains(value);
-    return dead;
-  };
-  SmallVector<Operation *> deadOps;
-  SmallVector<std::pair<Operation *, llvm::BitVector>> regionOps;
-  func.walk([&](Block *block) {
-    if (!block->isEntryBlock())
-      eraseArguments(*block, findDead(block->getArguments()));
-    for (Operation &op : *block) {
-      if (op.getNumRegions() != 0)
-        regionOps.emplace_back(&op, findDead(op.getResults()));
-      else if (!mustStay(&op) &&
-               llvm::none_of(op.getResults(), [&](Value v) { return live.contains(v); }))
-        deadOps.push_back(&op);
-    }
-  });
-  for (auto &[op, results] : regionOps)
-    eraseResults(op, results);
-  for (Operation *op : deadOps) {
-    op->dropAllUses();
-    op->erase();
-  }
-}
-
 namespace {
 struct CleanupPass : lathe::mach::impl::CleanupBase<CleanupPass> {
   void runOnOperation() override {
@@ -241,12 +192,15 @@ struct CleanupPass : lathe::mach::impl::CleanupBase<CleanupPass> {
       return signalPassFailure();
     eraseUnreachableBlocks(func);
     forwardArguments(func);
-    Merger merger(func, *target);
+    ImplicitState state(func, *target);
+    Merger merger(func, *target, state);
     FlowGraph graph(func);
-    for (const FlowGraph::Node &node : graph.getNodes())
+    for (const FlowGraph::Node &node : graph.getNodes()) {
       for (Operation *op = node.first; op != node.last;)
         merger.visit(std::exchange(op, op->getNextNode()));
-    removeDeadCode(func, *target);
+      merger.forgetReaders();
+    }
+    removeDeadCode(func, *target, state);
   }
 };
 } // namespace

@@ -7,6 +7,7 @@
 
 #include "passes/analysis/Budget.h"
 #include "passes/analysis/Flags.h"
+#include "passes/analysis/ImplicitState.h"
 #include "passes/analysis/Liveness.h"
 #include "passes/mach/Passes.h"
 #include "passes/mach/Reshape.h"
@@ -31,6 +32,7 @@ private:
 
   const FlowGraph &graph;
   const TargetInfo &target;
+  ImplicitState state;
   Pressure limits = {};
   /// By header: the loop's peak, and how much of it was hoisted out of this very loop.
   std::vector<Pressure> peaks, hoisted;
@@ -41,7 +43,7 @@ private:
 } // namespace
 
 Hoister::Hoister(FuncOp func, const FlowGraph &graph, const TargetInfo &target)
-    : graph(graph), target(target), hoisted(graph.size()),
+    : graph(graph), target(target), state(func, target), hoisted(graph.size()),
       preheaders(graph.size(), FlowGraph::kNone) {
   FlatCode code(graph, target);
   peaks = Liveness(code).getNodePressure();
@@ -70,7 +72,7 @@ Hoister::Hoister(FuncOp func, const FlowGraph &graph, const TargetInfo &target)
 
 bool Hoister::isMovable(Operation *op) const {
   auto inst = dyn_cast<InstOp>(op);
-  if (inst ? !inst.isPure() || inst.has(Flag::WritesAllLanes)
+  if (inst ? !inst.isPure() || inst.has(Flag::WritesAllLanes) || state.involves(op)
            : !isa<ImmOp, SymbolOp, UndefOp, ExtractOp, PackOp>(op))
     return false;
   auto isSpecial = [&](Value value) {

@@ -42,6 +42,7 @@ def LaneSelect : Trait<"lane_select">;
 def DivFmas : Trait<"div_fmas">;
 def AgprRead : Trait<"agpr_read">;
 def AgprWrite : Trait<"agpr_write">;
+def HardwareRegister : Trait<"hardware_register">;
 def Barrier : Trait<"barrier">;
 // Harmful, or meaningless, when no lane is active.
 def NeedsLanes : Trait<"needs_lanes">;

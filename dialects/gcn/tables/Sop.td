@@ -146,3 +146,14 @@ let traits = [Barrier, NeedsLanes] in
 def : Sop<"s_barrier", ControlForm<>, [HasSideEffects]>;
 let traits = [NeedsLanes] in
 def : Sop<"s_trap", ControlForm<[Field<"id", 0, 255>], " $id">, [HasSideEffects]>;
+
+// `hwreg(id, offset, size)` is `size` bits of a hardware register. MODE is number 1.
+class HardwareRegisterForm<dag results, dag operands, string before, string after, int size = 4>
+    : Form<"", results, operands, "$name " # before # "hwreg($id, $offset, $size)" # after> {
+  let fields = [Field<"id", 0, 63>, Field<"offset", 0, 31>, Field<"size", 1, 32>];
+  let flags = [HasSideEffects];
+  let traits = [Salu, HardwareRegister, NeedsLanes];
+  let bytes = size;
+}
+def : Sop<"s_getreg_b32", HardwareRegisterForm<(outs S32:$dst), (ins), "$dst, ", "">>;
+def : Sop<"s_setreg_b32", HardwareRegisterForm<(outs), (ins S32:$src0), "", ", $src0">>;

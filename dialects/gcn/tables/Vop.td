@@ -8,11 +8,18 @@ let flags = [IsMove] in {
   def MOV64 : E64<"_e64", I64, [I64]>;
   def MOV64_SHORT : E32<I64, [I64]>;
 }
+// The inactive lanes of the result are those of `old`.
+def MOV32_MERGE : Form<"merge", (outs V32:$dst), (ins I32.src:$src0, V32:$old),
+                       "${name}_e32 $dst, $src0"> {
+  let ties = [Tie<"dst", "old">];
+  let flags = [ReadsLanes];
+  let traits = [Valu, TakesLiteral];
+}
 def SWAP : Form<"", (outs V32:$first, V32:$second), (ins V32:$a, V32:$b), "$name $a, $b"> {
   let ties = [Tie<"first", "a">, Tie<"second", "b">];
   let traits = [Valu];
 }
-def : Vop<"mov_b32", [MOV32, MOV32_SHORT, DppForm<[I32]>]>;
+def : Vop<"mov_b32", [MOV32, MOV32_SHORT, DppForm<[I32]>, MOV32_MERGE]>;
 let needs = [HasMovB64] in
 def : Vop<"mov_b64", [MOV64, MOV64_SHORT]>;
 def : Vop<"swap_b32", [SWAP], [IsSwap]>;

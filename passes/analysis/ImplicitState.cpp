@@ -1,0 +1,8 @@
+#include "passes/analysis/ImplicitState.h"
+
+using namespace mlir;
+using namespace lathe::mach;
+
+ImplicitState::ImplicitState(FuncOp func, const TargetInfo &target) : target(target) {
+  func.getBody().walk([&](Operation *op) { written |= target.getStateWrites(op); });
+}
