@@ -30,6 +30,7 @@ Address gcn::getAddress(GcnSelector &s, Value pointer) {
   if (std::optional<int64_t> constant = mach::matchImm(address.base)) {
     address.offset = *constant;
     address.base = s.emit.word(0);
+    address.isBaseUnsigned = true;
   }
   return address;
 }
@@ -248,6 +249,10 @@ static LogicalResult selectGep(GcnSelector &s, LLVM::GEPOp gep) {
       if (s.emit.areScalar(s.get(term.index)) != scalar)
         continue;
       address.isWordAligned &= term.scale % 4 == 0;
+      // A few such terms cannot add up to a negative number.
+      if (address.space == Space::PRIVATE_ADDRESS)
+        address.isBaseUnsigned &=
+            llvm::isUInt<24>(llvm::SaturatingMultiply(getHighestIndex(s, term), term.scale));
       if (width == 64)
         addWideTerm(s, address, term);
       else
@@ -278,6 +283,16 @@ static LogicalResult selectGlobal(GcnSelector &s, LLVM::AddressOfOp op) {
       s.emit.inst(O::s_load_dwordx2, s.emit({O::s_address_of, Variant::got}, symbol));
   load.setAccess(mach::Access::Invariant);
   return s.define(op, load->getResult(0));
+}
+
+static LogicalResult selectVariable(GcnSelector &s, LLVM::AllocaOp op) {
+  if (getSpace(op) != Space::PRIVATE_ADDRESS)
+    return GcnSelector::refuse(op) << "a variable must be in address space 5";
+  std::optional<unsigned> address = s.kernel.getPrivateAddress(op);
+  if (!address)
+    return GcnSelector::refuse(op) << "a variable must have a constant size, and be made in the "
+                                      "kernel's entry block";
+  return s.define(op, s.emit.word(*address));
 }
 
 static bool isSegment(unsigned space) {
@@ -324,6 +339,8 @@ Selected gcn::selectPointer(GcnSelector &s, Operation *op) {
     return selectGep(s, gep);
   if (auto name = dyn_cast<LLVM::AddressOfOp>(op))
     return selectGlobal(s, name);
+  if (auto variable = dyn_cast<LLVM::AllocaOp>(op))
+    return selectVariable(s, variable);
   if (auto cast = dyn_cast<LLVM::AddrSpaceCastOp>(op))
     return selectSpaceCast(s, cast);
   if (isa<LLVM::PtrToIntOp, LLVM::IntToPtrOp>(op) &&

@@ -23,6 +23,8 @@ struct Address {
   bool isReadOnly = false;
   /// `base` is a multiple of 4.
   bool isWordAligned = false;
+  /// A 32-bit `base` is known not to be negative.
+  bool isBaseUnsigned = false;
 };
 
 Address getAddress(GcnSelector &s, mlir::Value pointer);

@@ -155,6 +155,19 @@ LogicalResult gcn::selectKernelArguments(GcnSelector &s) {
   return success();
 }
 
+void gcn::setUpScratch(GcnSelector &s) {
+  if (!s.kernel.has(Input::scratch_buffer))
+    return;
+  Emitter &emit = s.emit;
+  Value waveOffset = emit.widen(s.kernel.getInput(Input::scratch_wave_offset), /*isSigned=*/false);
+  SmallVector<Value, 4> words = emit.split(s.kernel.getInput(Input::scratch_buffer), kDescriptorUnits);
+  llvm::copy(emit.split(emit.add64(emit.join({words[0], words[1]}), waveOffset), 2), words.begin());
+  s.scratchDescriptor = emit.join(words);
+  if (s.kernel.has(Input::flat_scratch_init))
+    s.builder.instWithTypes(O::s_mov_b64, s.target.getType(Bank::sgpr, 2, kFlatScratch),
+                            emit.add64(s.kernel.getInput(Input::flat_scratch_init), waveOffset));
+}
+
 static Value selectWorkItemId(GcnSelector &s, Operation *op, Input input) {
   constexpr unsigned kIdBits = 10;
   unsigned dimension = input == Input::workitem_id_x ? 0 : input == Input::workitem_id_y ? 1 : 2;

@@ -2,6 +2,7 @@
 
 #include "dialects/gcn/Limits.h"
 #include "passes/prepare/Intrinsics.h"
+#include "passes/prepare/Patterns.h"
 #include "llvm/ADT/FloatingPointMode.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -164,6 +165,35 @@ LogicalResult KernelInterface::layOutLds(SmallVector<LLVM::GlobalOp> globals,
   return success();
 }
 
+void KernelInterface::layOutPrivateMemory(LLVM::LLVMFuncOp source, prepare::TypeLayout &layout) {
+  uint64_t end = 0;
+  for (auto variable : source.front().getOps<LLVM::AllocaOp>()) {
+    std::optional<APInt> count = prepare::matchInteger(variable.getArraySize());
+    if (!count)
+      continue;
+    Type type = variable.getElemType();
+    uint64_t size = llvm::SaturatingMultiply(count->getLimitedValue(), layout.getAllocSize(type));
+    uint64_t declared = variable.getAlignment().value_or(0);
+    end = llvm::alignTo(end, declared != 0 ? declared : layout.getAlignment(type));
+    privateAddresses[variable] = end;
+    end = std::min<uint64_t>(llvm::SaturatingAdd(end, size), INT32_MAX);
+  }
+  privateSize = llvm::alignTo(end, 4);
+  if (hasPrivateMemory && !target->has(Feature::architected_scratch))
+    inputs |= Input::scratch_buffer | Input::scratch_wave_offset |
+              (hasPrivateCast ? Input::flat_scratch_init : Input::none);
+}
+
+std::optional<unsigned> KernelInterface::getPrivateAddress(LLVM::AllocaOp variable) const {
+  auto found = privateAddresses.find(variable);
+  return found == privateAddresses.end() ? std::nullopt : std::optional(found->second);
+}
+
+static bool isPrivatePointer(Type type) {
+  auto pointer = dyn_cast<LLVM::LLVMPointerType>(type);
+  return pointer && pointer.getAddressSpace() == Space::PRIVATE_ADDRESS;
+}
+
 /// The bytes of the hidden arguments that the kernel loads, or nothing if a pointer escapes.
 static std::optional<std::bitset<kHiddenArgsSize>> findHiddenBytes(ArrayRef<Value> pointers,
                                                                    prepare::TypeLayout &layout) {
@@ -203,7 +233,8 @@ void KernelInterface::addHiddenArguments(LLVM::LLVMFuncOp source, ArrayRef<Value
 }
 
 LogicalResult KernelInterface::analyze(LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
-                                       const SymbolTable &symbols) {
+                                       const SymbolTable &symbols, const mach::TargetInfo &machine) {
+  target = &machine;
   if (source.getCConv() != LLVM::CConv::AMDGPU_KERNEL)
     return emitError(source.getLoc())
            << "'" << source.getName() << "' is no kernel, and only kernels are supported on GCN";
@@ -215,6 +246,12 @@ LogicalResult KernelInterface::analyze(LLVM::LLVMFuncOp source, prepare::TypeLay
   llvm::SmallSetVector<LLVM::GlobalOp, 4> ldsGlobals;
   SmallVector<Value> hiddenPointers;
   source.walk([&](Operation *op) {
+    if (isa<LLVM::AllocaOp>(op) ||
+        (isa<LLVM::LoadOp, LLVM::StoreOp, LLVM::AddrSpaceCastOp>(op) &&
+         isPrivatePointer(op->getOperands().back().getType()))) {
+      hasPrivateMemory = true;
+      hasPrivateCast |= isa<LLVM::AddrSpaceCastOp>(op);
+    }
     if (op->use_empty())
       return;
     if (auto name = dyn_cast<LLVM::AddressOfOp>(op)) {
@@ -237,6 +274,8 @@ LogicalResult KernelInterface::analyze(LLVM::LLVMFuncOp source, prepare::TypeLay
   if (failed(layOutLds(llvm::to_vector(ldsGlobals), layout)))
     return failure();
 
+  layOutPrivateMemory(source, layout);
+
   attribute = KernelAttr::getChecked(
       [&] { return emitError(source.getLoc()); }, source.getContext(), inputs, ArrayRef(args),
       argsAlignment, ldsSize, maxSize, ArrayRef(requiredSize),
@@ -244,12 +283,12 @@ LogicalResult KernelInterface::analyze(LLVM::LLVMFuncOp source, prepare::TypeLay
   return success(attribute != nullptr);
 }
 
-LogicalResult KernelInterface::declare(mach::FuncOp func, const mach::TargetInfo &machine,
-                                       LLVM::LLVMFuncOp source) {
+LogicalResult KernelInterface::declare(mach::FuncOp func, LLVM::LLVMFuncOp source) {
   function = func;
-  target = &machine;
-  SmallVector<Type> types = getEntryTypes(machine, inputs);
+  SmallVector<Type> types = getEntryTypes(*target, inputs);
   func->setAttr(kKernelAttrName, attribute);
+  if (privateSize != 0)
+    func->setAttr(kFrameAttrName, FrameAttr::get(func.getContext(), privateSize, 0, 0));
   func.setFunctionType(FunctionType::get(func.getContext(), types, {}));
   for (Type type : types)
     func.front().addArgument(type, func.getLoc());

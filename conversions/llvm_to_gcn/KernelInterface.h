@@ -6,15 +6,14 @@
 
 namespace lathe::gcn {
 
-/// What a kernel asks of its launch: input registers, arguments, LDS and workgroup sizes. It is
+/// What a kernel asks of its launch: input registers, arguments, memory and workgroup sizes. It is
 /// found from the kernel's code. The `amdgpu-no-*` attributes are not to be trusted on kernels.
 class KernelInterface {
 public:
   mlir::LogicalResult analyze(mlir::LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
-                              const mlir::SymbolTable &symbols);
+                              const mlir::SymbolTable &symbols, const mach::TargetInfo &machine);
   /// Gives the function its attributes and its arguments.
-  mlir::LogicalResult declare(mach::FuncOp func, const mach::TargetInfo &machine,
-                              mlir::LLVM::LLVMFuncOp source);
+  mlir::LogicalResult declare(mach::FuncOp func, mlir::LLVM::LLVMFuncOp source);
 
   bool has(Input input) const { return bitEnumContainsAny(inputs, input); }
   /// The argument that holds an input that the kernel has.
@@ -25,6 +24,11 @@ public:
   unsigned getOwnArgsSize() const { return ownArgsSize; }
   unsigned getHiddenArgsOffset() const { return llvm::alignTo(ownArgsSize, 8); }
   unsigned getLdsAddress(mlir::LLVM::GlobalOp global) const { return ldsAddresses.lookup(global); }
+  /// Nothing unless the variable has a constant size and is made once, on entry.
+  std::optional<unsigned> getPrivateAddress(mlir::LLVM::AllocaOp variable) const;
+  bool usesPrivateMemory() const { return hasPrivateMemory; }
+  /// Whether a flat pointer may point to private memory.
+  bool exposesPrivateMemory() const { return hasPrivateCast; }
   unsigned getLdsSize() const { return ldsSize; }
   unsigned getMaxWorkgroupSize(unsigned dimension) const {
     return requiredSize.empty() ? maxSize : requiredSize[dimension];
@@ -36,6 +40,7 @@ private:
   mlir::LogicalResult layOutArguments(mlir::LLVM::LLVMFuncOp source, prepare::TypeLayout &layout);
   mlir::LogicalResult layOutLds(llvm::SmallVector<mlir::LLVM::GlobalOp> globals,
                                 prepare::TypeLayout &layout);
+  void layOutPrivateMemory(mlir::LLVM::LLVMFuncOp source, prepare::TypeLayout &layout);
   void addHiddenArguments(mlir::LLVM::LLVMFuncOp source, llvm::ArrayRef<mlir::Value> pointers,
                           prepare::TypeLayout &layout);
 
@@ -45,6 +50,9 @@ private:
   unsigned argsAlignment = 8;
   llvm::DenseMap<mlir::Operation *, unsigned> ldsAddresses;
   unsigned ldsSize = 0;
+  llvm::DenseMap<mlir::Operation *, unsigned> privateAddresses;
+  unsigned privateSize = 0;
+  bool hasPrivateMemory = false, hasPrivateCast = false;
   unsigned maxSize = 1024;
   llvm::SmallVector<unsigned, 3> requiredSize;
   Denormals f32Denormals = Denormals::keep;

@@ -16,7 +16,7 @@ using O = Opcode;
 namespace {
 /// An instruction for each kind of memory.
 struct BySpace {
-  std::optional<Opcode> global, flat, lds;
+  std::optional<Opcode> global, flat, lds, scratch = {}, buffer = {};
 };
 
 struct TransferRow {
@@ -42,28 +42,30 @@ struct Semantics {
 };
 } // namespace
 
+#define LATHE_TRANSFER(vmem, ds) {O::global_##vmem, O::flat_##vmem, O::ds_##ds, O::scratch_##vmem, O::buffer_##vmem}
 static constexpr TransferRow kTransfers[] = {
     {1,
-     {O::global_load_ubyte, O::flat_load_ubyte, O::ds_read_u8},
-     {O::global_store_byte, O::flat_store_byte, O::ds_write_b8},
-     {O::global_load_sbyte, O::flat_load_sbyte, O::ds_read_i8}},
+     LATHE_TRANSFER(load_ubyte, read_u8),
+     LATHE_TRANSFER(store_byte, write_b8),
+     LATHE_TRANSFER(load_sbyte, read_i8)},
     {2,
-     {O::global_load_ushort, O::flat_load_ushort, O::ds_read_u16},
-     {O::global_store_short, O::flat_store_short, O::ds_write_b16},
-     {O::global_load_sshort, O::flat_load_sshort, O::ds_read_i16}},
+     LATHE_TRANSFER(load_ushort, read_u16),
+     LATHE_TRANSFER(store_short, write_b16),
+     LATHE_TRANSFER(load_sshort, read_i16)},
     {4,
-     {O::global_load_dword, O::flat_load_dword, O::ds_read_b32},
-     {O::global_store_dword, O::flat_store_dword, O::ds_write_b32}},
+     LATHE_TRANSFER(load_dword, read_b32),
+     LATHE_TRANSFER(store_dword, write_b32)},
     {8,
-     {O::global_load_dwordx2, O::flat_load_dwordx2, O::ds_read_b64},
-     {O::global_store_dwordx2, O::flat_store_dwordx2, O::ds_write_b64}},
+     LATHE_TRANSFER(load_dwordx2, read_b64),
+     LATHE_TRANSFER(store_dwordx2, write_b64)},
     {12,
-     {O::global_load_dwordx3, O::flat_load_dwordx3, O::ds_read_b96},
-     {O::global_store_dwordx3, O::flat_store_dwordx3, O::ds_write_b96}},
+     LATHE_TRANSFER(load_dwordx3, read_b96),
+     LATHE_TRANSFER(store_dwordx3, write_b96)},
     {16,
-     {O::global_load_dwordx4, O::flat_load_dwordx4, O::ds_read_b128},
-     {O::global_store_dwordx4, O::flat_store_dwordx4, O::ds_write_b128}},
+     LATHE_TRANSFER(load_dwordx4, read_b128),
+     LATHE_TRANSFER(store_dwordx4, write_b128)},
 };
+#undef LATHE_TRANSFER
 
 #define LATHE_ATOMIC(vmem, ds)                                                                     \
   {O::global_atomic_##vmem, O::flat_atomic_##vmem, O::ds_##ds##32},                                \
@@ -96,8 +98,11 @@ static constexpr AtomicRow kCompareExchange = {AtomicBinOp::xchg, LATHE_ATOMIC(c
 
 static bool isLds(const Address &address) { return address.space == Space::LOCAL_ADDRESS; }
 static bool isFlat(const Address &address) { return address.space == Space::FLAT_ADDRESS; }
+static bool isPrivate(const Address &address) { return address.space == Space::PRIVATE_ADDRESS; }
 
-static std::optional<Opcode> choose(const BySpace &opcodes, const Address &address) {
+static std::optional<Opcode> choose(GcnSelector &s, const BySpace &opcodes, const Address &address) {
+  if (isPrivate(address))
+    return s.scratchDescriptor ? opcodes.buffer : opcodes.scratch;
   return isLds(address) ? opcodes.lds : isFlat(address) ? opcodes.flat : opcodes.global;
 }
 
@@ -140,7 +145,7 @@ template <typename Op>
 static FailureOr<Semantics> getSemantics(GcnSelector &s, Op op, const Address &address, Type type,
                                          AtomicOrdering ordering) {
   if (!llvm::is_contained({Space::FLAT_ADDRESS, Space::GLOBAL_ADDRESS, Space::LOCAL_ADDRESS,
-                           Space::CONSTANT_ADDRESS},
+                           Space::CONSTANT_ADDRESS, Space::PRIVATE_ADDRESS},
                           address.space))
     return GcnSelector::refuse(op) << "address space " << address.space << " is not supported";
   unsigned width = s.getWidth(type);
@@ -153,6 +158,9 @@ static FailureOr<Semantics> getSemantics(GcnSelector &s, Op op, const Address &a
     return semantics;
   if (width > 64 || semantics.alignment < width / 8)
     return GcnSelector::refuse(op) << "an atomic access must be aligned, and of at most 64 bits";
+  if (!isa<LLVM::LoadOp, LLVM::StoreOp>(op.getOperation()) &&
+      (isPrivate(address) || (isFlat(address) && s.kernel.exposesPrivateMemory())))
+    return GcnSelector::refuse(op) << "this may update private memory, which has no atomics";
   FailureOr<Scope> scope = getScope(op, op.getSyncscope());
   if (failed(scope))
     return failure();
@@ -168,9 +176,38 @@ static mach::InstOp mark(mach::InstOp inst, const Address &address, const Semant
   return inst;
 }
 
+/// Only this lane sees its private memory, so no scope applies.
+static mach::InstOp emitPrivateAccess(GcnSelector &s, Opcode opcode, Address address,
+                                      ArrayRef<Value> data, const Semantics &semantics) {
+  // The hardware takes the register for an unsigned number.
+  limitOffset(s, address, 0, address.isBaseUnsigned ? kMaxScratchOffset : 0);
+  bool hasBase = mach::matchImm(address.base) != 0;
+  SmallVector<Value, 4> operands(data);
+  Variant variant = Variant::plain;
+  if (s.scratchDescriptor) {
+    if (hasBase) {
+      variant = Variant::offen;
+      operands.push_back(address.base);
+    }
+    llvm::append_values(operands, s.scratchDescriptor, s.emit.word(0));
+  } else if (!hasBase) {
+    variant = Variant::off;
+  } else if (s.emit.areScalar(address.base)) {
+    variant = Variant::saddr;
+    operands.push_back(address.base);
+  } else {
+    operands.insert(operands.begin(), address.base);
+  }
+  return mark(s.emit.inst({opcode, variant}, operands,
+                          {{Field::offset, address.offset}, {Field::nt, semantics.isNontemporal}}),
+              address, semantics);
+}
+
 /// One vector memory or LDS instruction. `returns` chooses an atomic's variant.
 static mach::InstOp emitAccess(GcnSelector &s, Opcode opcode, Address address, ArrayRef<Value> data,
                                const Semantics &semantics, bool returns = false) {
+  if (isPrivate(address))
+    return emitPrivateAccess(s, opcode, address, data, semantics);
   Emitter &emit = s.emit;
   mach::FormRef variant = returns ? mach::FormRef(opcode, Variant::rtn) : mach::FormRef(opcode);
   const mach::FieldDesc &range = variant.form->fields[variant.form->findField(Field::offset)];
@@ -203,7 +240,10 @@ static Address advance(Address address, unsigned bytes) {
 
 /// The bytes that the next instruction moves. HSA runs kernels in unaligned access mode, but a
 /// misaligned LDS access is slow. Aligned words or pairs are faster; smaller pieces are not.
-static unsigned getPieceSize(const Address &address, unsigned remaining, uint64_t alignment) {
+static unsigned getPieceSize(GcnSelector &s, const Address &address, unsigned remaining, uint64_t alignment) {
+  // The words of different lanes are interleaved, and a buffer access does not step over them.
+  if (isPrivate(address) && s.scratchDescriptor)
+    return std::min(remaining, 4U);
   if (!isLds(address) || alignment < 4 || alignment >= llvm::PowerOf2Ceil(remaining))
     return remaining;
   return std::min<unsigned>(alignment, llvm::bit_floor(remaining));
@@ -243,10 +283,10 @@ static Value loadPieces(GcnSelector &s, const Address &address, unsigned bytes,
   Emitter &emit = s.emit;
   SmallVector<Value, 4> units;
   for (unsigned at = 0, size = 0; at < bytes; at += size) {
-    size = getPieceSize(address, bytes - at, semantics.alignment);
+    size = getPieceSize(s, address, bytes - at, semantics.alignment);
     const TransferRow &row = *findTransfer(size);
     bool extendsSign = isSigned && size < 4;
-    Opcode opcode = *choose(extendsSign ? row.signedLoad : row.load, address);
+    Opcode opcode = *choose(s, extendsSign ? row.signedLoad : row.load, address);
     Value piece = emitAccess(s, opcode, advance(address, at), {}, semantics)->getResult(0);
     if (size >= 4)
       llvm::append_range(units, emit.split(piece, size / 4));
@@ -258,7 +298,7 @@ static Value loadPieces(GcnSelector &s, const Address &address, unsigned bytes,
 
 static LogicalResult selectLoad(GcnSelector &s, LLVM::LoadOp op) {
   Address address = getAddress(s, op.getAddr());
-  address.isReadOnly |= op.getInvariant() && !isLds(address);
+  address.isReadOnly |= op.getInvariant() && !isLds(address) && !isPrivate(address);
   FailureOr<Semantics> semantics = getSemantics(s, op, address, op.getType(), op.getOrdering());
   if (failed(semantics))
     return failure();
@@ -285,9 +325,9 @@ static LogicalResult selectStore(GcnSelector &s, LLVM::StoreOp op) {
   Value value = s.get(op.getValue());
   emitFence(s, semantics->scope, /*acquire=*/false, releases(op.getOrdering()));
   for (unsigned at = 0, size = 0; at < bytes; at += size) {
-    size = getPieceSize(address, bytes - at, semantics->alignment);
+    size = getPieceSize(s, address, bytes - at, semantics->alignment);
     Value piece = size == bytes ? value : emit.slice(value, at / 4, size / 4);
-    emitAccess(s, *choose(findTransfer(size)->store, address), advance(address, at), piece,
+    emitAccess(s, *choose(s, findTransfer(size)->store, address), advance(address, at), piece,
                *semantics);
   }
   return success();
@@ -311,7 +351,7 @@ static LogicalResult selectAtomic(GcnSelector &s, LLVM::AtomicRMWOp op) {
   std::optional<Opcode> opcode;
   for (const AtomicRow &row : kAtomics)
     if (row.operation == op.getBinOp() && width >= 32 && !isa<VectorType>(type))
-      opcode = choose(width == 32 ? row.word : row.pair, address);
+      opcode = choose(s, width == 32 ? row.word : row.pair, address);
   if (!opcode)
     return GcnSelector::refuse(op) << "this memory has no atomic '"
                                    << stringifyAtomicBinOp(op.getBinOp()) << "' on " << type;
@@ -351,7 +391,7 @@ static LogicalResult selectCompareExchange(GcnSelector &s, LLVM::AtomicCmpXchgOp
     llvm::append_range(both, emit.split(expected, units));
     data = {emit.join(both)};
   }
-  Opcode opcode = *choose(units == 1 ? kCompareExchange.word : kCompareExchange.pair, address);
+  Opcode opcode = *choose(s, units == 1 ? kCompareExchange.word : kCompareExchange.pair, address);
   AtomicOrdering orderings[] = {op.getSuccessOrdering(), op.getFailureOrdering()};
   emitFence(s, semantics->scope, /*acquire=*/false, llvm::any_of(orderings, releases));
   Value old = emitAccess(s, opcode, address, data, *semantics, /*returns=*/true)->getResult(0);

@@ -47,6 +47,9 @@ struct Contraction {
 };
 std::optional<Contraction> matchContraction(mlir::Operation *op);
 
+/// Makes private memory reachable, on a chip that leaves that to the kernel.
+void setUpScratch(GcnSelector &s);
+
 bool isMatrixIntrinsic(llvm::Intrinsic::ID id);
 
 /// The number in an operand that must be a constant from 0 to `highest`. Reports any other.

@@ -177,11 +177,12 @@ LogicalResult gcn::GcnSelector::selectConstant(Operation *op) {
 }
 
 LogicalResult gcn::GcnSelector::selectEntry() {
-  if (failed(kernel.analyze(sourceFunction, layout, symbols)))
+  if (failed(kernel.analyze(sourceFunction, layout, symbols, target)))
     return failure();
-  if (failed(kernel.declare(function, target, sourceFunction)) ||
+  if (failed(kernel.declare(function, sourceFunction)) ||
       failed(target.verifyFunction(function)))
     return failure();
+  setUpScratch(*this);
   return selectKernelArguments(*this);
 }
 
@@ -194,8 +195,6 @@ LogicalResult gcn::GcnSelector::select(Operation *op) {
   }
   if (isa<LLVM::CallOp>(op))
     return refuse(op) << "calls are not supported on GCN, and this one cannot be inlined";
-  if (isa<LLVM::AllocaOp>(op))
-    return refuse(op) << "this variable needs private memory, which is not supported";
 
   // Rules read the types that they expect, so no other may reach them.
   bool returnsPair = isa<LLVM::AtomicCmpXchgOp>(op);

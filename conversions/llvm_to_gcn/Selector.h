@@ -51,6 +51,8 @@ public:
   const mlir::SymbolTable &symbols;
   KernelInterface kernel;
   ValueBits bits;
+  /// The buffer descriptor of the wave's private memory, if the kernel and the chip need one.
+  mlir::Value scratchDescriptor;
   /// The pointers that are known as more than their value.
   llvm::DenseMap<mlir::Value, Address> addresses;
 

@@ -27,6 +27,11 @@ constexpr unsigned kFlatScratch = 102;
 constexpr unsigned kVcc = 106;
 constexpr unsigned kExec = 126;
 
+/// The units of a buffer descriptor.
+constexpr unsigned kDescriptorUnits = 4;
+/// The most bytes that a scratch access adds to its address.
+constexpr unsigned kMaxScratchOffset = 4095;
+
 /// The values of the field `scope`.
 enum class Scope : uint8_t { None, Wavefront, Workgroup, Agent, System };
 

@@ -4,8 +4,6 @@ using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
 
-static constexpr unsigned kSimdsPerComputeUnit = 4;
-
 LogicalResult gcn::importLimits(mach::FuncOp func,
                                 function_ref<std::optional<StringRef>(StringRef)> find) {
   bool isPresent = false;

@@ -7,6 +7,8 @@
 
 namespace lathe::gcn {
 
+constexpr unsigned kSimdsPerComputeUnit = 4;
+
 /// Gives `func` a `gcn.limits` attribute if `find` has a value for `amdgpu-num-vgpr`,
 /// `amdgpu-num-sgpr`, `amdgpu-agpr-alloc` or `amdgpu-waves-per-eu`. Reports a malformed one.
 mlir::LogicalResult

@@ -1,29 +1,25 @@
 // What the scheduler asks of a GCN target.
 
-#include "dialects/gcn/Target.h"
+#include "dialects/gcn/Limits.h"
 
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
 
-static constexpr unsigned kSgprsPerSimd = 800;
-/// VCC, the XNACK mask and the flat scratch base come out of a wave's SGPRs.
-static constexpr unsigned kSpecialSgprs = 6;
-static constexpr unsigned kSimds = 4;
-/// In a unified file, the AGPRs start at a multiple of this.
-static constexpr unsigned kAgprAlignment = 4;
-
 unsigned Target::getOccupancy(mach::FuncOp func, ArrayRef<unsigned> units) const {
   unsigned vectors = has(Feature::unified_register_file)
-                         ? llvm::alignTo(units[Bank::vgpr], kAgprAlignment) + units[Bank::agpr]
+                         ? llvm::alignTo(units[Bank::vgpr], kAgprGranule) + units[Bank::agpr]
                          : std::max(units[Bank::vgpr], units[Bank::agpr]);
   vectors = llvm::alignTo(std::max(vectors, 1U), chip.vectorGranule);
-  unsigned waves = std::min({chip.maxWavesPerSimd, chip.vectorFileSize / vectors,
-                             kSgprsPerSimd / (units[Bank::sgpr] + kSpecialSgprs)});
+  unsigned waves = std::min(chip.maxWavesPerSimd, chip.vectorFileSize / vectors);
+  while (getScalarShare(*this, func, waves) < std::min(units[Bank::sgpr], kNumSgprs))
+    --waves;
+  if (LimitsAttr limits = getLimits(func); limits && limits.getMaxWaves() != 0)
+    waves = std::min(waves, limits.getMaxWaves());
   if (KernelAttr kernel = getKernel(func); kernel && kernel.getLdsSize() != 0) {
     unsigned workgroups = chip.ldsSize / kernel.getLdsSize();
     unsigned wavesEach = llvm::divideCeil(kernel.getMaxWorkgroupSize(), kWaveSize);
-    waves = std::min<unsigned>(waves, llvm::divideCeil(workgroups * wavesEach, kSimds));
+    waves = std::min<unsigned>(waves, llvm::divideCeil(workgroups * wavesEach, kSimdsPerComputeUnit));
   }
   return waves;
 }

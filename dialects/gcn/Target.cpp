@@ -19,6 +19,7 @@ static std::vector<BankInfo> describeBanks(const Chip &chip) {
   auto describe = [](unsigned bank, BankInfo::Kind kind, unsigned units, unsigned allocatable) {
     BankInfo info{table.banks[bank], kind, units, std::vector<uint16_t>(allocatable)};
     std::iota(info.order.begin(), info.order.end(), 0);
+    info.maxSpillUnits = 4;
     return info;
   };
   BankInfo sgprs = describe(Bank::sgpr, BankInfo::Kind::Scalar, kExec + 2, kNumSgprs);
@@ -175,10 +176,8 @@ std::optional<unsigned> Target::getRegisterBudget(mach::FuncOp func, unsigned ba
     return getScalarBudget(func, *this);
   if (bank != Bank::vgpr && bank != Bank::agpr)
     return std::nullopt;
-  bool hasAgprValues = usesAgprs(func, *this);
-  VectorBudget budget = getVectorBudget(func, *this, hasAgprValues);
-  // A swap of AGPRs goes through a VGPR.
-  return bank == Bank::agpr ? budget.agprs : budget.vgprs - (hasAgprValues ? 1 : 0);
+  VectorBudget budget = getVectorBudget(func, *this, usesAgprs(func, *this));
+  return bank == Bank::agpr ? budget.agprs : budget.vgprs;
 }
 
 unsigned Target::getFreeUnits(mach::FuncOp func, unsigned bank, unsigned used) const {
@@ -242,6 +241,12 @@ LogicalResult Target::verifyInstruction(mach::InstOp inst, mach::Stage stage) co
 }
 
 LogicalResult Target::verifyFunction(mach::FuncOp func) const {
+  // A wave's scratch memory is counted in KiB, in 13 bits.
+  constexpr unsigned kMaxFrameSize = ((1 << 13) - 1) * 1024 / kWaveSize;
+  if (getFrameSize(func) > kMaxFrameSize)
+    return func.emitOpError() << "needs " << getFrameSize(func)
+                              << " bytes of scratch memory for each lane, but can have "
+                              << kMaxFrameSize;
   KernelAttr kernel = getKernel(func);
   if (!kernel)
     return success();
@@ -254,6 +259,14 @@ LogicalResult Target::verifyFunction(mach::FuncOp func) const {
       kernel.has(Input::scratch_buffer | Input::flat_scratch_init | Input::scratch_wave_offset))
     return func.emitOpError() << "asks for inputs to set up scratch memory, but " << chip.name
                               << " has none";
+  bool hasBuffer = kernel.has(Input::scratch_buffer);
+  if (hasBuffer != kernel.has(Input::scratch_wave_offset) ||
+      (!hasBuffer && kernel.has(Input::flat_scratch_init)))
+    return func.emitOpError("needs both 'scratch_buffer' and 'scratch_wave_offset' to set up "
+                            "scratch memory");
+  if (!hasBuffer && getFrameSize(func) != 0 && !has(Feature::architected_scratch))
+    return func.emitOpError("has scratch memory, and so needs the inputs 'scratch_buffer' and "
+                            "'scratch_wave_offset'");
   SmallVector<Type> expected = getEntryTypes(*this, kernel.getInputs());
   if (func.getArgumentTypes() != ArrayRef(expected))
     return func.emitOpError() << "must have the arguments (" << expected << ") for the inputs '"

@@ -52,6 +52,8 @@ public:
   mach::Footprint getFootprint(mach::InstOp inst) const override;
   mach::StateSet getStateWrites(mlir::Operation *op) const override;
   mach::StateSet getStateReads(mlir::Operation *op) const override;
+  unsigned getWithheldRegisters(mach::FuncOp func, unsigned bank,
+                                llvm::ArrayRef<unsigned> slots) const override;
   llvm::ArrayRef<mach::FormRef> getCopyInstructions() const override { return copyInstructions; }
   mlir::Value buildFlagSave(mach::InstBuilder &builder, mlir::Value flag) const override;
   mlir::Value buildFlagRestore(mach::InstBuilder &builder, mlir::Value saved,

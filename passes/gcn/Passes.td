@@ -51,10 +51,12 @@ def GcnLowerRegions : Pass<"gcn-lower-regions", "::lathe::mach::FuncOp"> {
   }];
 }
 
-def GcnExpandSwaps : Pass<"gcn-expand-swaps", "::lathe::mach::FuncOp"> {
-  let summary = "Replace each swap of two AGPRs with moves through a spare VGPR";
+def GcnLowerFrame : Pass<"gcn-lower-frame", "::lathe::mach::FuncOp"> {
+  let summary = "Put slots in VGPR lanes, AGPRs and scratch memory";
   let description = [{
-    Runs at stage `linear`. The allocator leaves one VGPR free in a function that has AGPRs.
+    Runs at stage `linear`. Replaces `mach.spill`, `mach.reload`, `mach.slot` and the copies of AGPRs
+    that the chip has no instruction for, using registers that the function does not name. Records
+    the result in `gcn.frame`, and adds the inputs that scratch memory needs to `gcn.kernel`.
   }];
 }
 

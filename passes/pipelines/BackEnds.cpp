@@ -56,7 +56,7 @@ static void addGcnPasses(Pipeline &pipeline) {
   pipeline.add(mach::createLinearize());
 
   pipeline.beginStage(Stage::Linear);
-  pipeline.add(gcn::createGcnExpandSwaps());
+  pipeline.add(gcn::createGcnLowerFrame());
   pipeline.add(gcn::createGcnLowerRegions());
   pipeline.add(mach::createLayoutBlocks());
   pipeline.addOptimization(gcn::createGcnShrinkInstructions());
