@@ -66,14 +66,22 @@ void Liveness::findSegments() {
   }
 }
 
-bool Liveness::isLiveAt(Atom atom, unsigned point) const {
-  const Segment *found = llvm::partition_point(
-      segments[atom], [&](const Segment &segment) { return segment.end <= point; });
-  return found != segments[atom].end() && found->start <= point;
+static bool covers(ArrayRef<Segment> segments, unsigned point) {
+  const Segment *found =
+      llvm::partition_point(segments, [&](const Segment &s) { return s.end <= point; });
+  return found != segments.end() && found->start <= point;
+}
+
+bool Liveness::isLiveAt(Atom atom, unsigned point) const { return covers(segments[atom], point); }
+
+bool Liveness::isLiveAlone(Atom atom, unsigned point) const {
+  auto own = unextended.find(atom);
+  return covers(own == unextended.end() ? segments[atom] : own->second, point);
 }
 
 void Liveness::extend(Atom atom, Atom other) {
   SmallVector<Segment, 1> &own = segments[atom];
+  unextended.try_emplace(atom, own);
   for (Segment added : segments[other]) {
     Segment *first = llvm::partition_point(own, [&](Segment s) { return s.end < added.start; });
     Segment *last = first;

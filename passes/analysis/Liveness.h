@@ -36,6 +36,8 @@ public:
 
   /// Makes `atom` live wherever `other` is. The lists of the nodes do not change.
   void extend(Atom atom, Atom other);
+  /// As isLiveAt would say had the atom not been extended.
+  bool isLiveAlone(Atom atom, unsigned point) const;
 
   /// The most units that are live at one point of each node.
   std::vector<Pressure> getNodePressure() const;
@@ -47,6 +49,7 @@ private:
   const FlatCode &code;
   std::vector<std::vector<Atom>> liveIn, liveOut;
   std::vector<llvm::SmallVector<Segment, 1>> segments;
+  llvm::DenseMap<Atom, llvm::SmallVector<Segment, 1>> unextended;
 };
 
 } // namespace lathe::mach

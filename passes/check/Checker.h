@@ -11,21 +11,18 @@ namespace lathe::mach {
 /// registers are ones that it can encode. Reports the first fault.
 mlir::LogicalResult checkAllocation(FuncOp func, const TargetInfo &target);
 
-/// What each op read before allocation, and the pins. With checkAllocation it proves that the
-/// allocated code computes what the virtual code did.
+/// A function as it was before spilling or assignment. With checkAllocation it proves that the
+/// allocated code computes what the virtual code did. Edges must be split.
 class Snapshot {
 public:
   explicit Snapshot(FuncOp func);
+  /// Proves that each instruction reads the values that it did.
   mlir::LogicalResult compare(FuncOp func) const;
+  /// The pinned values must all still exist.
+  mlir::LogicalResult comparePins() const;
 
 private:
-  struct Reads {
-    mlir::Operation *op;
-    std::vector<std::pair<mlir::Value, unsigned>> origins;
-  };
-  static std::vector<Reads> collect(FuncOp func);
-
-  std::vector<Reads> reads;
+  mlir::OwningOpRef<FuncOp> copy;
   std::vector<std::pair<mlir::Value, mlir::Type>> pins;
 };
 

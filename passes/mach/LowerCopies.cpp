@@ -4,6 +4,9 @@
 //
 // A unit is written once no pending move reads it. What then remains are cycles, which swaps take
 // apart, so no free register is needed. Each step uses the widest instruction that fits.
+//
+// Slots are copied through a borrowed register. It waits meanwhile in a spare slot, above all that
+// the function names, and a second spare slot opens each cycle.
 
 #include "dialects/mach/InstBuilder.h"
 #include "passes/analysis/Flags.h"
@@ -37,7 +40,9 @@ namespace {
 class BankCopy {
 public:
   BankCopy(InstBuilder &builder, ParallelCopyOp copy, unsigned bank);
-  LogicalResult lower();
+  LogicalResult lowerRegisters();
+  void lowerSlots(int spare);
+  void replaceResults();
 
 private:
   /// Makes a move or a swap of the widest run of pending units that holds `unit`.
@@ -45,6 +50,8 @@ private:
   bool fits(const Form &form, int to, int from);
   void emitMove(FormRef variant, int to, int from, unsigned units);
   void emitSwap(FormRef variant, const Form &form, int to, int from, unsigned units);
+  /// Takes a unit that has been written off the pending ones.
+  void retire(int to, int from);
   Value gather(int first, unsigned units);
   void record(Value value);
 
@@ -127,11 +134,14 @@ bool BankCopy::fits(const Form &form, int to, int from) {
 void BankCopy::emitMove(FormRef variant, int to, int from, unsigned units) {
   Value source = gather(from, units);
   record(builder.instWithTypes(variant, target.getType(bank, units, to), source)->getResult(0));
-  for (int offset = static_cast<int>(units); offset-- > 0;) {
-    pending.erase(to + offset);
-    if (--numReaders[from + offset] == 0 && pending.count(from + offset) != 0)
-      ready.push_back(from + offset);
-  }
+  for (int offset = static_cast<int>(units); offset-- > 0;)
+    retire(to + offset, from + offset);
+}
+
+void BankCopy::retire(int to, int from) {
+  pending.erase(to);
+  if (--numReaders[from] == 0 && pending.count(from) != 0)
+    ready.push_back(from);
 }
 
 void BankCopy::emitSwap(FormRef variant, const Form &form, int to, int from, unsigned units) {
@@ -170,7 +180,32 @@ bool BankCopy::emit(Flag kind, int unit) {
   return false;
 }
 
-LogicalResult BankCopy::lower() {
+void BankCopy::lowerSlots(int spare) {
+  if (pending.empty())
+    return;
+  Location loc = copy.getLoc();
+  unsigned registers = target.getBanks()[bank].slotsOf;
+  RegType borrowed = target.getType(registers, 1, *llvm::min_element(target.getBanks()[registers].order));
+  Value saved = SpillOp::create(builder, loc, target.getType(bank, 1, spare), builder.undef(borrowed));
+  auto transfer = [&](int to, int from) {
+    Value loaded = ReloadOp::create(builder, loc, borrowed, gather(from, 1));
+    record(SpillOp::create(builder, loc, target.getType(bank, 1, to), loaded));
+  };
+  while (!pending.empty()) {
+    if (ready.empty()) {
+      auto &[to, from] = *pending.begin();
+      transfer(spare + 1, from);
+      ready.push_back(std::exchange(from, spare + 1));
+      ++numReaders[from];
+    }
+    int to = ready.pop_back_val();
+    transfer(to, pending.at(to));
+    retire(to, pending.at(to));
+  }
+  ReloadOp::create(builder, loc, borrowed, saved);
+}
+
+LogicalResult BankCopy::lowerRegisters() {
   while (!pending.empty()) {
     bool inCycle = ready.empty();
     int unit = inCycle ? pending.begin()->first : ready.pop_back_val();
@@ -183,10 +218,27 @@ LogicalResult BankCopy::lower() {
            << "no instruction can " << (inCycle ? "swap " : "copy ") << getName(pending.at(unit))
            << (inCycle ? " and " : " to ") << getName(unit) << " here";
   }
+  return success();
+}
+
+void BankCopy::replaceResults() {
   for (Value result : copy.getCopies())
     if (RegType type = getRegType(result); target.getBank(type) == bank && !result.use_empty())
       result.replaceAllUsesWith(gather(type.getFirst(), type.getUnits()));
-  return success();
+}
+
+/// By bank, one more than the highest unit that the function names.
+static std::array<int, kMaxBanks> findEnds(FuncOp func, const TargetInfo &target) {
+  std::array<int, kMaxBanks> ends = {};
+  func.walk([&](Operation *op) {
+    for (TypeRange types : {TypeRange(op->getOperandTypes()), TypeRange(op->getResultTypes())})
+      for (Type type : types)
+        if (auto reg = dyn_cast<RegType>(type)) {
+          int &end = ends[target.getBank(reg)];
+          end = std::max(end, reg.getFirst() + static_cast<int>(reg.getUnits()));
+        }
+  });
+  return ends;
 }
 
 namespace {
@@ -197,11 +249,21 @@ struct LowerCopiesPass : lathe::mach::impl::LowerCopiesBase<LowerCopiesPass> {
     if (!target || failed(requireStage(func, getArgument(), Stage::Allocated)))
       return signalPassFailure();
     InstBuilder builder(func, *target);
+    std::optional<std::array<int, kMaxBanks>> ends;
     WalkResult walk = func.walk([&](ParallelCopyOp copy) {
       builder.moveBefore(copy);
-      for (unsigned bank = 0; bank < target->getBanks().size(); ++bank)
-        if (failed(BankCopy(builder, copy, bank).lower()))
+      for (auto [bank, info] : llvm::enumerate(target->getBanks())) {
+        if (llvm::none_of(copy.getSources(), [&, bank = bank](Value v) { return target->getBank(v) == bank; }))
+          continue;
+        BankCopy part(builder, copy, bank);
+        if (info.holdsSlots() && !ends)
+          ends = findEnds(func, *target);
+        if (info.holdsSlots())
+          part.lowerSlots(ends.value()[bank]);
+        else if (failed(part.lowerRegisters()))
           return WalkResult::interrupt();
+        part.replaceResults();
+      }
       copy.erase();
       return WalkResult::advance();
     });

@@ -75,6 +75,21 @@ void lathe::mach::eraseResults(Operation *regionOp, const llvm::BitVector &resul
   IRRewriter(regionOp->getContext()).eraseOpResults(regionOp, results);
 }
 
+Operation *lathe::mach::appendResults(Operation *regionOp, TypeRange types) {
+  SmallVector<Type> all(regionOp->getResultTypes());
+  llvm::append_range(all, types);
+  Operation *wider =
+      Operation::create(regionOp->getLoc(), regionOp->getName(), all, regionOp->getOperands(),
+                        regionOp->getRawDictionaryAttrs(), regionOp->getPropertiesStorage(), {},
+                        regionOp->getNumRegions());
+  OpBuilder(regionOp).insert(wider);
+  for (auto [to, from] : llvm::zip(wider->getRegions(), regionOp->getRegions()))
+    to.takeBody(from);
+  regionOp->replaceAllUsesWith(wider->getResults().drop_back(types.size()));
+  regionOp->erase();
+  return wider;
+}
+
 SmallVector<OpOperand *, 2> lathe::mach::getIncoming(Value parameter) {
   SmallVector<OpOperand *, 2> operands;
   if (auto result = dyn_cast<OpResult>(parameter)) {

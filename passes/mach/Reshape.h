@@ -19,6 +19,9 @@ void splitEdges(FuncOp func);
 void eraseArguments(mlir::Block &block, const llvm::BitVector &arguments);
 void eraseResults(mlir::Operation *regionOp, const llvm::BitVector &results);
 
+/// Replaces a region op by one with further results, to which its yields must pass values.
+mlir::Operation *appendResults(mlir::Operation *regionOp, mlir::TypeRange types);
+
 /// The operands that are passed to a block's argument or a region op's result.
 llvm::SmallVector<mlir::OpOperand *, 2> getIncoming(mlir::Value parameter);
 

@@ -16,6 +16,7 @@
 #include "passes/pipelines/Passes.h"
 #include "passes/prepare/Passes.h"
 #include "passes/regalloc/Passes.h"
+#include "passes/spill/Passes.h"
 
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -42,5 +43,6 @@ void lathe::registerPasses() {
   mach::registerCheckPasses();
   mach::registerMachPasses();
   mach::registerRegallocPasses();
+  mach::registerSpillPasses();
   registerPipelinePasses();
 }

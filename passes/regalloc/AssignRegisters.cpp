@@ -1,6 +1,6 @@
 // Gives every value its registers.
 //
-// Needs:  stage `virtual`, with legal flags and pressure within the budget.
+// Needs:  stage `virtual`, with legal flags, and pressure within the budget: see mach-spill.
 // Leaves: stage `allocated`, with a parallel copy wherever values move.
 //
 // Webs joins the values that want to share registers, and Plan gives each web one place if it can.
@@ -42,7 +42,7 @@ private:
   LogicalResult assignFlags(Operation *op);
   void leave(unsigned node);
   void connect(unsigned node);
-  void addDefWindow(const Ref &def, bool isSparse);
+  void openWindows(unsigned step);
   void eraseUnusedNames();
 
   const TargetInfo &target;
@@ -67,18 +67,11 @@ private:
 
 } // namespace
 
-void Assigner::addDefWindow(const Ref &def, bool isSparse) {
-  Window &window = windows.emplace_back();
-  window.out = def.atom;
-  window.units = def.units;
-  window.bank = def.bank;
-  window.align = def.align;
-  window.limit = def.limit;
-  window.fixed = code[def.atom].pin >= 0 ? code[def.atom].pin : def.fixed;
-  window.earlyClobber = def.earlyClobber;
-  window.isSparse = isSparse;
-  if (def.fixed >= 0)
-    llvm::append_range(arrivals, def.atoms());
+void Assigner::openWindows(unsigned step) {
+  collectWindows(code, step, windows);
+  for (const Ref &def : code.getDefs(step))
+    if (def.fixed >= 0)
+      llvm::append_range(arrivals, def.atoms());
 }
 
 LogicalResult Assigner::enter(unsigned node) {
@@ -98,9 +91,7 @@ LogicalResult Assigner::enter(unsigned node) {
   if (!info.joinOf && !info.first->getBlock()->isEntryBlock() &&
       info.predecessors[WaveEdges].size() > 1)
     placer.settle(liveIn, moves);
-  windows.clear();
-  for (const Ref &def : code.getDefs(step))
-    addDefWindow(def, /*isSparse=*/true);
+  openWindows(step);
   if (failed(placer.place(step, windows, /*isCall=*/false, info.first->getLoc(), moves)))
     return failure();
   moves.clear();
@@ -138,30 +129,16 @@ LogicalResult Assigner::assignFlags(Operation *op) {
 
 LogicalResult Assigner::assignOperation(unsigned step) {
   Operation *op = code.getSteps()[step].op;
-  ArrayRef<Ref> uses = code.getUses(step);
-  windows.clear();
-  for (const Ref &def : code.getDefs(step))
-    addDefWindow(def, isa<PackOp>(op));
-  SmallVector<unsigned, 8> useWindows;
-  for (const Ref &use : uses) {
-    useWindows.push_back(use.tiedTo >= 0 ? use.tiedTo : windows.size());
-    Window &window = use.tiedTo >= 0 ? windows[use.tiedTo] : windows.emplace_back();
-    window.in = use.atom;
-    window.units = use.units;
-    window.bank = use.bank;
-    window.align = std::max<int>(window.align, use.align);
-    if (window.limit == 0 || (use.limit != 0 && use.limit < window.limit))
-      window.limit = use.limit;
-    if (window.fixed < 0)
-      window.fixed = use.fixed;
-  }
+  openWindows(step);
   if (failed(placer.place(step, windows, isa<CallOp>(op), op->getLoc(), moves)))
     return failure();
   renamer.copy(moves);
   moves.clear();
 
-  for (auto [use, window] : llvm::zip(uses, useWindows))
-    renamer.rename(op->getOpOperand(use.index), use.atom, windows[window].base);
+  size_t next = code.getDefs(step).size();
+  for (const Ref &use : code.getUses(step))
+    renamer.rename(op->getOpOperand(use.index), use.atom,
+                   windows[use.tiedTo >= 0 ? use.tiedTo : next++].base);
   if (isa<PackOp>(op)) {
     Window tuple = windows.front();
     for (OpOperand &part : op->getOpOperands()) {
@@ -297,7 +274,7 @@ struct AssignRegistersPass : lathe::mach::impl::AssignRegistersBase<AssignRegist
     if (failed(Assigner(func, *target).run()))
       return signalPassFailure();
     func.setStage(Stage::Allocated);
-    if (before && (failed(before->compare(func)) || failed(checkAllocation(func, *target))))
+    if (before && (failed(before->compare(func)) || failed(before->comparePins()) || failed(checkAllocation(func, *target))))
       signalPassFailure();
   }
 };

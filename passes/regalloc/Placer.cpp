@@ -5,11 +5,12 @@ using namespace lathe::mach;
 
 /// Costs are in half moves, so that a mere preference can count for less than any move.
 constexpr int kMoveCost = 2;
+constexpr int kLossCost = 1024;
 constexpr int kImpossible = -1;
 
 Placer::Placer(const FlatCode &code, const Liveness &liveness, const Webs &webs, Plan &plan,
                const Budget &budget)
-    : code(code), liveness(liveness), webs(webs), plan(plan), budget(budget),
+    : code(code), liveness(liveness), webs(webs), plan(plan), budget(budget), packer(code, budget),
       places(code.getNumAtoms(), -1) {
   for (unsigned bank = 0; bank < code.target.getBanks().size(); ++bank)
     banks.emplace_back(budget.getExtent(bank));
@@ -26,17 +27,12 @@ void Placer::remove(Atom atom) {
 }
 
 Atom Placer::getRead(const Window &window, unsigned offset) const {
-  if (window.in != kNoAtom)
-    return getContents(window.in + offset);
-  Atom out = window.out + offset;
-  return code[out].source != kNoAtom && code.needsUnit(out) ? getContents(code[out].source)
-                                                            : kNoAtom;
+  Atom atom = window.getRead(code, offset);
+  return atom == kNoAtom ? kNoAtom : webs.getShared(atom);
 }
 
 bool Placer::writes(const Window &window, unsigned offset) const {
-  Atom out = window.out + offset;
-  return window.out != kNoAtom &&
-         (!window.isSparse || (code.needsUnit(out) && webs.getShared(out) == out));
+  return window.writes(code, offset) && webs.getShared(window.out + offset) == window.out + offset;
 }
 
 Placer::Unit &Placer::touch(unsigned bank, int unit) {
@@ -47,11 +43,7 @@ Placer::Unit &Placer::touch(unsigned bank, int unit) {
 }
 
 int Placer::getCost(const Window &window, int base) const {
-  int end = base + static_cast<int>(window.units);
-  if (base < 0 || end > static_cast<int>(banks[window.bank].size()))
-    return kImpossible;
-  if (window.fixed >= 0 ? base != window.fixed
-                        : base % window.align != 0 || (window.limit != 0 && end > window.limit))
+  if (!window.allows(base) || base + window.units > banks[window.bank].size())
     return kImpossible;
 
   int cost = 0;
@@ -63,9 +55,7 @@ int Placer::getCost(const Window &window, int base) const {
     bool isThere = read != kNoAtom && getUnit(read) == unit;
     if (window.fixed < 0 && !budget.contains(window.bank, unit) && (!isThere || isWritten))
       return kImpossible;
-    if ((window.in != kNoAtom && state.isExclusive) || (isWritten && state.isWritten) ||
-        (window.earlyClobber && state.isRead) ||
-        (read != kNoAtom && state.need != kNoAtom && state.need != read))
+    if (!state.admits(window, read, isWritten))
       return kImpossible;
 
     if (read != kNoAtom && !isThere)
@@ -99,36 +89,38 @@ void Placer::claim(Window &window, int base) {
   window.base = base;
   for (unsigned offset = 0; offset < window.units; ++offset) {
     Unit &state = touch(window.bank, base + static_cast<int>(offset));
-    if (Atom read = getRead(window, offset); read != kNoAtom) {
-      state.need = read;
-      state.isTransient |= window.fixed >= 0;
-    }
-    state.isRead |= window.in != kNoAtom;
-    state.isWritten |= writes(window, offset);
-    state.isExclusive |= window.earlyClobber;
+    Atom read = getRead(window, offset);
+    state.add(window, read, writes(window, offset));
+    state.isTransient |= read != kNoAtom && window.fixed >= 0 && strategies[window.bank] == Thrifty;
   }
 }
 
-bool Placer::placeWindow(Window &window, Strategy strategy) {
+/// The units that could have held an atom through the step, were the window not at `base`.
+unsigned Placer::countLostUnits(const Window &window, int base) const {
+  return llvm::count_if(llvm::seq(window.units), [&](unsigned offset) {
+    const Unit &state = banks[window.bank][base + offset];
+    Atom read = getRead(window, offset);
+    return !state.isWritten && (state.need == kNoAtom || outlives(state.need)) &&
+           (writes(window, offset) || (read != kNoAtom && !outlives(read)));
+  });
+}
+
+bool Placer::placeWindow(Window &window) {
   int best = -1;
   int bestScore = INT_MAX;
   auto consider = [&](int base) {
     int score = getCost(window, base);
     if (score == kImpossible)
       return;
-    if (strategy != Strategy::Thrifty) {
-      // Results go over operands that die, and those that live on keep out of their way.
-      score = base;
-      for (unsigned offset = 0; window.in == kNoAtom && offset < window.units; ++offset)
-        if (Atom need = banks[window.bank][base + offset].need; need == kNoAtom || outlives(need))
-          score += static_cast<int>(banks[window.bank].size());
-    } else if (Atom atom = window.out == kNoAtom ? window.in : window.out;
-               base != plan.getUnit(atom) && (window.out != kNoAtom || score != 0)) {
+    if (Atom atom = window.out == kNoAtom ? window.in : window.out;
+        base != plan.getUnit(atom) && (window.out != kNoAtom || score != 0)) {
       int allMove = kMoveCost * static_cast<int>(window.units);
       bool strays = plan.getUnit(atom) >= 0 && plan.isJoined(atom) && window.out != kNoAtom;
       score +=
           (plan.getUnit(atom) >= 0 ? 1 : 0) + (strays || !plan.suits(atom, base) ? allMove : 0);
     }
+    if (strategies[window.bank] == Tight)
+      score += kLossCost * static_cast<int>(countLostUnits(window, base));
     if (score < bestScore) {
       best = base;
       bestScore = score;
@@ -148,17 +140,40 @@ bool Placer::placeWindow(Window &window, Strategy strategy) {
   return best >= 0;
 }
 
-bool Placer::placeWindows(MutableArrayRef<Window> windows, Strategy strategy) {
+bool Placer::packWindows(unsigned bank, MutableArrayRef<Window> windows, bool isCall) {
+  failedBank = bank;
+  SmallVector<Atom> pinned;
+  for (const Unit &state : banks[bank])
+    if (state.holder != kNoAtom && code[state.holder].pin >= 0 && outlives(state.holder))
+      pinned.push_back(state.holder);
+  // The spiller knows nothing of shared atoms, and this must be the layout that it counted on.
+  auto outlivesAlone = [&](Atom atom) { return liveness.isLiveAlone(atom, writePoint(step)); };
+  if (!packer.pack(bank, windows, isCall, pinned, outlivesAlone))
+    return false;
+  for (Window &window : windows) {
+    if (window.bank != bank)
+      continue;
+    if (getCost(window, window.base) == kImpossible)
+      return false;
+    claim(window, window.base);
+  }
+  return true;
+}
+
+bool Placer::placeWindows(MutableArrayRef<Window> windows, bool isCall) {
   for (Window &window : windows)
     window.base = -1;
-  for (Window &window : windows)
-    if (window.fixed >= 0 && !placeWindow(window, strategy))
+  for (const Window &window : windows)
+    if (window.base < 0 && strategies[window.bank] == Packed &&
+        !packWindows(window.bank, windows, isCall))
       return false;
-  if (strategy == Strategy::Thrifty)
-    for (Window &window : windows)
-      if (int base = getFavourite(window);
-          window.base < 0 && window.in != kNoAtom && getCost(window, base) == 0)
-        claim(window, base);
+  for (Window &window : windows)
+    if (window.base < 0 && window.fixed >= 0 && !placeWindow(window))
+      return false;
+  for (Window &window : windows)
+    if (int base = getFavourite(window);
+        window.base < 0 && window.in != kNoAtom && getCost(window, base) == 0)
+      claim(window, base);
 
   SmallVector<Window *, 8> rest;
   for (Window &window : windows)
@@ -167,13 +182,13 @@ bool Placer::placeWindows(MutableArrayRef<Window> windows, Strategy strategy) {
   auto getRank = [&](const Window *window) {
     bool isPlainResult = window->in == kNoAtom && !window->earlyClobber;
     int limit = window->limit == 0 ? INT_MAX : window->limit;
-    bool readsFirst = strategy == Strategy::CompactReadsFirst;
+    bool readsFirst = strategies[window->bank] == Tight;
     return std::tuple(readsFirst && isPlainResult, limit, isPlainResult, -window->align,
                       ~window->units, window);
   };
   if (rest.size() > 1)
     llvm::sort(rest, [&](const Window *a, const Window *b) { return getRank(a) < getRank(b); });
-  return llvm::all_of(rest, [&](Window *window) { return placeWindow(*window, strategy); });
+  return llvm::all_of(rest, [&](Window *window) { return placeWindow(*window); });
 }
 
 bool Placer::isVacant(unsigned bank, int unit) const {
@@ -279,7 +294,7 @@ void Placer::commit(ArrayRef<Window> windows, SmallVectorImpl<Move> &moves) {
 
 void Placer::forgetStep() {
   for (auto [bank, unit] : touched)
-    banks[bank][unit] = Unit{banks[bank][unit].holder};
+    banks[bank][unit] = Unit{{}, banks[bank][unit].holder};
   touched.clear();
   leavers.clear();
 }
@@ -287,8 +302,9 @@ void Placer::forgetStep() {
 LogicalResult Placer::place(unsigned current, MutableArrayRef<Window> windows, bool isCall,
                             Location loc, SmallVectorImpl<Move> &moves) {
   step = current;
-  for (Strategy strategy : {Strategy::Thrifty, Strategy::Compact, Strategy::CompactReadsFirst}) {
-    bool fits = placeWindows(windows, strategy);
+  strategies.fill(Thrifty);
+  while (true) {
+    bool fits = placeWindows(windows, isCall);
     for (unsigned bank = 0; fits && isCall && bank < banks.size(); ++bank)
       for (int unit : code.target.getBanks()[bank].order)
         if (!code.target.survivesCall(bank, unit))
@@ -299,8 +315,10 @@ LogicalResult Placer::place(unsigned current, MutableArrayRef<Window> windows, b
     forgetStep();
     if (fits)
       return success();
+    if (strategies[failedBank] == Packed)
+      return reportFailure(windows, isCall, loc);
+    strategies[failedBank] = strategies[failedBank] == Thrifty ? Tight : Packed;
   }
-  return reportFailure(windows, isCall, loc);
 }
 
 LogicalResult Placer::reportFailure(ArrayRef<Window> windows, bool isCall, Location loc) {

@@ -3,24 +3,11 @@
 #ifndef LATHE_PASSES_REGALLOC_PLACER_H
 #define LATHE_PASSES_REGALLOC_PLACER_H
 
+#include "passes/regalloc/Packer.h"
 #include "passes/regalloc/Plan.h"
 #include "llvm/ADT/MapVector.h"
 
 namespace lathe::mach {
-
-/// Consecutive units that a step reads, writes, or both.
-struct Window {
-  /// The first atom of the value that is read, and of the one that is written.
-  Atom in = kNoAtom, out = kNoAtom;
-  unsigned units = 0, bank = 0;
-  int align = 1, limit = 0, fixed = -1;
-  bool earlyClobber = false;
-  /// A pack or a parameter: only the atoms that need a unit are written, and a pack reads their
-  /// sources.
-  bool isSparse = false;
-  /// The answer.
-  int base = -1;
-};
 
 struct Move {
   Atom atom;
@@ -52,20 +39,16 @@ public:
   void settle(llvm::ArrayRef<Atom> atoms, llvm::SmallVectorImpl<Move> &moves);
 
 private:
-  struct Unit {
+  struct Unit : Claim {
+    /// All but this is what the current step asks of the unit.
     Atom holder = kNoAtom;
-    // The rest is what the current step asks of the unit.
-    Atom need = kNoAtom;
     bool isTouched = false;
-    bool isRead = false;
-    bool isWritten = false;
-    bool isExclusive = false;
     /// The need is for a fixed operand, so the atom should not stay.
     bool isTransient = false;
   };
-  /// Thrifty looks for the fewest moves. The others ignore where the atoms are, and pack the
-  /// windows together.
-  enum class Strategy : uint8_t { Thrifty, Compact, CompactReadsFirst };
+  /// Thrifty looks for the fewest moves, and Tight for the fewest units first. Packed is the
+  /// Packer's layout, which ignores where the atoms are.
+  enum Strategy : uint8_t { Thrifty, Tight, Packed };
 
   Atom getRead(const Window &window, unsigned offset) const;
   bool writes(const Window &window, unsigned offset) const;
@@ -76,8 +59,10 @@ private:
   int getCost(const Window &window, int base) const;
   int getFavourite(const Window &window) const;
   void claim(Window &window, int base);
-  bool placeWindow(Window &window, Strategy strategy);
-  bool placeWindows(llvm::MutableArrayRef<Window> windows, Strategy strategy);
+  unsigned countLostUnits(const Window &window, int base) const;
+  bool placeWindow(Window &window);
+  bool packWindows(unsigned bank, llvm::MutableArrayRef<Window> windows, bool isCall);
+  bool placeWindows(llvm::MutableArrayRef<Window> windows, bool isCall);
 
   bool isVacant(unsigned bank, int unit) const;
   bool rehouseTuple(Atom atom);
@@ -94,10 +79,12 @@ private:
   const Webs &webs;
   Plan &plan;
   const Budget &budget;
+  Packer packer;
   std::vector<std::vector<Unit>> banks;
   std::vector<int> places;
 
   unsigned step = 0;
+  std::array<Strategy, kMaxBanks> strategies = {};
   llvm::SmallVector<std::pair<unsigned, int>, 16> touched;
   /// The atoms that outlive the step in another unit, which is -1 until it is chosen.
   llvm::MapVector<Atom, int> leavers;

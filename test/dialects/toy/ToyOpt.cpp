@@ -6,6 +6,7 @@
 #include "passes/check/Passes.h"
 #include "passes/mach/Passes.h"
 #include "passes/regalloc/Passes.h"
+#include "passes/spill/Passes.h"
 
 #include <numeric>
 
@@ -99,5 +100,6 @@ int main(int argc, char **argv) {
   mach::registerCheckPasses();
   mach::registerMachPasses();
   mach::registerRegallocPasses();
+  mach::registerSpillPasses();
   return asMainReturnCode(MlirOptMain(argc, argv, "Lathe's passes on a toy target\n", registry));
 }
