@@ -1,7 +1,8 @@
 """Prints random programs for the toy target, for `toy-opt --split-input-file`.
 
 They have tuples with dead and undefined parts, ties, early clobbers, fixed and low operands, pins,
-flags, calls, loops, irreducible cycles and masked regions.
+flags, calls, constants, loops, irreducible cycles and masked regions. Each is given a budget that its
+widest instruction fits, often only just.
 """
 
 import argparse
@@ -9,7 +10,6 @@ import random
 from dataclasses import dataclass
 
 SHAPES = [("s", 1), ("s", 2), ("s", 4), ("v", 1), ("v", 2), ("v", 3), ("v", 4)]
-LANE_SHAPES = [shape for shape in SHAPES if shape[0] == "v"]
 S1, V1, CC = ("s", 1), ("v", 1), ("cc", 1)
 
 
@@ -48,14 +48,18 @@ def passed(values):
 
 
 class Program:
-    def __init__(self, rng):
+    def __init__(self, rng, budget):
         self.rng = rng
+        self.budget = budget
+        # An early clobber takes three tuples.
+        self.shapes = [shape for shape in SHAPES if 3 * shape[1] <= budget]
+        self.is_reducible = rng.random() < 0.6
         self.lines = []
         self.count = 0
         self.scope = []
-        # Each pinned value has registers of its own, above any budget.
-        self.pins = list(range(40, 64, 4))
-        self.recent = rng.choice([3, 6, 12, 40])
+        # Each pinned value has registers of its own. In a large budget, the last are within it.
+        self.pins = list(range(40, 64, 4)) + ([16, 20] if 17 <= budget <= 40 else [])
+        self.recent = rng.choice([3, 6, 12, 40, 200])
 
     def fresh(self, prefix):
         self.count += 1
@@ -89,7 +93,7 @@ class Program:
         if roll < 0.04:
             result = self.new(shape, False)
             return self.emit([result], f"mach.undef : {result.type}")
-        if roll < 0.3 and units > 1:
+        if (roll < 0.3 and units > 1) or (not old and units > self.budget):
             parts = []
             while left := units - sum(part.shape[1] for part in parts):
                 parts.append(self.get((bank, self.rng.randint(1, min(left, 2, units - 1)))))
@@ -107,7 +111,7 @@ class Program:
         return self.emit([result], text)
 
     def instruction(self):
-        shape = self.rng.choice(SHAPES)
+        shape = self.rng.choice(self.shapes)
         variant = f"{shape[0]}{shape[1]}"
         kind = self.rng.choice(["add", "mac", "early", "zip", "load"] + ["store", "other"] * 2)
         if kind == "load":
@@ -119,7 +123,7 @@ class Program:
             self.op(f"{kind} {variant}", [self.get(shape), self.get(shape)], results)
         else:
             self.rng.choice([
-                lambda: self.op("widen", [self.get(("v", 2)), self.get(V1)], [("v", 4)]),
+                self.widen,
                 lambda: self.op("low", [self.get(V1), self.get(V1)], [V1]),
                 lambda: self.op("fixed", [self.get(V1), self.get(V1)], [V1], may_pin=False),
                 lambda: self.op("inc", [self.get(S1)], self.rng.choice([[S1], [S1, CC]])),
@@ -130,6 +134,10 @@ class Program:
                 self.copy,
             ])()
 
+    def widen(self):
+        if self.budget >= 4:
+            self.op("widen", [self.get(("v", 2)), self.get(V1)], [("v", 4)])
+
     def call(self):
         arguments = [self.get(V1), self.get(("v", 2)), self.get(S1)]
         result = self.new(V1, False)
@@ -138,11 +146,12 @@ class Program:
                   f" : (!mach.imm, {types(arguments)}) -> {result.type}")
 
     def copy(self):
-        sources = [self.get(shape) for shape in self.rng.sample(SHAPES, 2)]
+        sources = [self.get(shape) for shape in self.rng.sample(self.shapes, 2)]
         results = [self.new(source.shape) for source in sources]
         self.emit(results, f"mach.parallel_copy {names(sources)} : {signature(sources, results)}")
 
-    def parameters(self, shapes=SHAPES):
+    def parameters(self, banks="sv"):
+        shapes = [shape for shape in SHAPES if shape[0] in banks]
         return [self.new(self.rng.choice(shapes)) for _ in range(self.rng.randint(0, 4))]
 
     def arguments(self, parameters):
@@ -163,14 +172,15 @@ class Program:
         blocks = [(self.fresh("^b"), self.parameters()) for _ in range(self.rng.randint(2, 4))]
         outer = list(self.scope)
         self.branch(blocks[0], self.rng.choice(blocks[:1] * 2 + blocks))
-        for current, following in zip(blocks, blocks[1:]):
+        for index, (current, following) in enumerate(zip(blocks, blocks[1:])):
+            targets = blocks[index:] if self.is_reducible else blocks
             self.scope = list(outer)
             self.label(*current)
             self.body(depth + 1)
             if self.rng.random() < 0.25:
                 self.lines.append(f"mach.br {following[0]}{passed(self.arguments(following[1]))}")
             else:
-                self.branch(*self.rng.sample([following, self.rng.choice(blocks)], 2))
+                self.branch(*self.rng.sample([following, self.rng.choice(targets)], 2))
         self.scope = outer
         self.label(*blocks[-1])
 
@@ -186,7 +196,7 @@ class Program:
 
     def masked(self, depth):
         has_else = self.rng.random() < 0.6
-        results = self.parameters(LANE_SHAPES) if has_else else []
+        results = self.parameters("v") if has_else else []
         mask, saved = self.get(S1), self.op("load s1", [], [S1])
         outer = list(self.scope)
         text = f"toy.if {mask.name} save {saved.name} : {signature([mask, saved], results)} {{"
@@ -206,14 +216,14 @@ class Program:
             else:
                 self.instruction()
 
-    def text(self, name, budget):
+    def text(self, name):
         self.scope = [Value("%a", S1, 2), Value("%b", ("v", 2), 1), Value("%c", V1, 0)]
         arguments = ", ".join(f"{value.name}: {value.type}" for value in self.scope)
         self.body(0)
         result = self.get(("v", 2))
         return "\n".join([
             'module attributes {mach.target = #mach.target<toy, triple = "toy">,',
-            f"                   mach.max_registers = {{s = {budget}, v = {budget}}}}} {{",
+            f"                   mach.max_registers = {{s = {self.budget}, v = {self.budget}}}}} {{",
             f"mach.func @{name}({arguments}) -> {reg(('v', 2), 2)} {{",
             "%callee = mach.symbol @callee",
             "%seven = mach.imm 7",
@@ -231,5 +241,5 @@ if __name__ == "__main__":
     options = parser.parse_args()
     for number in range(options.first, options.first + options.count):
         generator = random.Random(number)
-        print(Program(generator).text(f"program{number}", generator.choice(options.budget)))
+        print(Program(generator, generator.choice(options.budget)).text(f"program{number}"))
         print("// -----")
