@@ -14,6 +14,7 @@
 #include "passes/pipelines/Pipeline.h"
 #include "passes/prepare/Passes.h"
 #include "passes/regalloc/Passes.h"
+#include "passes/schedule/Passes.h"
 #include "passes/spill/Passes.h"
 
 using namespace mlir;
@@ -24,6 +25,7 @@ using mach::Stage;
 static void addAllocation(Pipeline &pipeline) {
   bool check = pipeline.getOptions().checkAllocation;
   pipeline.add(mach::createLegalizeFlags());
+  pipeline.addOptimization(mach::createSchedule());
   pipeline.add(mach::createSpill({check}));
   pipeline.add(mach::createAssignRegisters({check}));
 

@@ -16,6 +16,7 @@
 #include "passes/pipelines/Passes.h"
 #include "passes/prepare/Passes.h"
 #include "passes/regalloc/Passes.h"
+#include "passes/schedule/Passes.h"
 #include "passes/spill/Passes.h"
 
 #include "mlir/Dialect/DLTI/DLTI.h"
@@ -43,6 +44,7 @@ void lathe::registerPasses() {
   mach::registerCheckPasses();
   mach::registerMachPasses();
   mach::registerRegallocPasses();
+  mach::registerSchedulePasses();
   mach::registerSpillPasses();
   registerPipelinePasses();
 }

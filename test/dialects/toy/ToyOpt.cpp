@@ -6,6 +6,7 @@
 #include "passes/check/Passes.h"
 #include "passes/mach/Passes.h"
 #include "passes/regalloc/Passes.h"
+#include "passes/schedule/Passes.h"
 #include "passes/spill/Passes.h"
 
 #include <numeric>
@@ -100,6 +101,7 @@ int main(int argc, char **argv) {
   mach::registerCheckPasses();
   mach::registerMachPasses();
   mach::registerRegallocPasses();
+  mach::registerSchedulePasses();
   mach::registerSpillPasses();
   return asMainReturnCode(MlirOptMain(argc, argv, "Lathe's passes on a toy target\n", registry));
 }

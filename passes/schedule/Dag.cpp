@@ -1,0 +1,402 @@
+#include "passes/schedule/Dag.h"
+
+#include "passes/analysis/Flags.h"
+#include "passes/schedule/MemoryOrder.h"
+
+#include "llvm/ADT/BitVector.h"
+
+#include <numeric>
+
+using namespace mlir;
+using namespace lathe::mach;
+
+static constexpr unsigned kNone = ~0U;
+
+Order Dag::getInputOrder() const {
+  Order order(size());
+  std::iota(order.begin(), order.end(), 0);
+  return order;
+}
+
+void Dag::apply(const Order &order) const {
+  // Names that depend on no task are left behind, and so come first.
+  for (unsigned task : order)
+    for (Operation *op : ops[task])
+      op->moveBefore(last);
+}
+
+static bool writesReservedRegister(Operation *op, const TargetInfo &target) {
+  auto inst = dyn_cast<InstOp>(op);
+  for (OpResult result : op->getResults()) {
+    auto type = dyn_cast<RegType>(result.getType());
+    if (!type)
+      continue;
+    if (inst && result.getResultNumber() < inst.getForm().results.size())
+      if (int fixed = target.getForm(inst).results[result.getResultNumber()].fixed; fixed >= 0)
+        type = target.getType(target.getBank(type), type.getUnits(), fixed);
+    if (type.isAssigned() && target.isReserved(type))
+      return true;
+  }
+  return false;
+}
+
+/// Nothing crosses a barrier. An op of unknown kind is one.
+static bool isBarrier(Operation *op, const TargetInfo &target) {
+  if (writesReservedRegister(op, target) || target.getStateWrites(op) != 0)
+    return true;
+  if (auto inst = dyn_cast<InstOp>(op))
+    return inst.has(Flag::HasSideEffects);
+  return !isa<PackOp, ParallelCopyOp>(op);
+}
+
+static unsigned getLatency(OpResult result, const TargetInfo &target) {
+  auto inst = dyn_cast<InstOp>(result.getOwner());
+  if (!inst)
+    return isName(result.getOwner()) ? 0 : 1;
+  const Form &form = target.getForm(inst);
+  // An address that the access advances does not wait for memory.
+  unsigned index = result.getResultNumber();
+  bool isAddress = form.has(Flag::MayLoad) && index != 0 && index < form.results.size() &&
+                   form.results[index].tiedTo >= 0;
+  return isAddress ? 1 : form.latency;
+}
+
+namespace {
+
+class DagBuilder {
+public:
+  explicit DagBuilder(const FlatCode &code);
+  Dag build(unsigned node);
+
+private:
+  struct FlagState {
+    /// The last task that made a live value in the bank, or read it.
+    unsigned holder = kNone;
+    /// The tasks since that overwrite the bank for nothing. They need no order among themselves.
+    SmallVector<unsigned> clobbers;
+  };
+  struct AtomState {
+    /// The last node that the atom lives out of.
+    unsigned liveOutOf = kNone;
+    /// Its part, counted over all nodes.
+    unsigned part = kNone;
+    /// A parameter that receives it, perhaps in a tuple.
+    Atom parameter = kNoAtom;
+  };
+
+  void findParts();
+  void findParameters();
+  /// The part that starts at `atom`, or kNone if the node has not mentioned it yet.
+  unsigned findPart(Atom atom) const {
+    unsigned part = atoms[atom].part;
+    return part != kNone && part >= firstPart ? part - firstPart : kNone;
+  }
+  unsigned addPart(Atom atom);
+
+  void addStep(unsigned step);
+  void addRegisters(unsigned step);
+  void follow(unsigned earlier, unsigned latency = 0);
+  void followOperands(Operation *op);
+  void followBarriers(Operation *op);
+  void followFlags(Operation *op);
+  void followPins(unsigned step);
+  void avoidCopies(unsigned step);
+  bool feedsNextOnly(Value flag) const;
+  void finish();
+
+  const FlatCode &code;
+  const TargetInfo &target;
+  Liveness liveness;
+  std::vector<AtomState> atoms;
+  llvm::BitVector startsPart;
+  unsigned firstPart = 0;
+
+  // The state of one node.
+  Dag dag;
+  unsigned node = 0, task = 0;
+  llvm::DenseMap<Operation *, unsigned> taskOf;
+  std::vector<std::pair<unsigned, Dag::Edge>> edges;
+  std::vector<std::pair<unsigned, unsigned>> reads, writes;
+  std::vector<std::pair<unsigned, Operation *>> ops;
+  /// By task: the last of `edges` that leaves it.
+  std::vector<unsigned> lastEdge;
+  /// By part, the last of `reads` that names it; and by read, the one before.
+  std::vector<unsigned> lastRead, previousRead;
+  MemoryOrder memory;
+  std::array<FlagState, kMaxBanks> flags;
+  unsigned lastBarrier = kNone, lastPinned = kNone;
+  /// The next instruction joins the current task.
+  bool isOpen = false;
+};
+
+} // namespace
+
+DagBuilder::DagBuilder(const FlatCode &code)
+    : code(code), target(code.target), liveness(code), atoms(code.getNumAtoms()),
+      startsPart(code.getNumAtoms() + 1), memory(target) {
+  findParts();
+  findParameters();
+}
+
+void DagBuilder::findParts() {
+  for (Atom atom = 0; atom < code.getNumAtoms(); ++atom)
+    if (code[atom].offset == 0)
+      startsPart.set(atom);
+  startsPart.set(code.getNumAtoms());
+  for (unsigned step = 0; step < code.getSteps().size(); ++step) {
+    Atom end = 0;
+    code.forEachRead(step, [&](Atom atom) {
+      if (atom != end)
+        startsPart.set(end).set(atom);
+      end = atom + 1;
+    });
+    startsPart.set(end);
+  }
+}
+
+void DagBuilder::findParameters() {
+  for (unsigned from = 0; from < code.graph.size(); ++from)
+    for (const FlatCode::Ref &use : code.getUses(code.getLastStep(from)))
+      for (unsigned unit = 0; use.parameter != kNoAtom && unit < use.units; ++unit)
+        for (Atom atom = use.atom + unit; atom != kNoAtom && atoms[atom].parameter == kNoAtom;
+             atom = code[atom].source)
+          atoms[atom].parameter = use.parameter + unit;
+}
+
+unsigned DagBuilder::addPart(Atom atom) {
+  Dag::Part &part = dag.parts.emplace_back();
+  part.units = startsPart.find_next(atom) - atom;
+  part.bank = code[atom].bank;
+  part.isLiveOut = atoms[atom].liveOutOf == node;
+  lastRead.push_back(kNone);
+  atoms[atom].part = firstPart + dag.parts.size() - 1;
+  return dag.parts.size() - 1;
+}
+
+void DagBuilder::addRegisters(unsigned step) {
+  code.forEachRead(step, [&](Atom atom) {
+    if (!startsPart[atom])
+      return;
+    unsigned part = findPart(atom);
+    if (part == kNone) {
+      part = addPart(atom);
+      dag.parts[part].isLiveIn = true;
+    }
+    bool isOwn = false;
+    for (auto write = writes.rbegin(); write != writes.rend() && write->first == task; ++write)
+      isOwn |= write->second == part;
+    if (isOwn || (lastRead[part] != kNone && reads[lastRead[part]].first == task))
+      return;
+    previousRead.push_back(std::exchange(lastRead[part], reads.size()));
+    reads.emplace_back(task, part);
+  });
+  bool isPack = code.getSteps()[step].isPack();
+  for (const FlatCode::Ref &def : code.getDefs(step))
+    for (Atom atom : def.atoms())
+      if (startsPart[atom] && (code.needsUnit(atom) || (!isPack && !code[atom].isReserved))) {
+        writes.emplace_back(task, addPart(atom));
+        dag.parts.back().isEarly = isOpen || (def.earlyClobber && def.tiedTo < 0);
+      }
+}
+
+void DagBuilder::follow(unsigned earlier, unsigned latency) {
+  if (earlier == kNone || earlier == task)
+    return;
+  unsigned &index = lastEdge[earlier];
+  if (index != kNone && edges[index].first == task) {
+    edges[index].second.latency = std::max(edges[index].second.latency, latency);
+    return;
+  }
+  index = edges.size();
+  edges.push_back({task, {earlier, latency}});
+}
+
+void DagBuilder::followOperands(Operation *op) {
+  for (Value operand : op->getOperands()) {
+    if (!isa<RegType>(operand.getType()))
+      continue;
+    unsigned producer = taskOf.lookup_or(operand.getDefiningOp(), kNone);
+    if (producer == kNone)
+      continue;
+    follow(producer, isa<ExtractOp>(operand.getDefiningOp())
+                         ? dag.tasks[producer].latency
+                         : getLatency(cast<OpResult>(operand), target));
+  }
+}
+
+void DagBuilder::followBarriers(Operation *op) {
+  follow(lastBarrier);
+  if (!isBarrier(op, target))
+    return;
+  for (unsigned earlier = lastBarrier + 1; earlier < task; ++earlier)
+    if (lastEdge[earlier] == kNone)
+      follow(earlier);
+  lastBarrier = task;
+  memory.clear();
+}
+
+bool DagBuilder::feedsNextOnly(Value flag) const {
+  Operation *op = flag.getDefiningOp();
+  auto user = flag.hasOneUse() ? dyn_cast<InstOp>(*flag.user_begin()) : InstOp();
+  constexpr unsigned kLongestTask = 8;
+  if (!user || !user.isPure() || isBarrier(op, target) || isBarrier(user, target) ||
+      dag.tasks[task].instructions >= kLongestTask)
+    return false;
+  do
+    op = op->getNextNode();
+  while (isa<ImmOp, ExtractOp>(op));
+  return op == user;
+}
+
+void DagBuilder::followFlags(Operation *op) {
+  for (Value operand : op->getOperands())
+    if (std::optional<unsigned> bank = getFlagBank(operand, target);
+        bank && taskOf.lookup_or(operand.getDefiningOp(), kNone) != task)
+      follow(std::exchange(flags[*bank].holder, task));
+
+  isOpen = false;
+  unsigned overwritten = getOverwrittenFlags(op, target);
+  if (overwritten == 0)
+    return;
+  unsigned held = 0;
+  for (Value result : op->getResults())
+    if (std::optional<unsigned> bank = getFlagBank(result, target); bank && !result.use_empty()) {
+      if (feedsNextOnly(result))
+        isOpen = true;
+      else
+        held |= 1U << *bank;
+    }
+  for (auto [bank, state] : llvm::enumerate(flags)) {
+    if ((overwritten >> bank & 1) == 0)
+      continue;
+    follow(state.holder);
+    if ((held >> bank & 1) == 0) {
+      state.clobbers.push_back(task);
+      continue;
+    }
+    for (unsigned clobber : state.clobbers)
+      follow(clobber);
+    state.clobbers.clear();
+    state.holder = task;
+  }
+}
+
+/// Values that are pinned to one register must not come to overlap.
+void DagBuilder::followPins(unsigned step) {
+  auto isPinned = [&](Atom atom) { return code[atom].pin >= 0 && !code[atom].isReserved; };
+  bool touchesPin = llvm::any_of(code.getDefs(step),
+                                 [&](const FlatCode::Ref &def) { return isPinned(def.atom); });
+  code.forEachRead(step, [&](Atom atom) { touchesPin |= isPinned(atom); });
+  if (touchesPin)
+    follow(std::exchange(lastPinned, task));
+}
+
+/// A result that can take over the registers of a value, because it is tied to it or replaces it
+/// on the way round a loop, stays behind that value's readers.
+void DagBuilder::avoidCopies(unsigned step) {
+  auto followReaders = [&](Atom atom) {
+    unsigned part = startsPart[atom] ? findPart(atom) : kNone;
+    if (part == kNone || liveness.isLiveAt(atom, writePoint(step)))
+      return;
+    for (unsigned read = lastRead[part]; read != kNone; read = previousRead[read])
+      follow(reads[read].first);
+  };
+  for (const FlatCode::Ref &def : code.getDefs(step))
+    for (unsigned unit = 0; unit < def.units; ++unit) {
+      if (def.tiedTo >= 0)
+        followReaders(code.getUses(step)[def.tiedTo].atom + unit);
+      if (Atom parameter = atoms[def.atom + unit].parameter; parameter != kNoAtom)
+        followReaders(parameter);
+    }
+}
+
+void DagBuilder::addStep(unsigned step) {
+  Operation *op = code.getSteps()[step].op;
+  if (isName(op) && !isa<PackOp>(op)) {
+    auto view = dyn_cast<ExtractOp>(op);
+    unsigned owner = view ? taskOf.lookup_or(view.getSource().getDefiningOp(), kNone) : kNone;
+    if (owner != kNone)
+      ops.emplace_back(taskOf[op] = owner, op);
+    return;
+  }
+  if (!isOpen) {
+    task = dag.size();
+    dag.tasks.emplace_back();
+    lastEdge.push_back(kNone);
+  }
+  ops.emplace_back(taskOf[op] = task, op);
+  Dag::Task &current = dag.tasks.back();
+  current.instructions += isa<PackOp>(op) ? 0 : 1;
+  if (op->getNumResults() != 0)
+    current.latency = std::max<unsigned>(current.latency, getLatency(op->getResult(0), target));
+
+  followOperands(op);
+  if (auto inst = dyn_cast<InstOp>(op);
+      inst && (inst.has(Flag::MayLoad) || inst.has(Flag::MayStore))) {
+    current.isLoad = inst.has(Flag::MayLoad) && op->getNumResults() != 0;
+    memory.add(inst, task, [&](unsigned earlier) { follow(earlier); });
+  }
+  followFlags(op);
+  followPins(step);
+  avoidCopies(step);
+  followBarriers(op);
+  addRegisters(step);
+}
+
+void DagBuilder::finish() {
+  dag.ops = {dag.size(), ops};
+  dag.writes = {dag.size(), writes};
+  dag.reads = {dag.size(), reads};
+  for (auto &[key, item] : reads)
+    std::swap(key, item);
+  dag.readers = {static_cast<unsigned>(dag.parts.size()), reads};
+  dag.predecessors = {dag.size(), edges};
+  for (auto &[key, edge] : edges)
+    std::swap(key, edge.task);
+  dag.successors = {dag.size(), edges};
+
+  firstPart += dag.parts.size();
+  taskOf.clear();
+  edges.clear();
+  reads.clear();
+  writes.clear();
+  ops.clear();
+  lastEdge.clear();
+  lastRead.clear();
+  previousRead.clear();
+  memory.clear();
+  flags.fill({});
+  lastBarrier = lastPinned = kNone;
+}
+
+Dag DagBuilder::build(unsigned index) {
+  node = index;
+  dag = {};
+  dag.last = code.graph[node].last;
+  unsigned first = code.getFirstStep(node);
+  unsigned last = code.getLastStep(node);
+  for (Atom atom : liveness.getLiveIn(node))
+    ++dag.entry[code[atom].bank];
+  for (const FlatCode::Ref &parameter : code.getDefs(first))
+    dag.entry[parameter.bank] +=
+        llvm::count_if(parameter.atoms(), [&](Atom atom) { return code.needsUnit(atom); });
+  auto markLiveOut = [&](Atom atom) { atoms[atom].liveOutOf = node; };
+  llvm::for_each(liveness.getLiveOut(node), markLiveOut);
+  code.forEachRead(last, markLiveOut);
+
+  for (unsigned step = first + 1; step < last; ++step)
+    addStep(step);
+  finish();
+  return std::move(dag);
+}
+
+std::vector<Dag> lathe::mach::buildDags(FuncOp func, const TargetInfo &target) {
+  FlowGraph graph(func);
+  FlatCode code(graph, target);
+  DagBuilder builder(code);
+  std::vector<Dag> dags;
+  dags.reserve(graph.size());
+  for (unsigned node = 0; node < graph.size(); ++node)
+    dags.push_back(builder.build(node));
+  return dags;
+}

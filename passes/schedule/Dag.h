@@ -1,0 +1,88 @@
+// One straight run of instructions: what must precede what, and which registers each needs.
+
+#ifndef LATHE_PASSES_SCHEDULE_DAG_H
+#define LATHE_PASSES_SCHEDULE_DAG_H
+
+#include "passes/schedule/Limits.h"
+
+namespace lathe::mach {
+
+/// A list of items for each of some keys, in two arrays.
+template <typename Item>
+class Lists {
+public:
+  Lists() = default;
+  /// Keeps the order of the entries of each key.
+  Lists(unsigned numKeys, llvm::ArrayRef<std::pair<unsigned, Item>> entries)
+      : starts(numKeys + 2), items(entries.size()) {
+    for (const auto &entry : entries)
+      ++starts[entry.first + 2];
+    for (unsigned key = 2; key < starts.size(); ++key)
+      starts[key] += starts[key - 1];
+    for (const auto &entry : entries)
+      items[starts[entry.first + 1]++] = entry.second;
+  }
+
+  llvm::ArrayRef<Item> operator[](unsigned key) const {
+    return {items.data() + starts[key], items.data() + starts[key + 1]};
+  }
+  llvm::MutableArrayRef<Item> operator[](unsigned key) {
+    return {items.data() + starts[key], items.data() + starts[key + 1]};
+  }
+
+private:
+  std::vector<unsigned> starts;
+  std::vector<Item> items;
+};
+
+/// Each task once, after all its predecessors.
+using Order = std::vector<unsigned>;
+
+/// The ops of a FlowGraph node, less the last. Tasks are numbered in the order of the input.
+struct Dag {
+  /// An instruction or a `mach.pack`, with the extracts of its results. An instruction that sets a
+  /// flag for the next alone makes one task with it.
+  struct Task {
+    uint8_t instructions = 0;
+    uint8_t latency = 0;
+    bool isLoad = false;
+  };
+  /// Units of one value that the same ops read, so that they live and die together.
+  struct Part {
+    uint16_t units;
+    uint8_t bank;
+    bool isLiveIn = false, isLiveOut = false;
+    /// It is written while the operands are still needed.
+    bool isEarly = false;
+  };
+  struct Edge {
+    unsigned task;
+    /// The cycles from the start of the earlier task to that of the later. 0 for a mere order.
+    unsigned latency;
+  };
+
+  unsigned size() const { return tasks.size(); }
+  bool isDead(unsigned part) const { return !parts[part].isLiveOut && readers[part].empty(); }
+  Order getInputOrder() const;
+  /// Moves the ops.
+  void apply(const Order &order) const;
+
+  std::vector<Task> tasks;
+  std::vector<Part> parts;
+  /// By task.
+  Lists<Edge> predecessors, successors;
+  Lists<unsigned> reads, writes;
+  Lists<mlir::Operation *> ops;
+  /// By part.
+  Lists<unsigned> readers;
+  /// What is live at the start, whether or not a task reads it.
+  Pressure entry = {};
+  mlir::Operation *last = nullptr;
+};
+
+/// One for each node. They stay valid when ops are reordered.
+std::vector<Dag> buildDags(FuncOp func, const TargetInfo &target);
+
+} // namespace lathe::mach
+
+#endif

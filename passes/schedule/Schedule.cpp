@@ -1,0 +1,132 @@
+// Orders instructions for few spills, then for occupancy, then for latency.
+//
+// Needs and leaves stage `virtual`. Flags whose lifetimes were apart stay so.
+//
+// Orders of low pressure show which occupancy the function can reach. Each node then starts from
+// its input order if that fits this occupancy, and spends the registers that are left on latency.
+
+#include "passes/mach/Reshape.h"
+#include "passes/schedule/Cost.h"
+#include "passes/schedule/Orders.h"
+#include "passes/schedule/Passes.h"
+#include "passes/schedule/Rematerialize.h"
+
+namespace lathe::mach {
+#define GEN_PASS_DEF_SCHEDULE
+#include "passes/schedule/Passes.h.inc"
+} // namespace lathe::mach
+
+using namespace mlir;
+using namespace lathe::mach;
+
+namespace {
+
+class Scheduler {
+public:
+  Scheduler(FuncOp func, const Limits &limits);
+
+  /// Whether the orders of lowest pressure leave something to gain.
+  bool isShortOfRegisters() const { return !limits.isIdeal(lowestPeak); }
+  void applyLowestPressure();
+  void applyBest(bool hideLatency);
+
+private:
+  struct Node {
+    Pressure inputPeak;
+    /// Empty unless it is better than the input's.
+    Order lowest;
+    bool isReordered = false;
+  };
+
+  void spendOnLatency(const Dag &dag, Order &order, const Pressure &ceiling) const;
+
+  const Limits &limits;
+  std::vector<Dag> dags;
+  std::vector<Node> nodes;
+  Pressure lowestPeak = {};
+};
+
+} // namespace
+
+Scheduler::Scheduler(FuncOp func, const Limits &limits)
+    : limits(limits), dags(buildDags(func, limits.target)), nodes(dags.size()) {
+  Pressure wanted = limits.getCeiling({});
+  for (auto [dag, node] : llvm::zip(dags, nodes)) {
+    node.inputPeak = getPeak(dag, dag.getInputOrder());
+    if (getExcess(node.inputPeak, wanted) != 0 && node.inputPeak != dag.entry)
+      node.lowest = orderForPressure(dag, limits, wanted);
+    if (llvm::is_sorted(node.lowest))
+      node.lowest.clear();
+    raise(lowestPeak, node.lowest.empty() ? node.inputPeak : getPeak(dag, node.lowest));
+  }
+}
+
+void Scheduler::applyLowestPressure() {
+  for (auto [dag, node] : llvm::zip(dags, nodes)) {
+    dag.apply(node.lowest);
+    node.isReordered = !node.lowest.empty();
+  }
+}
+
+/// Tuples leave holes that the allocator cannot fill, so they need some room to spare.
+static Pressure leaveRoomForTuples(const Dag &dag, Pressure ceiling, const TargetInfo &target) {
+  Pressure room = {};
+  for (const Dag::Part &part : dag.parts)
+    if (part.units > target.getBanks()[part.bank].unitsPerRegister)
+      room[part.bank] = std::max<unsigned>(room[part.bank], part.units);
+  for (unsigned bank = 0; bank < kMaxBanks; ++bank)
+    ceiling[bank] -= std::min(ceiling[bank], room[bank] == 0 ? 0 : room[bank] + ceiling[bank] / 16);
+  return ceiling;
+}
+
+void Scheduler::spendOnLatency(const Dag &dag, Order &order, const Pressure &ceiling) const {
+  uint64_t cycles = countCycles(dag, order);
+  uint64_t instructions = 0;
+  for (const Dag::Task &task : dag.tasks)
+    instructions += task.instructions;
+  if (instructions < 2 || cycles == instructions)
+    return;
+  Order faster = orderForLatency(dag, order, leaveRoomForTuples(dag, ceiling, limits.target));
+  if (countCycles(dag, faster) >= cycles)
+    return;
+  bool maySpill = getExcess(lowestPeak, limits.budget) != 0;
+  if (!maySpill || countSpills(dag, faster, limits) <= countSpills(dag, order, limits))
+    order = std::move(faster);
+}
+
+void Scheduler::applyBest(bool hideLatency) {
+  Pressure ceiling = limits.getCeiling(lowestPeak);
+  Pressure freeCeiling = limits.getFreeCeiling(lowestPeak);
+  for (auto [dag, node] : llvm::zip(dags, nodes)) {
+    bool keepsInput =
+        node.lowest.empty() ||
+        getExcess(node.inputPeak, leaveRoomForTuples(dag, ceiling, limits.target)) == 0;
+    Order order = keepsInput ? dag.getInputOrder() : std::move(node.lowest);
+    if (hideLatency)
+      spendOnLatency(dag, order, freeCeiling);
+    if (node.isReordered || !llvm::is_sorted(order))
+      dag.apply(order);
+  }
+}
+
+namespace {
+struct SchedulePass : lathe::mach::impl::ScheduleBase<SchedulePass> {
+  using ScheduleBase::ScheduleBase;
+
+  void runOnOperation() override {
+    FuncOp func = getOperation();
+    const TargetInfo *target = TargetInfo::require(func);
+    if (!target || failed(requireStage(func, getArgument(), Stage::Virtual)))
+      return signalPassFailure();
+    splitEdges(func);
+    Limits limits(func, *target);
+    Scheduler scheduler(func, limits);
+    if (rematerialize && scheduler.isShortOfRegisters()) {
+      scheduler.applyLowestPressure();
+      if (lathe::mach::rematerialize(func, limits))
+        return Scheduler(func, limits).applyBest(hideLatency);
+    }
+    scheduler.applyBest(hideLatency);
+  }
+};
+} // namespace
