@@ -44,9 +44,13 @@ static bool writesReservedRegister(Operation *op, const TargetInfo &target) {
 static bool isBarrier(Operation *op, const TargetInfo &target) {
   if (writesReservedRegister(op, target) || target.getStateWrites(op) != 0)
     return true;
-  if (auto inst = dyn_cast<InstOp>(op))
-    return inst.has(Flag::HasSideEffects);
-  return !isa<PackOp, ParallelCopyOp>(op);
+  auto inst = dyn_cast<InstOp>(op);
+  if (!inst)
+    return !isa<PackOp, ParallelCopyOp>(op);
+  // The copy that saves a lane mask can become part of the region op after it.
+  bool savesMask = inst.isMove() && op->getOperand(0).getDefiningOp<PhysRegOp>() &&
+                   op->getNextNode()->getNumRegions() != 0;
+  return savesMask || inst.has(Flag::HasSideEffects);
 }
 
 static unsigned getLatency(OpResult result, const TargetInfo &target) {

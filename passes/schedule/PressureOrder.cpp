@@ -227,7 +227,7 @@ Order lathe::mach::orderForPressure(const Dag &dag, const Limits &limits, const 
       best = order;
       bestScore = score;
     }
-    return peak == dag.entry || limits.isIdeal(peak);
+    return peak == dag.entry || getExcess(peak, wanted) == 0;
   };
   if (consider(dag.getInputOrder()))
     return best;

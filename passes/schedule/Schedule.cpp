@@ -50,7 +50,7 @@ private:
 
 Scheduler::Scheduler(FuncOp func, const Limits &limits)
     : limits(limits), dags(buildDags(func, limits.target)), nodes(dags.size()) {
-  Pressure wanted = limits.getCeiling({});
+  Pressure wanted = limits.getFreeCeiling({});
   for (auto [dag, node] : llvm::zip(dags, nodes)) {
     node.inputPeak = getPeak(dag, dag.getInputOrder());
     if (getExcess(node.inputPeak, wanted) != 0 && node.inputPeak != dag.entry)
@@ -69,14 +69,13 @@ void Scheduler::applyLowestPressure() {
 }
 
 /// Tuples leave holes that the allocator cannot fill, so they need some room to spare.
-static Pressure leaveRoomForTuples(const Dag &dag, Pressure ceiling, const TargetInfo &target) {
-  Pressure room = {};
+static Pressure leaveRoomForTuples(const Dag &dag, const Pressure &ceiling,
+                                   const TargetInfo &target) {
+  Pressure lowered = ceiling;
   for (const Dag::Part &part : dag.parts)
     if (part.units > target.getBanks()[part.bank].unitsPerRegister)
-      room[part.bank] = std::max<unsigned>(room[part.bank], part.units);
-  for (unsigned bank = 0; bank < kMaxBanks; ++bank)
-    ceiling[bank] -= std::min(ceiling[bank], room[bank] == 0 ? 0 : room[bank] + ceiling[bank] / 16);
-  return ceiling;
+      lowered[part.bank] = ceiling[part.bank] - (ceiling[part.bank] / 12);
+  return lowered;
 }
 
 void Scheduler::spendOnLatency(const Dag &dag, Order &order, const Pressure &ceiling) const {
@@ -95,15 +94,12 @@ void Scheduler::spendOnLatency(const Dag &dag, Order &order, const Pressure &cei
 }
 
 void Scheduler::applyBest(bool hideLatency) {
-  Pressure ceiling = limits.getCeiling(lowestPeak);
-  Pressure freeCeiling = limits.getFreeCeiling(lowestPeak);
+  Pressure ceiling = limits.getFreeCeiling(lowestPeak);
   for (auto [dag, node] : llvm::zip(dags, nodes)) {
-    bool keepsInput =
-        node.lowest.empty() ||
-        getExcess(node.inputPeak, leaveRoomForTuples(dag, ceiling, limits.target)) == 0;
+    bool keepsInput = node.lowest.empty() || getExcess(node.inputPeak, ceiling) == 0;
     Order order = keepsInput ? dag.getInputOrder() : std::move(node.lowest);
     if (hideLatency)
-      spendOnLatency(dag, order, freeCeiling);
+      spendOnLatency(dag, order, ceiling);
     if (node.isReordered || !llvm::is_sorted(order))
       dag.apply(order);
   }

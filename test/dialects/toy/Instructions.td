@@ -76,5 +76,18 @@ def : Plain<"write_flag", (outs Flag1:$cc), (ins S1:$src)>;
 def : Plain<"div", (outs S1:$dst), (ins S1:$a, S1:$b)> { let needs = [HasDivide]; }
 def : Plain<"halt", (outs), (ins), [IsExit]>;
 
+def : Plain<"barrier", (outs), (ins), [HasSideEffects]>;
+def : Plain<"splat_cc", (outs V1:$dst, Clobber:$cc), (ins Any1:$src)>;
+
+// Slow accesses of 4 bytes, in two address spaces.
+foreach space = ["far", "near"] in {
+  let fields = [Offset], latency = 20, flags = [MayLoad] in
+  def Get#space : Form<space, (outs V1:$dst), (ins S1:$base), "$name">;
+  let fields = [Offset], flags = [MayStore] in
+  def Put#space : Form<space, (outs), (ins S1:$base, V1:$data), "$name">;
+}
+def : Inst<"get", [Getfar, Getnear]>;
+def : Inst<"put", [Putfar, Putnear]>;
+
 def Jump : Form<"", (outs), (ins Flag1:$cc), "b$cond $target"> { let fields = [Cond]; }
 def : Inst<"branch", [Jump]> { let flags = [IsBranch]; }

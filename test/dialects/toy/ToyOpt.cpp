@@ -58,6 +58,16 @@ public:
     return name;
   }
   bool isPreservedByCall(unsigned bank, unsigned unit) const override { return unit >= 4; }
+  /// Up to 4 units of `v` allow 4 waves, and up to 8 allow 2.
+  unsigned getOccupancy(mach::FuncOp, ArrayRef<unsigned> units) const override {
+    return units[Bank::v] <= 4 ? 4 : units[Bank::v] <= 8 ? 2 : 1;
+  }
+  mach::Footprint getFootprint(mach::InstOp inst) const override {
+    if (!inst.is(Opcode::get) && !inst.is(Opcode::put))
+      return {};
+    uint8_t space = inst.getVariant<Variant>() == Variant::far ? 1 : 2;
+    return {space, inst->getOperand(0), {}, inst.getField(Field::offset), 4};
+  }
   ArrayRef<mach::FormRef> getCopyInstructions() const override { return copies; }
   Value buildFlagSave(mach::InstBuilder &builder, Value flag) const override {
     return builder.value(Opcode::read_flag, flag);
