@@ -1,6 +1,8 @@
 #!/usr/bin/env python3
 """Runs a kernel on lathe-sim, built by Lathe and by llc, and compares every buffer.
 
+Lathe builds it twice, the second time with few registers, and the two must agree exactly.
+
 Each --arg is one kernel argument. TYPE is one of i8 u8 i16 u16 i32 u32 i64 u64 f16 f32 f64.
   TYPE=VALUE               a scalar: i32, i64, f32 or f64
   TYPE[N]=A,B,C            a buffer of N elements; a shorter list is repeated
@@ -56,9 +58,8 @@ def parse_argument(index: int, spec: str, rng: Rng) -> Argument:
 
 
 def build_and_run(
-    compiler: str, arguments: list[Argument], options: argparse.Namespace, work: Path
+    compiler: str, arguments: list[Argument], options: argparse.Namespace, folder: Path
 ) -> Results:
-    folder = work / compiler
     obj = compile_source(compiler, TARGETS[options.cpu], options, folder)
     image = obj.with_suffix(".hsaco")
     run("ld.lld-22", "-shared", "--no-undefined", obj, "-o", image)
@@ -86,12 +87,17 @@ def agree(got: float, want: float, options: argparse.Namespace) -> bool:
 def check(options: argparse.Namespace, work: Path) -> None:
     rng = Rng(options.seed)
     arguments = [parse_argument(index, spec, rng) for index, spec in enumerate(options.arg)]
-    results = build_and_run(LATHE, arguments, options, work)
+    results = build_and_run(LATHE, arguments, options, work / LATHE)
     for name, values in results.items():
         print(f"{name}:", *(f"{x:.9g}" if isinstance(x, float) else x for x in values))
+    options.lathe_flag.append(f"--max-registers={options.tight}")
+    for name, values in build_and_run(LATHE, arguments, options, work / "tight").items():
+        for index, (got, want) in enumerate(zip(values, results[name], strict=True)):
+            if repr(got) != repr(want):
+                raise CorpusError(f"{name}[{index}] is {want}, but {got} with {options.tight}")
     if options.no_llc:
         return
-    expected = build_and_run(LLC, arguments, options, work)
+    expected = build_and_run(LLC, arguments, options, work / LLC)
     buffers = [argument for argument in arguments if isinstance(argument, Buffer)]
     if all(pack(b.dtype, expected[b.name]) == pack(b.dtype, b.initial or ()) for b in buffers):
         raise CorpusError("the kernel changes no buffer, so there is nothing to compare")
@@ -113,6 +119,7 @@ def main() -> int:
     add("--block", default="64", metavar="X[,Y[,Z]]")
     add("--dynamic-lds", default="0", metavar="BYTES")
     add("--arg", action="append", default=[], metavar="SPEC")
+    add("--tight", default="vgpr=32,sgpr=32", metavar="BUDGET", help="of the second build")
     add("--seed", type=int, default=1)
     add("--rtol", type=float, default=0, help="relative tolerance of floats")
     add("--atol", type=float, default=0, help="absolute tolerance of floats")

@@ -3,8 +3,11 @@
 // DEFINE: %{run} = %{run-gpu} %s --kernel floats --arg 'f64[4096]=0' --arg 'f64[128]=random' \
 // DEFINE:   --cflag=-cl-fp32-correctly-rounded-divide-sqrt --cflag=-ffp-contract=off
 // RUN: %{run} --cflag=-DT=float
+// RUN: %{run} --cpu gfx900 --cflag=-DT=float
 // RUN: %{run} --cflag=-DT=double
+// RUN: %{run} --cpu gfx900 --cflag=-DT=double
 // RUN: %{run} --cflag=-DT=half --rtol 1e-3
+// RUN: %{run} --cpu gfx900 --cflag=-DT=half --rtol 1e-3
 
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #pragma OPENCL FP_CONTRACT OFF

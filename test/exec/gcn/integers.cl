@@ -2,9 +2,13 @@
 //
 // DEFINE: %{run} = %{run-gpu} %s --kernel integers --arg 'u64[4096]=0' --arg 'u64[128]=random'
 // RUN: %{run} --cflag=-DS=char --cflag=-DU=uchar
+// RUN: %{run} --cpu gfx900 --cflag=-DS=char --cflag=-DU=uchar
 // RUN: %{run} --cflag=-DS=short --cflag=-DU=ushort
+// RUN: %{run} --cpu gfx900 --cflag=-DS=short --cflag=-DU=ushort
 // RUN: %{run} --cflag=-DS=int --cflag=-DU=uint
+// RUN: %{run} --cpu gfx900 --cflag=-DS=int --cflag=-DU=uint
 // RUN: %{run} --cflag=-DS=long --cflag=-DU=ulong
+// RUN: %{run} --cpu gfx900 --cflag=-DS=long --cflag=-DU=ulong
 
 #define PUT(value) *(out += 64) = (ulong)(value)
 

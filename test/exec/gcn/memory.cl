@@ -2,10 +2,15 @@
 //
 // DEFINE: %{run} = %{run-gpu} %s --arg 'u32[4096]=random'
 // RUN: %{run} --kernel inputs --grid 2,3,2 --block 4,2,3 --arg i32=-3 --arg i64=81985529216486895
+// RUN: %{run} --cpu gfx900 --kernel inputs --grid 2,3,2 --block 4,2,3 --arg i32=-3 --arg i64=81985529216
 // RUN: %{run} --kernel exchange --block 128
+// RUN: %{run} --cpu gfx900 --kernel exchange --block 128
 // RUN: %{run} --kernel atomics --block 128 --grid 2
+// RUN: %{run} --cpu gfx900 --kernel atomics --block 128 --grid 2
 // RUN: %{run} --kernel vectors
+// RUN: %{run} --cpu gfx900 --kernel vectors
 // RUN: %{run} --kernel lanes
+// RUN: %{run} --cpu gfx900 --kernel lanes
 
 static void synchronize(void) {
   __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
