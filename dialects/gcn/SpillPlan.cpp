@@ -112,10 +112,10 @@ unsigned Target::getWithheldRegisters(mach::FuncOp func, unsigned bank,
   if (bank != Bank::sgpr && bank != Bank::vgpr)
     return 0;
   // Swaps of AGPRs, and on some chips all their moves, go through a VGPR.
-  bool hasAgprValues = usesAgprs(func, *this);
   if (slots[Bank::sgpr] + slots[Bank::vgpr] + slots[Bank::agpr] == 0)
-    return bank == Bank::vgpr && hasAgprValues ? 1 : 0;
+    return bank == Bank::vgpr && usesAgprs(func, *this) ? 1 : 0;
 
+  bool hasAgprValues = usesAgprs(func, *this);
   SpillRoom room(func, *this, hasAgprValues);
   NamedRegisters named(func, *this);
   unsigned freeAgprs = hasAgprValues ? 0 : room.agprs;

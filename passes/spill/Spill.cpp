@@ -144,7 +144,7 @@ static LogicalResult spill(FuncOp func, const TargetInfo &target) {
   const Budget full(func, target);
   Budget budget = full;
   std::optional<Analyses> analyses(std::in_place, func, target);
-  SmallVector<unsigned> slots(banks.size());
+  SmallVector<unsigned> slots(banks.size()), reportedSlots;
   // Spills in one bank may take registers from another, which then has to be done again.
   SmallVector<bool> isDone = llvm::map_to_vector(banks, [](auto &b) { return b.slotBank < 0; });
   for (bool *next; (next = llvm::find(isDone, false)) != isDone.end();) {
@@ -168,8 +168,9 @@ static LogicalResult spill(FuncOp func, const TargetInfo &target) {
       setLimit(func, bank, count);
       slots[bank.slotsOf] = std::max(slots[bank.slotsOf], count + kSpareSlots);
     }
-    if (llvm::all_of(slots, [](unsigned count) { return count == 0; }))
+    if (slots == reportedSlots)
       continue;
+    reportedSlots = slots;
     for (auto [index, bank] : llvm::enumerate(banks)) {
       if (bank.slotBank < 0)
         continue;
