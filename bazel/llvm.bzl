@@ -23,6 +23,9 @@ _COMPONENTS = ["irreader", "bitwriter", "transformutils", "frontendopenmp", "tab
     for part in ["asmparser", "desc", "disassembler", "info"]
 ]
 
+# The parser of machine IR, and the AMDGPU back end that describes its opcodes and registers.
+_MIR_COMPONENTS = ["mirparser", "amdgpucodegen"]
+
 _BUILD = """
 load("@rules_cc//cc:defs.bzl", "cc_library")
 
@@ -45,6 +48,12 @@ cc_library(
     srcs = {archives},
     linkopts = ["-fuse-ld=lld", "-B{bindir}", "-lz", "-lzstd", "-lm", "-ldl", "-lpthread"],
     deps = [":headers"],
+)
+
+cc_library(
+    name = "mir_parser",
+    srcs = {mir_archives},
+    deps = [":static"],
 )
 
 cc_library(
@@ -79,8 +88,18 @@ def _system_llvm(ctx):
         for f in ctx.path(libdir).readdir()
         if f.basename.startswith("libMLIR") and f.basename.endswith(".a")
     ])
-    for lib in archives + ["libMLIR.so." + abi, "libLLVM.so." + abi]:
+    mir_archives = [
+        lib
+        for lib in _ask(ctx, config, "--link-static", "--libnames", *_MIR_COMPONENTS).split(" ")
+        if lib not in archives
+    ]
+    for lib in archives + mir_archives + ["libMLIR.so." + abi, "libLLVM.so." + abi]:
         ctx.symlink(libdir + "/" + lib, "lib/" + lib)
-    ctx.file("BUILD.bazel", _BUILD.format(archives = ["lib/" + a for a in archives], abi = abi, bindir = bindir))
+    ctx.file("BUILD.bazel", _BUILD.format(
+        archives = ["lib/" + a for a in archives],
+        mir_archives = ["lib/" + a for a in mir_archives],
+        abi = abi,
+        bindir = bindir,
+    ))
 
 system_llvm = repository_rule(_system_llvm, environ = ["LLVM_CONFIG"], configure = True)

@@ -6,7 +6,7 @@ import lit.formats
 config = globals()["config"]
 config.name = "lathe"
 config.test_format = lit.formats.ShTest()
-config.suffixes = [".c", ".cl", ".ll", ".mlir", ".s", ".td", ".test"]
+config.suffixes = [".c", ".cl", ".ll", ".mir", ".mlir", ".s", ".td", ".test"]
 config.excludes = ["Inputs", "kernels", "support"]
 config.test_exec_root = os.environ["TEST_TMPDIR"]
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"

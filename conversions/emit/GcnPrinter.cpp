@@ -34,6 +34,7 @@ private:
   void printField(mach::InstOp inst, const mach::FieldDesc &field, int32_t value,
                   StringRef modifier) override;
   void printOperand(mach::InstOp inst, unsigned index, StringRef modifier) override;
+  void printSymbol(mach::SymbolOp symbol, StringRef modifier) override;
 
   void printConstant(const mach::OperandDesc &desc, int64_t value);
   LogicalResult checkBranchRanges(mach::FuncOp func);
@@ -148,6 +149,15 @@ void GcnPrinter::printField(mach::InstOp inst, const mach::FieldDesc &field, int
   } else {
     out << modifier;
   }
+}
+
+void GcnPrinter::printSymbol(mach::SymbolOp symbol, StringRef modifier) {
+  if (symbol.getRelocation().empty())
+    return AsmPrinter::printSymbol(symbol, modifier);
+  printSymbolName(out, symbol.getSymbol());
+  out << '@' << symbol.getRelocation();
+  if (auto offset = static_cast<int64_t>(symbol.getOffset()); offset != 0)
+    out << (offset > 0 ? "+" : "") << offset;
 }
 
 void GcnPrinter::printConstant(const mach::OperandDesc &desc, int64_t value) {

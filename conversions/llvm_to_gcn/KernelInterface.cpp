@@ -273,9 +273,36 @@ LogicalResult KernelInterface::analyze(LLVM::LLVMFuncOp source, prepare::TypeLay
     addHiddenArguments(source, hiddenPointers, layout);
   if (failed(layOutLds(llvm::to_vector(ldsGlobals), layout)))
     return failure();
-
   layOutPrivateMemory(source, layout);
+  return makeAttribute(source);
+}
 
+LogicalResult KernelInterface::assume(LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
+                                      const mach::TargetInfo &machine, const Launch &launch) {
+  target = &machine;
+  if (failed(readAttributes(source)) || failed(layOutArguments(source, layout)))
+    return failure();
+  inputs = launch.inputs;
+  ldsSize = launch.ldsSize;
+  privateSize = launch.frameSize;
+  static constexpr std::pair<ArgKind, StringLiteral> kRefusals[] = {
+      {ArgKind::hidden_hostcall_buffer, "amdgpu-no-hostcall-ptr"},
+      {ArgKind::hidden_multigrid_sync_arg, "amdgpu-no-multigrid-sync-arg"},
+      {ArgKind::hidden_heap_v1, "amdgpu-no-heap-ptr"},
+      {ArgKind::hidden_default_queue, "amdgpu-no-default-queue"},
+      {ArgKind::hidden_completion_action, "amdgpu-no-completion-action"},
+      {ArgKind::hidden_queue_ptr, "amdgpu-no-queue-ptr"}};
+  bool hasHidden = has(Input::kernarg_ptr) && !findAttribute(source, "amdgpu-no-implicitarg-ptr");
+  for (const HiddenArg &hidden : getHiddenArgs())
+    if (hasHidden && llvm::none_of(kRefusals, [&](auto refusal) {
+          return refusal.first == hidden.kind && findAttribute(source, refusal.second);
+        }))
+      args.push_back(ArgAttr::get(source.getContext(), hidden.kind,
+                                  getHiddenArgsOffset() + hidden.offset, hidden.size, "", 0));
+  return makeAttribute(source);
+}
+
+LogicalResult KernelInterface::makeAttribute(LLVM::LLVMFuncOp source) {
   attribute = KernelAttr::getChecked(
       [&] { return emitError(source.getLoc()); }, source.getContext(), inputs, ArrayRef(args),
       argsAlignment, ldsSize, maxSize, ArrayRef(requiredSize),

@@ -6,12 +6,22 @@
 
 namespace lathe::gcn {
 
+/// What code that has been selected elsewhere needs of its launch.
+struct Launch {
+  Input inputs = Input::none;
+  unsigned ldsSize = 0, frameSize = 0;
+};
+
 /// What a kernel asks of its launch: input registers, arguments, memory and workgroup sizes. It is
 /// found from the kernel's code. The `amdgpu-no-*` attributes are not to be trusted on kernels.
 class KernelInterface {
 public:
   mlir::LogicalResult analyze(mlir::LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
                               const mlir::SymbolTable &symbols, const mach::TargetInfo &machine);
+  /// For a kernel whose code has been selected elsewhere. It has the hidden arguments that its
+  /// attributes do not turn off.
+  mlir::LogicalResult assume(mlir::LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
+                             const mach::TargetInfo &machine, const Launch &launch);
   /// Gives the function its attributes and its arguments.
   mlir::LogicalResult declare(mach::FuncOp func, mlir::LLVM::LLVMFuncOp source);
 
@@ -36,6 +46,7 @@ public:
   Denormals getF32Denormals() const { return f32Denormals; }
 
 private:
+  mlir::LogicalResult makeAttribute(mlir::LLVM::LLVMFuncOp source);
   mlir::LogicalResult readAttributes(mlir::LLVM::LLVMFuncOp source);
   mlir::LogicalResult layOutArguments(mlir::LLVM::LLVMFuncOp source, prepare::TypeLayout &layout);
   mlir::LogicalResult layOutLds(llvm::SmallVector<mlir::LLVM::GlobalOp> globals,

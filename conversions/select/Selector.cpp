@@ -29,7 +29,7 @@ static mach::Exposure getExposure(LLVM::Visibility visibility) {
   }
 }
 
-static mach::FuncOp createFunction(LLVM::LLVMFuncOp source) {
+mach::FuncOp Selector::createFunction(LLVM::LLVMFuncOp source) {
   OpBuilder builder(source.getContext());
   auto func = mach::FuncOp::create(builder, source.getLoc(), source.getName(),
                                    builder.getFunctionType({}, {}));

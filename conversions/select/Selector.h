@@ -29,6 +29,8 @@ public:
   using Factory = llvm::function_ref<std::unique_ptr<Selector>(
       mlir::LLVM::LLVMFuncOp, const mach::TargetInfo &, const llvm::DataLayout &)>;
   static mlir::LogicalResult selectModule(mlir::ModuleOp module, Factory create);
+  /// A function with the source's name and linkage, and an empty block. It is in no module yet.
+  static mach::FuncOp createFunction(mlir::LLVM::LLVMFuncOp source);
 
   /// The parts of a source value. A deferred op is selected here, at the insertion point.
   llvm::SmallVector<mlir::Value, 2> getParts(mlir::Value source);

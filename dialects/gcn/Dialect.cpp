@@ -26,6 +26,8 @@ void GcnDialect::initialize() {
 
 LogicalResult GcnDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {
   StringRef name = attribute.getName();
+  if (name == kWritesExecAttrName && isa<mach::FuncOp>(op) && isa<UnitAttr>(attribute.getValue()))
+    return success();
   if (!llvm::is_contained({kKernelAttrName, kLimitsAttrName, kFrameAttrName}, name))
     return op->emitOpError() << "has the unknown attribute " << attribute.getName();
   // Each has the name of its value's kind.

@@ -21,6 +21,9 @@ llvm::ArrayRef<Chip> getChips();
 /// What the code assumes of a mode in which the device may be.
 enum class Setting : uint8_t { Unsupported, Any, Off, On };
 
+/// The unit attribute of a function that wrote EXEC at stage `virtual`, until gcn-widen-copies.
+constexpr llvm::StringLiteral kWritesExecAttrName = "gcn.writes_exec";
+
 /// The bits of a mach::StateSet.
 constexpr mach::StateSet kExecState = 1, kModeState = 2;
 

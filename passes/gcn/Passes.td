@@ -38,7 +38,16 @@ def GcnSaveMasks : Pass<"gcn-save-masks", "::lathe::mach::FuncOp"> {
   let summary = "Give each region op a copy of the EXEC that it must restore";
   let description = [{
     Runs at stage `virtual`, just before allocation. The copies are ordinary SGPR values, so the
-    allocator needs to know nothing about EXEC. Code that writes EXEC itself is refused.
+    allocator needs to know nothing about EXEC. A function that writes EXEC itself may have no
+    region ops, and is marked `gcn.writes_exec`.
+  }];
+}
+
+def GcnWidenCopies : Pass<"gcn-widen-copies", "::lathe::mach::FuncOp"> {
+  let summary = "Make copies and spills cover inactive lanes, in code that writes EXEC itself";
+  let description = [{
+    Runs first at stage `linear`, on functions marked `gcn.writes_exec`. A vector move, swap, spill
+    or reload whose inactive lanes may be read later runs a second time with EXEC inverted.
   }];
 }
 

@@ -2,11 +2,11 @@
 //
 // Needs:  stage `virtual`, after the last pass that merges or moves instructions.
 // Leaves: a `save` on every gcn.if, and a `restore` on its yields and on every gcn.repeat.
+//         A function that writes EXEC itself has the attribute `gcn.writes_exec` instead.
 
 #include "dialects/gcn/Regions.h"
 #include "dialects/gcn/Target.h"
 #include "passes/gcn/Passes.h"
-#include "passes/gcn/Units.h"
 
 using namespace mlir;
 
@@ -14,12 +14,12 @@ namespace lathe::gcn {
 #define GEN_PASS_DEF_GCNSAVEMASKS
 #include "passes/gcn/Passes.h.inc"
 
-static bool writesExec(const Target &target, mach::InstOp inst) {
+/// A result that must be EXEC says so in its type, or it would pass for a value.
+static LogicalResult verifyExecResults(mach::InstOp inst) {
   for (auto [desc, type] : llvm::zip(inst.getForm().results, inst->getResultTypes()))
-    if (desc.fixed == kExec ||
-        (cast<mach::RegType>(type).isAssigned() && Units(target, type).overlaps(kExecUnits)))
-      return true;
-  return false;
+    if (desc.fixed == kExec && !cast<mach::RegType>(type).isAssigned())
+      return inst->emitOpError("writes EXEC, so that result must be pinned at ") << kExec;
+  return success();
 }
 
 static Value copyExec(mach::InstBuilder &builder, Operation *before) {
@@ -46,16 +46,27 @@ struct SaveMasks : impl::GcnSaveMasksBase<SaveMasks> {
     if (!target || failed(mach::requireStage(func, getArgument(), mach::Stage::Virtual)))
       return signalPassFailure();
     mach::InstBuilder builder(func, *target);
-    func.walk([&](Operation *op) {
-      if (auto inst = dyn_cast<mach::InstOp>(op); inst && writesExec(*target, inst)) {
-        op->emitOpError("writes EXEC among virtual registers; use gcn.if or gcn.loop");
+    bool hasRegions = false;
+    SmallVector<Operation *> writes;
+    func.getBody().walk([&](Operation *op) {
+      hasRegions |= op->getNumRegions() != 0;
+      if ((target->getStateWrites(op) & kExecState) != 0)
+        writes.push_back(op);
+      if (auto inst = dyn_cast<mach::InstOp>(op); inst && failed(verifyExecResults(inst)))
         signalPassFailure();
-      } else if (auto choice = dyn_cast<IfOp>(op)) {
+      else if (auto choice = dyn_cast<IfOp>(op))
         saveMask(builder, choice);
-      } else if (auto repeat = dyn_cast<RepeatOp>(op); repeat && !repeat.getRestore()) {
+      else if (auto repeat = dyn_cast<RepeatOp>(op); repeat && !repeat.getRestore())
         repeat.getRestoreMutable().assign(copyExec(builder, repeat->getParentOp()));
-      }
     });
+    if (!hasRegions && !writes.empty())
+      func->setAttr(kWritesExecAttrName, builder.getUnitAttr());
+    // The arms of a region op share registers, which a copy of all lanes would overwrite.
+    if (auto *write = llvm::find_if(writes, llvm::IsaPred<mach::InstOp>);
+        hasRegions && write != writes.end()) {
+      (*write)->emitOpError("writes EXEC in a function that has gcn.if or gcn.loop");
+      signalPassFailure();
+    }
   }
 };
 } // namespace

@@ -60,6 +60,7 @@ static void addGcnPasses(Pipeline &pipeline) {
   pipeline.add(mach::createLinearize());
 
   pipeline.beginStage(Stage::Linear);
+  pipeline.add(gcn::createGcnWidenCopies());
   pipeline.add(gcn::createGcnLowerFrame());
   pipeline.add(gcn::createGcnLowerRegions());
   pipeline.add(mach::createLayoutBlocks());

@@ -17,7 +17,7 @@ _LANGUAGE_FLAGS = {
 
 def add_compiler_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("source", type=Path, help="a .c, .cl, .ll or .mlir file")
+    add("source", type=Path, help="a .c, .cl, .ll, .mir or .mlir file")
     add("--cflag", action="append", default=[], help="for clang, as in --cflag=-O0; repeatable")
     add("--lathe-flag", action="append", default=[], help="for lathe-llc only; repeatable")
     add("--no-llc", action="store_true", help="only print the results, for FileCheck")
@@ -36,7 +36,12 @@ def compile_source(
         run("clang-22", *flags, *common, *options.cflag, source, "-o", ir)
     elif source.suffix == ".mlir" and compiler == LLC:
         run("mlir-translate-22", "--mlir-to-llvmir", source, "-o", ir)
+    elif source.suffix == ".mir" and compiler == LATHE:
+        ir = folder / "input.mlir"
+        run("lathe-translate", "--import-mir", f"-mtriple={target.triple}", *target.llc_flags, source, "-o", ir)
     else:
         ir = source
     extra = ["--check-allocation", *options.lathe_flag] if compiler == LATHE else []
+    if source.suffix == ".mir" and compiler == LLC:
+        extra.append("-start-before=machine-scheduler")
     return compile_ir(compiler, ir, target, folder, extra)[0]

@@ -59,3 +59,12 @@ def BALLOT : Form<"", (outs S64:$dst, SccOut:$scc), (ins SSrc64:$mask, S64:$exec
                   "s_and_b64 $dst, $mask, $exec">;
 let flags = [ReadsLanes] in
 def : Inst<"s_ballot", [BALLOT]>;
+
+// Switches the active lanes off and the others on. The program counter remembers SCC.
+def INVERT_EXEC : Form<"", (outs Exec:$new), (ins Exec:$old),
+                       "s_cbranch_scc1 3\ns_not_b64 $new, $old\ns_cmp_lg_u32 0, 0\ns_branch 2\n"
+                       "s_not_b64 $new, $old\ns_cmp_eq_u32 0, 0"> {
+  let traits = [Salu];
+  let bytes = 24;
+}
+def : Inst<"s_invert_exec", [INVERT_EXEC]>;

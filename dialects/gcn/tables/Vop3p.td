@@ -65,8 +65,10 @@ class AgprForm<Operand result, Operand source, int size = 8>
 }
 let needs = [HasMfma], traits = [AgprRead] in
 def : Vop<"accvgpr_read_b32", [AgprForm<V32, A32>]>;
+let ties = [Tie<"dst", "old">], flags = [ReadsLanes] in
+def AGPR_MERGE : ValuForm<"merge", (outs A32:$dst), (ins V32:$src0, A32:$old), "$name $dst, $src0">;
 let needs = [HasMfma], traits = [AgprWrite] in
-def : Vop<"accvgpr_write_b32", [AgprForm<A32, Operand<[VGPR], 1, Inline32>>]>;
+def : Vop<"accvgpr_write_b32", [AgprForm<A32, Operand<[VGPR], 1, Inline32>>, AGPR_MERGE]>;
 // The second form is no instruction: gcn-lower-frame sends the value through a VGPR.
 let needs = [UnifiedRegisterFile] in
 def AGPR_MOVE : AgprForm<A32, A32, 4>;

@@ -32,9 +32,31 @@ mach.func @nested() {
 
 // -----
 
+// CHECK-LABEL: @writes_exec
+// CHECK-SAME:  gcn.writes_exec
 mach.func @writes_exec() {
   %all = mach.imm -1
-  // expected-error @below {{writes EXEC among virtual registers; use gcn.if or gcn.loop}}
   gcn.s_mov_b64 %all : (!mach.imm) -> !mach.reg<sgpr x 2 at 126>
+  gcn.s_endpgm
+}
+
+// -----
+
+mach.func @writes_exec_beside_regions(%mask: !mach.reg<sgpr x 2 at 0>) {
+  // expected-error @below {{writes EXEC in a function that has gcn.if or gcn.loop}}
+  gcn.s_mov_b64 %mask : (!mach.reg<sgpr x 2 at 0>) -> !mach.reg<sgpr x 2 at 126>
+  gcn.if %mask : !mach.reg<sgpr x 2 at 0> {
+    mach.yield
+  }
+  gcn.s_endpgm
+}
+
+// -----
+
+mach.func @exec_as_a_value(%mask: !mach.reg<sgpr x 2 at 0>) {
+  %exec = mach.physreg : !mach.reg<sgpr x 2 at 126>
+  // expected-error @below {{writes EXEC, so that result must be pinned at 126}}
+  gcn.s_and_saveexec_b64 %mask, %exec : (!mach.reg<sgpr x 2 at 0>, !mach.reg<sgpr x 2 at 126>)
+      -> (!mach.reg<sgpr x 2>, !mach.reg<sgpr x 2>)
   gcn.s_endpgm
 }
