@@ -6,6 +6,9 @@
 // RUN: %{gcc-a64} %S/Inputs/main.c %t.s -o %t
 // RUN: %{qemu-a64} %t | FileCheck %s --check-prefix=RESULT
 // RUN: FileCheck %s --input-file=%t.s --implicit-check-not='mov v'
+// RUN: %{lathe-llc-a64} %s --max-registers=gpr=8,vector=8 -o %t.s
+// RUN: %{gcc-a64} %S/Inputs/main.c %t.s -o %t
+// RUN: %{qemu-a64} %t | FileCheck %s --check-prefix=RESULT
 
 !v = !mach.reg<vector x 1>
 !three_v = !mach.reg<vector x 3>

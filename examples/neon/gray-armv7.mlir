@@ -8,6 +8,9 @@
 // RUN: %{gcc-a32} %S/Inputs/main.c %t.s -o %t
 // RUN: %{qemu-a32} %t | FileCheck %s --check-prefix=RESULT
 // RUN: FileCheck %s --input-file=%t.s --implicit-check-not=vorr --implicit-check-not='vmov {{[dq]}}'
+// RUN: %{lathe-llc-a32} %s --max-registers=gpr=8,vector=8 -o %t.s
+// RUN: %{gcc-a32} %S/Inputs/main.c %t.s -o %t
+// RUN: %{qemu-a32} %t | FileCheck %s --check-prefix=RESULT
 
 // ARMv7's vector bank has units of 32 bits.
 !d = !mach.reg<vector x 2>
