@@ -25,6 +25,8 @@ std::optional<unsigned> Packer::getCost(const Window &window, int base) const {
     const Unit &state = units[unit];
     Atom read = window.getRead(code, offset);
     bool writes = window.writes(code, offset);
+    if (window.isSparse && read == kNoAtom && !writes)
+      continue;
     bool isThere = read != kNoAtom && code[read].pin == unit;
     if (!state.admits(window, read, writes) || (writes && state.isPinned) ||
         (window.fixed < 0 && !budget.contains(bank, unit) && (!isThere || writes)))

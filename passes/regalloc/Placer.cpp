@@ -52,6 +52,8 @@ int Placer::getCost(const Window &window, int base) const {
     const Unit &state = banks[window.bank][unit];
     Atom read = getRead(window, offset);
     bool isWritten = writes(window, offset);
+    if (window.isSparse && read == kNoAtom && !isWritten)
+      continue;
     bool isThere = read != kNoAtom && getUnit(read) == unit;
     if (window.fixed < 0 && !budget.contains(window.bank, unit) && (!isThere || isWritten))
       return kImpossible;

@@ -147,7 +147,7 @@ void Evictor::enter(unsigned node) {
       script.addGroup(Group::Parameter, def.atom, def.units, readPoint(step), /*isOriginal=*/true);
   }
 
-  // The assigner needs room for a whole parameter, however little of it is live.
+  // Parameters whose live parts fit may not fit side by side with their holes.
   changed |= node != 0 && parameterUnits > budget.size(bank);
 
   bool isAfterRegion = followsRegion(script, node);
