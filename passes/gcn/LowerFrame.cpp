@@ -6,7 +6,9 @@
 // Scratch memory holds what `gcn.frame` already counted, then spills, then mach.slot objects.
 
 #include "dialects/gcn/Limits.h"
+#include "passes/analysis/FlowGraph.h"
 #include "passes/gcn/Passes.h"
+#include "passes/gcn/SlotOrder.h"
 #include "passes/gcn/SpillCode.h"
 
 #include <map>
@@ -30,12 +32,14 @@ public:
 
 private:
   void collect();
+  void countSlots();
   Transfer describe(Operation *op) const;
   FailureOr<SpillPlan> makePlan();
   LogicalResult layOutObjects(uint64_t end);
   void setUpDescriptor(const SpillPlan &plan, SpillCode &code);
   void moveAtEntry(std::map<unsigned, unsigned> sources);
   void lowerTransfers(SpillCode &code);
+  void lowerAgprCopies(SpillCode &code);
 
   mach::FuncOp func;
   const Target &target;
@@ -44,6 +48,7 @@ private:
   SmallVector<mach::InstOp> agprCopies;
   SmallVector<mach::SlotOp> objects;
   std::array<unsigned, Bank::agpr + 1> slots = {}, spilledUnits = {};
+  std::array<SlotOrder, Bank::agpr + 1> orders;
   SpillRegisters registers;
 };
 
@@ -61,17 +66,32 @@ void FrameLowering::collect() {
   bool movesAgprs = target.has(Feature::unified_register_file);
   func.walk([&](Operation *op) {
     if (auto inst = dyn_cast<mach::InstOp>(op)) {
-      if (inst.is(Opcode::v_accvgpr_swap_b32) || (inst.is(Opcode::v_accvgpr_mov_b32) && !movesAgprs))
+      if (inst.is(Opcode::v_accvgpr_swap_b32) ||
+          (inst.is(Opcode::v_accvgpr_mov_b32) && !movesAgprs))
         agprCopies.push_back(inst);
     } else if (auto object = dyn_cast<mach::SlotOp>(op)) {
       objects.push_back(object);
     } else if (isa<mach::SpillOp, mach::ReloadOp>(op)) {
       transfers.push_back(op);
-      Transfer transfer = describe(op);
-      slots[transfer.bank] = std::max(slots[transfer.bank], transfer.slot + transfer.units);
-      spilledUnits[transfer.bank] += transfer.isSpill ? transfer.units : 0;
     }
   });
+}
+
+void FrameLowering::countSlots() {
+  DenseMap<Operation *, unsigned> loopDepths;
+  mach::FlowGraph graph(func);
+  for (const mach::FlowGraph::Node &node : graph.getNodes())
+    if (node.loopDepth != 0)
+      for (Operation &op : node.getOps())
+        if (isa<mach::SpillOp, mach::ReloadOp>(op))
+          loopDepths[&op] = node.loopDepth;
+  for (Operation *op : transfers) {
+    Transfer transfer = describe(op);
+    for (unsigned unit : llvm::seq(transfer.units))
+      orders[transfer.bank].noteAccess(transfer.slot + unit, loopDepths.lookup(op));
+    slots[transfer.bank] = orders[transfer.bank].size();
+    spilledUnits[transfer.bank] += transfer.isSpill ? transfer.units : 0;
+  }
 }
 
 static std::optional<unsigned> findTemporaries(const NamedRegisters &named, const SpillPlan &plan,
@@ -203,17 +223,26 @@ static bool continues(const Transfer &first, const Transfer &second) {
 }
 
 void FrameLowering::lowerTransfers(SpillCode &code) {
-  auto isFollowed = [&](size_t index) {
-    return index + 1 < transfers.size() && transfers[index]->getNextNode() == transfers[index + 1];
-  };
-  for (size_t index = 0; index < transfers.size(); ++index) {
-    Transfer transfer = describe(transfers[index]);
-    for (; isFollowed(index) && continues(transfer, describe(transfers[index + 1])); ++index)
-      transfer.units += describe(transfers[index + 1]).units;
-    builder.moveBefore(transfers[index]);
-    code.emit(transfer);
-    if (!isFollowed(index))
+  std::optional<Transfer> pending;
+  for (Operation *op : transfers) {
+    builder.moveBefore(op);
+    Transfer whole = describe(op);
+    for (unsigned unit : llvm::seq(whole.units)) {
+      Transfer next = {whole.isSpill, whole.bank, whole.reg + unit,
+                       orders[whole.bank][whole.slot + unit], 1};
+      if (pending && continues(*pending, next)) {
+        ++pending->units;
+        continue;
+      }
+      if (pending)
+        code.emit(*pending);
+      pending = next;
+    }
+    if (pending && !isa<mach::SpillOp, mach::ReloadOp>(op->getNextNode())) {
+      code.emit(*pending);
       code.finish();
+      pending.reset();
+    }
   }
   for (Operation *op : transfers) {
     Operation *name = op->getOperand(0).getDefiningOp();
@@ -224,25 +253,48 @@ void FrameLowering::lowerTransfers(SpillCode &code) {
   }
 }
 
+/// The constant that a nearby instruction has put in an AGPR, or null.
+static Value findConstant(Operation *op, Type agpr) {
+  for (unsigned distance = 0; distance < kNumVgprs; ++distance) {
+    auto inst = dyn_cast_or_null<mach::InstOp>(op = op->getPrevNode());
+    if (!inst || !inst.is(Opcode::v_accvgpr_write_b32))
+      break;
+    if (inst->getResult(0).getType() == agpr)
+      return mach::matchImm(inst->getOperand(0)) ? inst->getOperand(0) : nullptr;
+  }
+  return nullptr;
+}
+
+void FrameLowering::lowerAgprCopies(SpillCode &code) {
+  for (mach::InstOp copy : agprCopies) {
+    builder.moveBefore(copy);
+    Value source = copy->getOperand(0);
+    if (copy.is(Opcode::v_accvgpr_swap_b32))
+      code.swapAgprs(getFirst(source), getFirst(copy->getOperand(1)));
+    else if (Value constant = findConstant(copy, source.getType()))
+      builder.instWithTypes(Opcode::v_accvgpr_write_b32, copy->getResultTypes(), constant);
+    else
+      code.moveAgpr(getFirst(copy->getResult(0)), getFirst(source));
+    copy->erase();
+  }
+}
+
 LogicalResult FrameLowering::run() {
   collect();
   if (transfers.empty() && agprCopies.empty())
     return objects.empty() ? success() : layOutObjects(getFrameSize(func));
+  countSlots();
   FailureOr<SpillPlan> plan = makePlan();
   if (failed(plan))
     return failure();
+  orders[Bank::sgpr].rank(plan->slotsInLanes);
+  orders[Bank::vgpr].rank(plan->slotsInAgprs);
+  orders[Bank::agpr].rank(0);
   SpillCode code(builder, *plan, registers);
   if (plan->descriptor)
     setUpDescriptor(*plan, code);
   lowerTransfers(code);
-  for (mach::InstOp copy : agprCopies) {
-    builder.moveBefore(copy);
-    if (copy.is(Opcode::v_accvgpr_mov_b32))
-      code.moveAgpr(getFirst(copy->getResult(0)), getFirst(copy->getOperand(0)));
-    else
-      code.swapAgprs(getFirst(copy->getOperand(0)), getFirst(copy->getOperand(1)));
-    copy->erase();
-  }
+  lowerAgprCopies(code);
   return layOutObjects(plan->scratchEnd);
 }
 

@@ -3,7 +3,8 @@
 // DEFINE: %{chip} =
 // DEFINE: %{check} = %{run-gpu} %s --cpu %{chip} --block 70 --arg 'u32[70]=0' \
 // DEFINE:   --arg 'u32[70]=random' --arg i32=3
-// DEFINE: %{all} = %{check} --kernel widths && %{check} --kernel large && %{check} --kernel flat
+// DEFINE: %{all} = %{check} --kernel widths && %{check} --kernel large \
+// DEFINE:   && %{check} --kernel flat && %{check} --kernel spills
 // REDEFINE: %{chip} = gfx900
 // RUN: %{all}
 // REDEFINE: %{chip} = gfx90a
@@ -48,4 +49,19 @@ kernel void flat(global uint *out, global uint *in, int n) {
   uint *either = in[ID] & 1 ? (uint *)&own[n] : (uint *)&in[ID];
   *either += 10;
   out[ID] = own[in[ID] >> 30];
+}
+
+// Spills come after the array, and so beyond the reach of an offset.
+kernel void spills(global uint *out, global const uint *in, int n) {
+  volatile uint table[1500];
+  uint values[40];
+#pragma unroll
+  for (int i = 0; i < 40; ++i)
+    values[i] = ((global const volatile uint *)in)[(ID + i) % 64];
+  table[1490 + n] = values[0];
+  uint sum = table[1493];
+#pragma unroll
+  for (int i = 0; i < 40; ++i)
+    sum = sum * 3 + values[39 - i];
+  out[ID] = sum;
 }

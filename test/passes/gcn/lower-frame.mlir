@@ -15,11 +15,12 @@
 !v3 = !mach.reg<vgpr x 1 at 3>
 !v1_4 = !mach.reg<vgpr x 4 at 1>
 
-// SGPRs go to the lanes of a VGPR that the code does not name, and need no memory.
+// SGPRs go to the lanes of a VGPR that the code does not name, and need no memory. Slots that
+// nothing uses take no room.
 // CHECK-LABEL: lanes:
-// CHECK-NEXT:  v_writelane_b32 v1, s0, 63
-// CHECK-NEXT:  v_writelane_b32 v2, s1, 0
-// CHECK-NEXT:  v_readlane_b32 s2, v2, 0
+// CHECK-NEXT:  v_writelane_b32 v1, s0, 0
+// CHECK-NEXT:  v_writelane_b32 v1, s1, 1
+// CHECK-NEXT:  v_readlane_b32 s2, v1, 1
 // CHECK:       .amdhsa_private_segment_fixed_size 0
 // BUFFER:      .amdhsa_user_sgpr_private_segment_buffer 0
 // FLAT:        .amdhsa_enable_private_segment 0
@@ -38,15 +39,13 @@ mach.func linear @lanes(%item: !v0) attributes {gcn.kernel = #gcn.kernel<inputs 
 // BUFFER-NEXT: s_addc_u32 s1, s1, 0
 // BUFFER:      buffer_store_dword v1, off, s[4:7], 0{{$}}
 // BUFFER:      buffer_store_dword v4, off, s[4:7], 0 offset:12
-// BUFFER:      s_mov_b32 s8, 0x40000
-// BUFFER-NEXT: buffer_load_dword v2, off, s[4:7], s8 offset:4
-// BUFFER-NEXT: buffer_load_dword v3, off, s[4:7], s8 offset:8
+// BUFFER-NEXT: buffer_load_dword v2, off, s[4:7], 0 offset:16
+// BUFFER-NEXT: buffer_load_dword v3, off, s[4:7], 0 offset:20
 // FLAT-NEXT:   scratch_store_dword off, v1, off{{$}}
 // FLAT-NEXT:   scratch_store_dwordx3 off, v[2:4], off offset:4
-// FLAT-NEXT:   s_mov_b32 s3, 0x1000
-// FLAT-NEXT:   scratch_load_dwordx2 v[2:3], off, s3 offset:4
-// CHECK-NEXT:  s_mov_b32 s2, 0x1010
-// CHECK:       .amdhsa_private_segment_fixed_size 4136
+// FLAT-NEXT:   scratch_load_dwordx2 v[2:3], off, off offset:16
+// CHECK-NEXT:  s_mov_b32 s2, 32
+// CHECK:       .amdhsa_private_segment_fixed_size 56
 // BUFFER:      .amdhsa_user_sgpr_private_segment_buffer 1
 // BUFFER:      .amdhsa_system_sgpr_private_segment_wavefront_offset 1
 // FLAT:        .amdhsa_enable_private_segment 1
@@ -55,45 +54,50 @@ mach.func linear @scratch(%arguments: !s0_1, %group: !s2) attributes {
 } {
   %object = mach.slot 24 align 16
   %tuple = mach.physreg : !v1_4
-  %low = mach.physreg : !mach.reg<vgpr_slot x 1 at 1025>
-  %high = mach.physreg : !mach.reg<vgpr_slot x 1 at 1026>
+  %low = mach.physreg : !mach.reg<vgpr_slot x 1 at 4>
+  %high = mach.physreg : !mach.reg<vgpr_slot x 1 at 5>
   mach.spill %tuple : !v1_4 -> !mach.reg<vgpr_slot x 4 at 0>
-  mach.reload %low : !mach.reg<vgpr_slot x 1 at 1025> -> !v2
-  mach.reload %high : !mach.reg<vgpr_slot x 1 at 1026> -> !v3
+  mach.reload %low : !mach.reg<vgpr_slot x 1 at 4> -> !v2
+  mach.reload %high : !mach.reg<vgpr_slot x 1 at 5> -> !v3
   gcn.s_mov_b32 %object : (!mach.imm) -> !s2
   gcn.s_endpgm
 }
 
-// AGPRs come before memory, as far as the limits allow.
+// AGPRs come before memory, as far as the limits allow, and go to the slots that a loop uses.
 // CHECK-LABEL: agprs:
 // BUFFER-NOT:  v_accvgpr
-// FLAT-NEXT:   v_accvgpr_write_b32 a2, v1
-// FLAT-NEXT:   v_accvgpr_write_b32 a3, v2
-// FLAT-NEXT:   scratch_store_dword off, v3, off{{$}}
-// FLAT-NEXT:   scratch_store_dword off, v4, off offset:4
-// CHECK:       s_endpgm
+// FLAT-NEXT:   scratch_store_dword off, v2, off{{$}}
+// FLAT:        v_accvgpr_write_b32 a0, v1
+// FLAT:        v_accvgpr_write_b32 a3, v4
+// CHECK:       s_branch
 mach.func linear @agprs() attributes {
   gcn.kernel = #gcn.kernel<max_workgroup_size = 64>,
   gcn.limits = #gcn.limits<min_agprs = 0, max_agprs = 4>
 } {
+  %value = mach.physreg : !v2
   %tuple = mach.physreg : !v1_4
-  mach.spill %tuple : !v1_4 -> !mach.reg<vgpr_slot x 4 at 2>
-  gcn.s_endpgm
+  mach.spill %value : !v2 -> !mach.reg<vgpr_slot x 1 at 0>
+  mach.br ^loop
+^loop:
+  mach.spill %tuple : !v1_4 -> !mach.reg<vgpr_slot x 4 at 1>
+  mach.br ^loop
 }
 
 // With no more lanes to spare, SGPRs go on to memory, under an EXEC of their own.
 // CHECK-LABEL: beyond_lanes:
-// CHECK:       v_writelane_b32 v0, s2, 4
+// CHECK:       v_writelane_b32 v0, s47, 63
+// CHECK-NEXT:  v_writelane_b32 v0, s48, 0
+// CHECK:       v_writelane_b32 v0, s63, 15
 // CHECK-NEXT:  s_mov_b64 [[SAVED:s\[[0-9:]+\]]], exec
-// CHECK-NEXT:  s_mov_b64 exec, 16
-// CHECK-NEXT:  _store_dword {{.*}}v0, {{.*}}offset:12
+// CHECK-NEXT:  s_mov_b64 exec, 0xffff
+// CHECK-NEXT:  _store_dword {{.*}}v0,
 // CHECK-NEXT:  s_mov_b64 exec, [[SAVED]]
 // CHECK:       .amdhsa_next_free_vgpr 1
 mach.func linear @beyond_lanes() attributes {
   gcn.kernel = #gcn.kernel<>, gcn.limits = #gcn.limits<vgprs = 8>
 } {
-  %value = mach.physreg : !s2
-  mach.spill %value : !s2 -> !mach.reg<sgpr_slot x 1 at 100>
+  %values = mach.physreg : !mach.reg<sgpr x 65 at 0>
+  mach.spill %values : !mach.reg<sgpr x 65 at 0> -> !mach.reg<sgpr_slot x 65 at 0>
   gcn.s_endpgm
 }
 
@@ -118,5 +122,5 @@ mach.func linear @borrows() attributes {
 // CHECK:      .name: lanes
 // CHECK:      .sgpr_spill_count: 2
 // CHECK:      .name: scratch
-// CHECK-NEXT: .private_segment_fixed_size: 4136
+// CHECK-NEXT: .private_segment_fixed_size: 56
 // CHECK:      .vgpr_spill_count: 4

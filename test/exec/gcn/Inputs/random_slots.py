@@ -23,6 +23,7 @@ class Kernel:
     def __init__(self, rng, has_agprs):
         self.rng = rng
         self.lines = []
+        self.names = {}
         self.mask = -1
         self.state = {}
         self.banks = ["sgpr", "vgpr"] + ["agpr"] * (has_agprs and rng.random() < 0.4)
@@ -32,10 +33,9 @@ class Kernel:
         names, types = [], []
         for operand in operands:
             is_number = isinstance(operand, int)
-            names.append(f"%x{len(self.lines)}")
-            types.append("!mach.imm" if is_number else operand)
             text = f"mach.imm {operand}" if is_number else f"mach.physreg : {operand}"
-            self.lines.append(f"{names[-1]} = {text}")
+            names.append(self.names.setdefault(text, f"%x{len(self.names)}"))
+            types.append("!mach.imm" if is_number else operand)
         before = ", ".join(types) if name.startswith("mach.") else f"({', '.join(types)})"
         after = results or "()"
         self.lines.append(f"{name} {', '.join(names)} {fields} : {before} -> {after}")
@@ -49,13 +49,18 @@ class Kernel:
         self.mask = mask
         self.emit("gcn.s_mov_b64", reg("sgpr", 126, 2), [mask])
 
-    def define(self, bank, unit):
+    def define(self, bank, unit, is_first=False):
         value = self.rng.randrange(1 << 30)
         if bank == "sgpr":
             self.emit("gcn.s_mov_b32", reg(bank, unit), [value])
             self.write((bank, unit), [value] * LANES)
             return
         sum_type = reg("vgpr", unit if bank == "vgpr" else 1)
+        if bank == "agpr" and not is_first:
+            self.emit("gcn.v_accvgpr_write_b32", reg(bank, unit), [value % 64])
+            self.write((bank, unit), [value % 64] * LANES)
+            self.copy_agprs()
+            return
         self.emit("gcn.v_add_u32 e32", sum_type, [value, reg("vgpr", 0)])
         if bank == "agpr":
             self.emit("gcn.v_accvgpr_write_b32", reg(bank, unit), [sum_type])
@@ -86,8 +91,11 @@ class Kernel:
         slots = []
         for bank in self.banks:
             for unit in TESTED[bank]:
-                self.define(bank, unit)
-            highest = rng.choice([0, 8, 70, 300, 1100, 2500])
+                self.define(bank, unit, is_first=True)
+            highest = rng.choice([0, 8, 70, 300, 1100])
+            # Only slots that are used take room.
+            for slot in range(0, highest, 4):
+                self.transfer(True, bank, slot, 4)
             for slot in sorted({0, highest, *(rng.randint(0, highest) for _ in range(3))}):
                 slots.append((bank, slot))
                 self.transfer(True, bank, slot, 4)
@@ -130,9 +138,8 @@ class Kernel:
             attributes {{gcn.limits = #gcn.limits<vgprs = {self.rng.choice([16, 32, 64])}>,
             gcn.kernel = #gcn.kernel<inputs = kernarg_ptr | workgroup_id_x | workitem_id_x,
             args = [<global_buffer, offset = 0, size = 8>], max_workgroup_size = 128>}} {{"""
-        names = [line for line in self.lines if line.startswith("%")]
-        code = [line for line in self.lines if not line.startswith("%")]
-        return "\n".join([text, *names, *code, "gcn.s_endpgm", "}"]), expected
+        names = [f"{value} = {op}" for op, value in self.names.items()]
+        return "\n".join([text, *names, *self.lines, "gcn.s_endpgm", "}"]), expected
 
 
 def main() -> int:
