@@ -43,7 +43,7 @@ mach::FuncOp Selector::createFunction(LLVM::LLVMFuncOp source) {
 Selector::Selector(LLVM::LLVMFuncOp source, const mach::TargetInfo &target,
                    const llvm::DataLayout &dataLayout)
     : sourceFunction(source), target(target), dataLayout(dataLayout),
-      function(createFunction(source)), builder(function, target) {}
+      function(createFunction(source)), builder(function, target), objects(source) {}
 
 Selector::~Selector() {
   if (!function->getBlock())
@@ -216,8 +216,11 @@ LogicalResult Selector::selectBlocks(Region &source, Region &into, Block *entry)
            (op.use_empty() && op.getNumRegions() == 0 && isMemoryEffectFree(&op))))
         continue;
       builder.setLoc(op.getLoc());
+      Block *into = builder.getBlock();
+      Operation *before = into->empty() ? nullptr : &into->back();
       if (failed(dispatch(&op)) || deferredOpFailed || builder.hasFailed())
         return failure();
+      objects.mark(&op, *into, before);
     }
   }
   return success();

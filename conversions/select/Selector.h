@@ -4,6 +4,7 @@
 #ifndef LATHE_CONVERSIONS_SELECT_SELECTOR_H
 #define LATHE_CONVERSIONS_SELECT_SELECTOR_H
 
+#include "conversions/select/Objects.h"
 #include "dialects/mach/InstBuilder.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -100,6 +101,7 @@ private:
 
   llvm::DenseMap<mlir::Value, llvm::SmallVector<mlir::Value, 2>> values;
   llvm::DenseMap<mlir::Block *, mlir::Block *> blocks;
+  Objects objects;
   bool deferredOpFailed = false;
 };
 

@@ -105,6 +105,7 @@ InstOp InstBuilder::replace(InstOp old, FormRef variant, ValueRange operands) {
   inst.getProperties().implicitUses = old.getProperties().implicitUses;
   inst.getProperties().implicitDefs = old.getProperties().implicitDefs;
   inst.setAccess(old.getAccess());
+  inst.setObject(old.getObject());
   old->replaceAllUsesWith(inst);
   old->erase();
   setInsertionPointAfter(inst);

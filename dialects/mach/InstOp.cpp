@@ -16,6 +16,7 @@ void InstProperties::reset(FormRef to) {
 bool InstProperties::operator==(const InstProperties &other) const {
   return variant.form == other.variant.form && fields == other.fields &&
          successorOperands == other.successorOperands && access == other.access &&
+         object == other.object &&
          implicitUses == other.implicitUses && implicitDefs == other.implicitDefs;
 }
 

@@ -26,6 +26,7 @@ struct InstProperties {
   /// For a branch, how many operands go to each successor.
   std::array<int32_t, 2> successorOperands{};
   Access access = Access::Plain;
+  uint8_t object = 0;
   /// How many operands and results follow those that the form describes.
   uint8_t implicitUses = 0, implicitDefs = 0;
 
@@ -93,6 +94,9 @@ public:
 
   Access getAccess() { return getProperties().access; }
   void setAccess(Access access) { getProperties().access = access; }
+  /// Two accesses to different objects may be reordered. 0 stands for any object.
+  uint8_t getObject() { return getProperties().object; }
+  void setObject(uint8_t object) { getProperties().object = object; }
 
   /// The operands that the table describes.
   mlir::OperandRange getSources() {

@@ -5,6 +5,7 @@
 using namespace mlir;
 using namespace lathe::mach;
 
+static constexpr llvm::StringLiteral kObject = "object";
 static constexpr StringLiteral kImplicitUses = "implicit_uses";
 static constexpr StringLiteral kImplicitDefs = "implicit_defs";
 
@@ -87,16 +88,21 @@ static ParseResult parseFieldValue(OpAsmParser &parser, const FieldDesc &field, 
 
 static ParseResult parseFields(OpAsmParser &parser, InstProperties &properties) {
   const Form &form = *properties.variant.form;
-  SmallVector<StringRef> allowed = {"volatile", "invariant"};
+  SmallVector<StringRef> allowed = {"volatile", "invariant", kObject};
   for (const FieldDesc &field : form.fields)
     allowed.push_back(field.name);
   StringRef word;
   while (succeeded(parser.parseOptionalKeyword(&word, allowed))) {
     int index = findField(form, word);
-    if (index < 0)
+    if (index >= 0) {
+      if (parseFieldValue(parser, form.fields[index], properties.fields[index]))
+        return failure();
+    } else if (word != kObject) {
       properties.access = *findAccess(word);
-    else if (parseFieldValue(parser, form.fields[index], properties.fields[index]))
+    } else if (parser.parseLParen() || parser.parseInteger(properties.object) ||
+               parser.parseRParen()) {
       return failure();
+    }
   }
   return success();
 }
@@ -176,6 +182,8 @@ void lathe::mach::detail::printInstruction(InstOp inst, OpAsmPrinter &printer) {
   }
   if (inst.getAccess() != Access::Plain)
     printer << ' ' << getKeyword(inst.getAccess());
+  if (unsigned object = inst.getObject())
+    printer << ' ' << kObject << '(' << object << ')';
   if (OperandRange uses = inst.getImplicitUses(); !uses.empty())
     printer << ' ' << kImplicitUses << '(' << uses << " : " << uses.getTypes() << ')';
   ResultRange defs = inst.getImplicitDefs();
@@ -212,6 +220,8 @@ DictionaryAttr lathe::mach::detail::toAttribute(MLIRContext *context,
   }
   if (properties.access != Access::Plain)
     list.append("access", builder.getStringAttr(getKeyword(properties.access)));
+  if (properties.object != 0)
+    list.append(kObject, builder.getI32IntegerAttr(properties.object));
   if (properties.implicitUses != 0)
     list.append(kImplicitUses, builder.getI32IntegerAttr(properties.implicitUses));
   if (properties.implicitDefs != 0)
@@ -226,6 +236,11 @@ static bool setProperty(InstProperties &properties, StringRef name, Attribute va
   auto text = dyn_cast<StringAttr>(value);
   if (name == "variant")
     return text != nullptr;
+  if (name == kObject) {
+    auto number = dyn_cast<IntegerAttr>(value);
+    properties.object = number ? number.getValue().getLimitedValue(UINT8_MAX) : 0;
+    return number && number.getValue().isIntN(8);
+  }
   if (name == "access") {
     std::optional<Access> access = text ? findAccess(text) : std::nullopt;
     properties.access = access.value_or(Access::Plain);

@@ -159,6 +159,8 @@ std::string FormChecker::check() {
                            describeRange(field.min, field.max, field.multiple), value);
   if (inst.getAccess() != Access::Plain && !form.has(Flag::MayLoad) && !form.has(Flag::MayStore))
     return "accesses no memory, so it cannot be volatile or invariant";
+  if (inst.getObject() != 0 && !form.has(Flag::MayLoad) && !form.has(Flag::MayStore))
+    return "accesses no memory, so it cannot name an object";
   return {};
 }
 

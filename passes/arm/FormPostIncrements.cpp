@@ -100,6 +100,7 @@ InstOp Former::makePostIndexed(InstOp access, mach::FormRef post, Value step) {
     fields.emplace_back(desc.id, value);
   InstOp result = builder.instWithTypes(post, types, operands, fields);
   result.setAccess(access.getAccess());
+  result.setObject(access.getObject());
   positions[result] = unsigned(positions.lookup(access));
   access->replaceAllUsesWith(result->getResults().drop_back());
   access->erase();

@@ -98,6 +98,8 @@ static Operation *pairWithNeighbour(mach::InstBuilder &builder, Single first, bo
   operands.push_back(low.base);
   InstOp pair = builder.instWithTypes(low.pair, types, operands,
                                       {{low.pair.form->fields.front().id, low.offset}});
+  if (low.inst.getObject() == high.inst.getObject())
+    pair.setObject(low.inst.getObject());
   if (isLoad) {
     low.inst->getResult(0).replaceAllUsesWith(pair->getResult(0));
     high.inst->getResult(0).replaceAllUsesWith(pair->getResult(1));

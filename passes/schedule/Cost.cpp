@@ -16,6 +16,9 @@ PressureTracker::Change PressureTracker::getChange(unsigned task) const {
   for (unsigned read : dag.reads[task])
     if (pendingReads[read] == 1)
       change.after[dag.parts[read].bank] -= dag.parts[read].units;
+  for (unsigned tied : dag.ties[task])
+    if (pendingReads[tied] > 1)
+      change.during[dag.parts[tied].bank] += dag.parts[tied].units;
   std::array<int, kMaxBanks> written = change.after;
   for (unsigned write : dag.writes[task]) {
     const Dag::Part &part = dag.parts[write];

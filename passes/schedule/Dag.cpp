@@ -120,7 +120,7 @@ private:
   unsigned node = 0, task = 0;
   llvm::DenseMap<Operation *, unsigned> taskOf;
   std::vector<std::pair<unsigned, Dag::Edge>> edges;
-  std::vector<std::pair<unsigned, unsigned>> reads, writes;
+  std::vector<std::pair<unsigned, unsigned>> reads, writes, ties;
   std::vector<std::pair<unsigned, Operation *>> ops;
   /// By task: the last of `edges` that leaves it.
   std::vector<unsigned> lastEdge;
@@ -194,6 +194,10 @@ void DagBuilder::addRegisters(unsigned step) {
     previousRead.push_back(std::exchange(lastRead[part], reads.size()));
     reads.emplace_back(task, part);
   });
+  for (const FlatCode::Ref &use : code.getUses(step))
+    for (Atom atom : use.atoms())
+      if (use.tiedTo >= 0 && startsPart[atom] && code.needsUnit(atom))
+        ties.emplace_back(task, findPart(atom));
   bool isPack = code.getSteps()[step].isPack();
   for (const FlatCode::Ref &def : code.getDefs(step))
     for (Atom atom : def.atoms())
@@ -350,6 +354,7 @@ void DagBuilder::addStep(unsigned step) {
 void DagBuilder::finish() {
   dag.ops = {dag.size(), ops};
   dag.writes = {dag.size(), writes};
+  dag.ties = {dag.size(), ties};
   dag.reads = {dag.size(), reads};
   for (auto &[key, item] : reads)
     std::swap(key, item);
@@ -364,6 +369,7 @@ void DagBuilder::finish() {
   edges.clear();
   reads.clear();
   writes.clear();
+  ties.clear();
   ops.clear();
   lastEdge.clear();
   lastRead.clear();

@@ -72,6 +72,8 @@ struct Dag {
   /// By task.
   Lists<Edge> predecessors, successors;
   Lists<unsigned> reads, writes;
+  /// The reads that a result overwrites. One that lives on has to be copied first.
+  Lists<unsigned> ties;
   Lists<mlir::Operation *> ops;
   /// By part.
   Lists<unsigned> readers;

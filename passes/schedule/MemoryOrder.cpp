@@ -7,6 +7,10 @@ using namespace lathe::mach;
 static constexpr unsigned kMaxLoads = 48;
 static constexpr unsigned kMaxStores = 24;
 
+static bool mayBeOne(uint8_t object, uint8_t other) {
+  return object == 0 || other == 0 || object == other;
+}
+
 static bool mayOverlap(const Footprint &a, const Footprint &b) {
   return !a.base || a.base != b.base || a.index != b.index ||
          (a.offset < b.offset + b.bytes && b.offset < a.offset + a.bytes);
@@ -19,6 +23,7 @@ void MemoryOrder::add(InstOp inst, unsigned task, function_ref<void(unsigned)> f
   // An atomic access may order those of other spaces.
   bool isVolatile = inst.getAccess() == Access::Volatile;
   Footprint footprint = isVolatile ? Footprint() : target.getFootprint(inst);
+  uint8_t object = inst.getObject();
   for (auto [index, space] : llvm::enumerate(spaces)) {
     if ((footprint.spaces >> index & 1) == 0)
       continue;
@@ -26,7 +31,7 @@ void MemoryOrder::add(InstOp inst, unsigned task, function_ref<void(unsigned)> f
                                               space.stores.size() > kMaxStores));
     auto followOverlapping = [&](ArrayRef<Entry> entries) {
       for (const Entry &entry : entries)
-        if (isFence || mayOverlap(entry.footprint, footprint))
+        if (isFence || (mayBeOne(entry.object, object) && mayOverlap(entry.footprint, footprint)))
           follow(entry.task);
     };
     if (space.fence)
@@ -39,7 +44,7 @@ void MemoryOrder::add(InstOp inst, unsigned task, function_ref<void(unsigned)> f
       space.loads.clear();
       space.stores.clear();
     } else {
-      (isStore ? space.stores : space.loads).push_back({footprint, task});
+      (isStore ? space.stores : space.loads).push_back({footprint, task, object});
     }
   }
 }

@@ -19,6 +19,7 @@ private:
   struct Entry {
     Footprint footprint;
     unsigned task;
+    uint8_t object;
   };
   struct Space {
     /// An access that follows all that are no longer listed, and that all later ones follow.

@@ -68,13 +68,19 @@ void Scheduler::applyLowestPressure() {
   }
 }
 
-/// Tuples leave holes that the allocator cannot fill, so they need some room to spare.
-static Pressure leaveRoomForTuples(const Dag &dag, const Pressure &ceiling,
-                                   const TargetInfo &target) {
+/// Tuples leave holes that the allocator cannot fill, so they need some room to spare. At the
+/// budget it takes more, since there a hole is a spill.
+static Pressure leaveRoomForTuples(const Dag &dag, const Pressure &ceiling, const Limits &limits) {
+  constexpr unsigned kShareOfHoles = 12, kWidestHole = 8;
   Pressure lowered = ceiling;
-  for (const Dag::Part &part : dag.parts)
-    if (part.units > target.getBanks()[part.bank].unitsPerRegister)
-      lowered[part.bank] = ceiling[part.bank] - (ceiling[part.bank] / 12);
+  for (const Dag::Part &part : dag.parts) {
+    if (part.units <= limits.target.getBanks()[part.bank].unitsPerRegister)
+      continue;
+    unsigned budget = limits.budget[part.bank];
+    unsigned holes = 2 * std::min<unsigned>(part.units, kWidestHole);
+    lowered[part.bank] = std::min({lowered[part.bank], budget - std::min(budget, holes),
+                                   ceiling[part.bank] - (ceiling[part.bank] / kShareOfHoles)});
+  }
   return lowered;
 }
 
@@ -85,7 +91,7 @@ void Scheduler::spendOnLatency(const Dag &dag, Order &order, const Pressure &cei
     instructions += task.instructions;
   if (instructions < 2 || cycles == instructions)
     return;
-  Order faster = orderForLatency(dag, order, leaveRoomForTuples(dag, ceiling, limits.target));
+  Order faster = orderForLatency(dag, order, leaveRoomForTuples(dag, ceiling, limits));
   if (countCycles(dag, faster) >= cycles)
     return;
   bool maySpill = getExcess(lowestPeak, limits.budget) != 0;
@@ -98,8 +104,11 @@ void Scheduler::applyBest(bool hideLatency) {
   for (auto [dag, node] : llvm::zip(dags, nodes)) {
     bool keepsInput = node.lowest.empty() || getExcess(node.inputPeak, ceiling) == 0;
     Order order = keepsInput ? dag.getInputOrder() : std::move(node.lowest);
+    if (getenv("NOLOW")) order = dag.getInputOrder(); // SD
+    if (!getenv("NOLAT")) // SD
     if (hideLatency)
       spendOnLatency(dag, order, ceiling);
+    if (getenv("SD")) llvm::errs() << dag.size() << " in " << node.inputPeak[0] << "/" << node.inputPeak[1] << "/" << node.inputPeak[2] << " out " << getPeak(dag, order)[0] << "/" << getPeak(dag, order)[1] << " ceil " << ceiling[0] << "/" << ceiling[1] << " spills " << countSpills(dag, order, limits) << " cycles " << countCycles(dag, dag.getInputOrder()) << " " << countCycles(dag, order) << "\n"; // SD
     if (node.isReordered || !llvm::is_sorted(order))
       dag.apply(order);
   }
