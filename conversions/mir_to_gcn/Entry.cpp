@@ -145,25 +145,29 @@ void FunctionImporter::enterKernel(ArrayRef<std::pair<Input, Span>> inputs,
   for (StringRef mode : {"ieee", "dx10-clamp"})
     if (getInfo("mode." + mode) == "false")
       return fail("the mode '" + mode + "' cannot be turned off");
-  for (Span span : getLiveIns())
+  SmallVector<Span> liveIns = getLiveIns();
+  for (Span span : liveIns)
     if (!areInputs(span, inputs) && !(descriptor && descriptor->overlaps(span)))
       return fail("the live-in " + describe(span) + " is no input that a launch provides");
 
   Launch launch;
+  layOutFrame(launch);
   for (auto [input, span] : inputs)
-    if (anyIn(isRead, span))
+    if (anyIn(isRead, span) && (!source.getRegInfo().tracksLiveness() || !anyIn(isWritten, span) ||
+                                llvm::any_of(liveIns, [span = span](Span in) { return in.overlaps(span); })))
       launch.inputs |= input;
-  if (descriptor)
+  bool setsUpScratch = !target.has(Feature::architected_scratch);
+  if (setsUpScratch && hasFlatScratch)
+    launch.inputs |= Input::flat_scratch_init;
+  if (descriptor || bitEnumContainsAny(launch.inputs, kScratchInputs) ||
+      (setsUpScratch && launch.frameSize != 0))
     launch.inputs |= Input::scratch_buffer | Input::scratch_wave_offset;
-  if (hasFlatScratch && !target.has(Feature::architected_scratch))
-    launch.inputs |= Input::flat_scratch_init | Input::scratch_wave_offset;
-  if (target.has(Feature::architected_scratch) && bitEnumContainsAny(launch.inputs, kScratchInputs))
+  if (!setsUpScratch && bitEnumContainsAny(launch.inputs, kScratchInputs))
     return fail("the kernel reads a scratch input that this chip does not have");
   (void)getInfo("ldsSize").getAsInteger(10, launch.ldsSize);
   unsigned ldsAlignment = 1;
   (void)getInfo("dynLDSAlign").getAsInteger(10, ldsAlignment);
   ldsSize = launch.ldsSize = llvm::alignTo(launch.ldsSize, std::max(ldsAlignment, 1U));
-  layOutFrame(launch);
   failed = failed || mlir::failed(declareKernel(launch));
   if (failed)
     return;

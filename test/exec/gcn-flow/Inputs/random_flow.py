@@ -185,6 +185,7 @@ def main() -> int:
     parser.add_argument("--first", type=int, default=0, help="the first kernel's seed")
     parser.add_argument("--count", type=int, default=40)
     parser.add_argument("--cpu", default="gfx942")
+    parser.add_argument("--compiler", default="lathe-llc")
     parser.add_argument("--print", action="store_true", help="print the IR, and run nothing")
     parser.add_argument("flags", nargs="*", help="for lathe-llc")
     options = parser.parse_args()
@@ -204,8 +205,8 @@ def main() -> int:
 
     with tempfile.TemporaryDirectory() as work:
         image, out = Path(work, "flow.hsaco"), Path(work, "out")
-        compiler = ["lathe-llc", triple, f"-mcpu={options.cpu}", "--check-allocation"]
-        compiler += [*options.flags, "-filetype=hsaco", "-o", image]
+        compiler = [options.compiler, triple, f"-mcpu={options.cpu}", "--check-allocation"]
+        compiler += [*options.flags, "-filetype=hsaco", "-", "-o", image]
         subprocess.run(compiler, input=text, text=True, check=True)
         for name, blocks in graphs.items():
             out.write_bytes(bytes(4 * SLOTS * LANES))

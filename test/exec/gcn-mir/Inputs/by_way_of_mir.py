@@ -7,7 +7,7 @@ import sys
 *flags, source, _, output = sys.argv[1:]
 target = [flag for flag in flags if flag.startswith(("-mtriple", "-mcpu", "-mattr"))]
 stop = [flag for flag in flags if flag.startswith("-stop-")]
-rest = [flag for flag in flags if flag not in stop]
+rest = [flag for flag in flags if flag not in (*stop, "--check-allocation")]
 for command in (
     ["llc-22", "-O3", *target, *stop, source, "-o", f"{output}.mir"],
     ["lathe-translate", "--import-mir", *target, f"{output}.mir", "-o", f"{output}.mlir"],
