@@ -1,6 +1,7 @@
 #include "conversions/emit/ArmPrinter.h"
-#include "conversions/emit/AsmPrinter.h"
+#include "conversions/emit/ArmModifiers.h"
 #include "conversions/emit/DataPrinter.h"
+#include "conversions/emit/Object.h"
 #include "dialects/arm/TargetInfo.h"
 #include "dialects/neon/Syntax.h"
 
@@ -32,8 +33,12 @@ private:
   void printSymbol(mach::SymbolOp symbol, StringRef modifier) override;
   void printField(InstOp inst, const mach::FieldDesc &field, int32_t value,
                   StringRef modifier) override;
+  LogicalResult printFunctionTail(mach::FuncOp func) override;
+  bool printAsmOperand(Value value, StringRef modifier) override;
+  StringRef getCommentMarker() const override { return arm.isA64() ? "//" : "@"; }
   void printA32Directives();
   void printA64Directives();
+  void printExtensionsForInlineAsm();
   bool isCore(InstOp inst) const { return inst.getRow().table == &arm.core.table; }
 
   const arm::TargetInfo &arm;
@@ -88,14 +93,50 @@ void ArmPrinter::printA32Directives() {
   out << "\t.arm\n";
 }
 
+/// The architecture's directive has switched off all that Lathe's own code has no use for.
+void ArmPrinter::printExtensionsForInlineAsm() {
+  // LLVM's name for a feature, and the assembler's.
+  using Names = std::pair<StringRef, StringRef>;
+  static constexpr Names kA64[] = {
+      {"lse", "lse"}, {"rcpc", "rcpc"},   {"pauth", "pauth"}, {"flagm", "flagm"},
+      {"sm4", "sm4"}, {"sve", "sve"},     {"sve2", "sve2"},   {"ras", "ras"},
+      {"sb", "sb"},   {"ssbs", "ssbs"},   {"rand", "rng"},    {"mte", "memtag"},
+      {"ls64", "ls64"}, {"mops", "mops"}, {"cssc", "cssc"},   {"predres", "predres"}};
+  static constexpr Names kA32[] = {{"mp", "mp"}, {"trustzone", "sec"}, {"virtualization", "virt"}};
+  mach::TargetAttr attr = arm.getAttr();
+  llvm::StringSet<> enabled =
+      getEnabledFeatures(llvm::Triple(attr.getTriple()), attr.getCpu(), attr.getFeatures());
+  for (auto [feature, name] : arm.isA64() ? ArrayRef(kA64) : ArrayRef(kA32))
+    if (enabled.contains(feature))
+      out << "\t.arch_extension " << name << '\n';
+}
+
+static bool hasInlineAsm(mach::FuncOp func) { return !func.getOps<mach::InlineAsmOp>().empty(); }
+
 LogicalResult ArmPrinter::printModuleStart(ModuleOp module) {
-  if (auto lines = module->getAttrOfType<ArrayAttr>("llvm.module_asm"); lines && !lines.empty())
-    return emitError(module.getLoc(), "module-level assembly is not supported");
   if (arm.isA64())
     printA64Directives();
   else
     printA32Directives();
+  if (!getModuleAsm(module).empty() || llvm::any_of(module.getOps<mach::FuncOp>(), hasInlineAsm))
+    printExtensionsForInlineAsm();
   return success();
+}
+
+/// The constants of `ldr r0, =1234` must lie near it.
+LogicalResult ArmPrinter::printFunctionTail(mach::FuncOp func) {
+  if (llvm::any_of(func.getOps<mach::InlineAsmOp>(),
+                   [](mach::InlineAsmOp op) { return op.getText().contains('='); }))
+    out << "\t.ltorg\n";
+  return success();
+}
+
+bool ArmPrinter::printAsmOperand(Value value, StringRef modifier) {
+  if (auto type = dyn_cast<mach::RegType>(value.getType()))
+    return arm::printAsmRegister(out, arm, type, modifier);
+  std::optional<int64_t> number = mach::matchImm(value);
+  return (number && arm::printAsmConstant(out, arm, *number, modifier)) ||
+         AsmPrinter::printAsmOperand(value, modifier == "a" ? "c" : modifier);
 }
 
 LogicalResult ArmPrinter::printModuleEnd(ModuleOp module) {
@@ -174,7 +215,7 @@ void ArmPrinter::printField(InstOp inst, const mach::FieldDesc &field, int32_t v
   }
 }
 
-LogicalResult lathe::printArmAssembly(ModuleOp module, raw_ostream &out) {
+LogicalResult lathe::printArmAssembly(ModuleOp module, raw_ostream &out, Extent extent) {
   const arm::TargetInfo *target = arm::TargetInfo::require(module);
-  return target ? ArmPrinter(*target, out).print(module) : failure();
+  return target ? ArmPrinter(*target, out).print(module, extent) : failure();
 }

@@ -40,9 +40,12 @@ void lathe::AsmPrinter::printLinkage(raw_ostream &out, StringRef name, Binding b
     printDirective(stringifyEnum(exposure));
 }
 
-LogicalResult lathe::AsmPrinter::print(ModuleOp module) {
+LogicalResult lathe::AsmPrinter::print(ModuleOp module, Extent extent) {
   if (failed(printModuleStart(module)))
     return failure();
+  printModuleAsm(module);
+  if (extent == Extent::InlineAsm)
+    return printInlineAsmAlone(module);
   for (Operation &op : *module.getBody()) {
     auto func = dyn_cast<FuncOp>(op);
     if (failed(func ? printFunction(func) : printOther(&op)))
@@ -100,6 +103,9 @@ LogicalResult lathe::AsmPrinter::printFunction(FuncOp func) {
       if (auto inst = dyn_cast<InstOp>(op)) {
         if (failed(printInstruction(inst)))
           return failure();
+      } else if (auto assembly = dyn_cast<InlineAsmOp>(op)) {
+        if (failed(printInlineAsm(assembly)))
+          return failure();
       } else if (auto branch = dyn_cast<BranchOp>(op)) {
         printJumpUnlessNext(&block, branch.getDest());
       } else if (!isName(&op) && failed(printOther(&op))) {
@@ -130,7 +136,7 @@ LogicalResult lathe::AsmPrinter::printInstruction(InstOp inst) {
   out << '\t';
   printTemplate(inst, *form, form->assembly);
   out << '\n';
-  if (form->has(Flag::IsBranch))
+  if (form->has(Flag::IsBranch) && !isAlwaysTaken(inst))
     printJumpUnlessNext(inst->getBlock(), inst->getSuccessor(1));
   return success();
 }

@@ -10,12 +10,22 @@
 
 namespace lathe {
 
+/// With a number, these mark each statement when only inline assembly is printed.
+constexpr llvm::StringLiteral kAsmStartLabel = ".Llathe_asm_start", kAsmEndLabel = ".Llathe_asm_end";
+
+/// How much of a module to print.
+enum class Extent : uint8_t { Everything, InlineAsm };
+
 class AsmPrinter {
 public:
   virtual ~AsmPrinter();
 
-  /// Every function must be at stage `final`. After a failure the text is incomplete.
-  mlir::LogicalResult print(mlir::ModuleOp module);
+  /// For `Everything`, every function must be at stage `final`. After a failure the text is
+  /// incomplete.
+  mlir::LogicalResult print(mlir::ModuleOp module, Extent extent = Extent::Everything);
+
+  /// The lines of assembly that the module has outside its functions.
+  static llvm::ArrayRef<mlir::Attribute> getModuleAsm(mlir::ModuleOp module);
 
   /// Prints a name, in quotes if the assembler needs them.
   static void printSymbolName(llvm::raw_ostream &out, llvm::StringRef name);
@@ -51,6 +61,12 @@ protected:
   /// Prints operand `index` through one of the above. Override it to add source modifiers.
   virtual void printOperand(mach::InstOp inst, unsigned index, llvm::StringRef modifier);
 
+  /// Prints an operand of inline assembly, or returns false if the modifier does not apply.
+  virtual bool printAsmOperand(mlir::Value value, llvm::StringRef modifier);
+  virtual llvm::StringRef getCommentMarker() const { return "#"; }
+  /// Whether a branch never goes to its second successor.
+  virtual bool isAlwaysTaken(mach::InstOp branch) const { return false; }
+
   void printLabel(mlir::Block *block);
 
   const mach::TargetInfo &target;
@@ -60,12 +76,16 @@ protected:
 
 private:
   mlir::LogicalResult printFunction(mach::FuncOp func);
+  void printModuleAsm(mlir::ModuleOp module);
+  mlir::LogicalResult printInlineAsm(mach::InlineAsmOp op);
+  mlir::LogicalResult printInlineAsmAlone(mlir::ModuleOp module);
   mlir::LogicalResult printInstruction(mach::InstOp inst);
   void printTemplate(mach::InstOp inst, const mach::Form &form, llvm::StringRef text);
   void printJumpUnlessNext(mlir::Block *from, mlir::Block *to);
 
   unsigned functionAlignment;
   llvm::StringRef jump;
+  unsigned inlineAsmNumber = 0;
   llvm::DenseMap<mlir::Block *, unsigned> blockNumbers;
 };
 

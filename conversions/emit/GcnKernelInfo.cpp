@@ -31,9 +31,11 @@ KernelInfo::KernelInfo(mach::FuncOp func, const Target &target)
     }
   };
   count(func.getArgumentTypes());
-  for (mach::InstOp inst : func.getOps<mach::InstOp>()) {
-    count(inst->getOperandTypes());
-    count(inst->getResultTypes());
+  for (Operation &op : func.getOps()) {
+    if (mach::isName(&op))
+      continue;
+    count(op.getOperandTypes());
+    count(op.getResultTypes());
   }
 }
 

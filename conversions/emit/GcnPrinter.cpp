@@ -6,6 +6,7 @@
 #include "conversions/emit/DataPrinter.h"
 #include "conversions/emit/GcnKernelInfo.h"
 #include "dialects/gcn/Encoding.h"
+#include "dialects/mach/CodeSize.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 #include "llvm/Support/Format.h"
@@ -15,7 +16,6 @@ using namespace lathe;
 using namespace lathe::gcn;
 
 static constexpr unsigned kKernelAlignment = 256;
-static constexpr unsigned kBranchBytes = 4;
 
 namespace {
 
@@ -35,6 +35,13 @@ private:
                   StringRef modifier) override;
   void printOperand(mach::InstOp inst, unsigned index, StringRef modifier) override;
   void printSymbol(mach::SymbolOp symbol, StringRef modifier) override;
+  bool printAsmOperand(Value value, StringRef modifier) override {
+    return AsmPrinter::printAsmOperand(value, modifier == "r" ? "" : modifier);
+  }
+  StringRef getCommentMarker() const override { return ";"; }
+  bool isAlwaysTaken(mach::InstOp branch) const override {
+    return branch.is(Opcode::s_long_branch);
+  }
 
   void printConstant(const mach::OperandDesc &desc, int64_t value);
   LogicalResult checkBranchRanges(mach::FuncOp func);
@@ -82,24 +89,16 @@ LogicalResult GcnPrinter::printModuleEnd(ModuleOp module) {
 LogicalResult GcnPrinter::checkBranchRanges(mach::FuncOp func) {
   if (func.getBody().hasOneBlock())
     return success();
-  DenseMap<Block *, std::pair<int64_t, int64_t>> extents;
-  int64_t offset = 0;
+  mach::CodeLayout layout(func, [&](mach::InstOp inst) { return getSizeInBytes(target, inst); });
   for (Block &block : func.getBody()) {
-    int64_t start = offset;
-    for (auto inst : block.getOps<mach::InstOp>())
-      offset += getSizeInBytes(target, inst);
-    if (block.getNumSuccessors() != 0 && block.getSuccessors().back() != block.getNextNode())
-      offset += kBranchBytes;
-    extents[&block] = {start, offset};
-  }
-  for (Block &block : func.getBody()) {
-    for (Block *successor : block.getSuccessors()) {
-      // The branch may be the block's last instruction, or the one before.
-      int64_t distance = extents[successor].first - extents[&block].second;
-      if (!llvm::isInt<18>(distance) || !llvm::isInt<18>(distance + kBranchBytes))
+    if (auto branch = dyn_cast<mach::InstOp>(block.back()); branch && isAlwaysTaken(branch))
+      continue;
+    for (unsigned successor = 0; successor < block.getNumSuccessors(); ++successor)
+      if (int64_t distance = layout.getDistance(&block, successor);
+          !isWithinReach(distance, kBranchReach))
         return emitError(block.back().getLoc())
-               << "this branch spans " << std::abs(distance) << " bytes, but can reach 128 KiB";
-    }
+               << "this branch spans " << std::abs(distance)
+               << " bytes, but can reach 128 KiB: run gcn-relax-branches";
   }
   return success();
 }
@@ -189,7 +188,7 @@ void GcnPrinter::printOperand(mach::InstOp inst, unsigned index, StringRef modif
     out << ')';
 }
 
-LogicalResult lathe::printGcnAssembly(ModuleOp module, raw_ostream &out) {
+LogicalResult lathe::printGcnAssembly(ModuleOp module, raw_ostream &out, Extent extent) {
   const Target *target = Target::require(module);
-  return target ? GcnPrinter(*target, out).print(module) : failure();
+  return target ? GcnPrinter(*target, out).print(module, extent) : failure();
 }

@@ -1,4 +1,5 @@
 #include "conversions/emit/Object.h"
+#include "conversions/emit/Assembler.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/MC/MCAsmBackend.h"
@@ -7,6 +8,7 @@
 #include "llvm/MC/MCContext.h"
 #include "llvm/MC/MCInstrInfo.h"
 #include "llvm/MC/MCObjectFileInfo.h"
+#include "llvm/MC/MCObjectStreamer.h"
 #include "llvm/MC/MCObjectWriter.h"
 #include "llvm/MC/MCParser/MCTargetAsmParser.h"
 #include "llvm/MC/MCRegisterInfo.h"
@@ -38,56 +40,76 @@ static void initializeAssembler(const Triple &triple) {
   }
 }
 
-static void forwardDiagnostic(const SMDiagnostic &message, void *location) {
-  mlir::Location at = *static_cast<mlir::Location *>(location);
-  mlir::InFlightDiagnostic diagnostic =
-      message.getKind() == SourceMgr::DK_Error ? mlir::emitError(at) : mlir::emitWarning(at);
-  diagnostic << "assembler: " << message.getMessage();
-  if (message.getLineNo() > 0)
-    diagnostic << ", in '" << message.getLineContents().trim() << "'";
-}
-
 template <typename T>
 static std::unique_ptr<T> own(T *pointer) {
   return std::unique_ptr<T>(pointer);
 }
 
-mlir::LogicalResult lathe::assembleObject(StringRef assembly, const Triple &triple, StringRef cpu,
-                                          StringRef features, mlir::Location location,
-                                          SmallVectorImpl<char> &object) {
+LogicalResult lathe::runAssembler(const AssemblerJob &job, raw_pwrite_stream &object) {
+  const Triple &triple = job.triple;
   initializeAssembler(triple);
   std::string error;
   const Target *target = TargetRegistry::lookupTarget(triple, error);
   if (!target)
-    return mlir::emitError(location) << "there is no assembler for " << triple.str();
+    reportFatalInternalError("there is no assembler for " + Twine(triple.str()));
 
   SourceMgr sources;
-  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(assembly), SMLoc());
-  sources.setDiagHandler(forwardDiagnostic, &location);
+  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(job.text), SMLoc());
 
   MCTargetOptions options;
   auto registers = own(target->createMCRegInfo(triple));
   auto syntax = own(target->createMCAsmInfo(*registers, triple, options));
-  auto subtarget = own(target->createMCSubtargetInfo(triple, cpu, features));
+  auto subtarget = own(target->createMCSubtargetInfo(triple, job.cpu, job.features));
   auto instructions = own(target->createMCInstrInfo());
   MCContext context(triple, syntax.get(), registers.get(), subtarget.get(), &sources, &options);
   context.setDiagnosticHandler(
       [&](const SMDiagnostic &message, bool, const SourceMgr &, std::vector<const MDNode *> &) {
-        forwardDiagnostic(message, &location);
+        job.report(message, context);
       });
+  sources.setDiagHandler(
+      [](const SMDiagnostic &message, void *to) { static_cast<MCContext *>(to)->diagnose(message); },
+      &context);
   auto sections = own(target->createMCObjectFileInfo(context, /*PIC=*/true));
   context.setObjectFileInfo(sections.get());
 
-  raw_svector_ostream stream(object);
   auto backend = own(target->createMCAsmBackend(*subtarget, *registers, options));
-  auto writer = backend->createObjectWriter(stream);
+  auto writer = backend->createObjectWriter(object);
   auto streamer = own(target->createMCObjectStreamer(
       triple, context, std::move(backend), std::move(writer),
       own(target->createMCCodeEmitter(*instructions, context)), *subtarget));
   auto parser = own(createMCAsmParser(sources, context, *streamer, *syntax));
   auto targetParser = own(target->createMCAsmParser(*subtarget, *parser, *instructions, options));
   parser->setTargetParser(*targetParser);
-  return mlir::failure(parser->Run(/*NoInitialTextSection=*/false) || context.hadError());
+  if (parser->Run(/*NoInitialTextSection=*/false) || context.hadError())
+    return failure();
+  return job.inspect ? job.inspect(static_cast<MCObjectStreamer &>(*streamer).getAssembler())
+                     : success();
+}
+
+LogicalResult lathe::assembleObject(StringRef assembly, const Triple &triple, StringRef cpu,
+                                    StringRef features, mlir::Location location,
+                                    SmallVectorImpl<char> &object) {
+  auto report = [&](const SMDiagnostic &message, MCContext &) {
+    mlir::InFlightDiagnostic diagnostic = message.getKind() == SourceMgr::DK_Error
+                                              ? mlir::emitError(location)
+                                              : mlir::emitWarning(location);
+    diagnostic << "assembler: " << message.getMessage();
+    if (message.getLineNo() > 0)
+      diagnostic << ", in '" << message.getLineContents().trim() << "'";
+  };
+  raw_svector_ostream stream(object);
+  return runAssembler({assembly, triple, cpu, features, report, nullptr}, stream);
+}
+
+StringSet<> lathe::getEnabledFeatures(const Triple &triple, StringRef cpu, StringRef features) {
+  initializeAssembler(triple);
+  std::string error;
+  StringSet<> names;
+  if (const Target *target = TargetRegistry::lookupTarget(triple, error))
+    for (const SubtargetFeatureKV &feature :
+         own(target->createMCSubtargetInfo(triple, cpu, features))->getEnabledProcessorFeatures())
+      names.insert(feature.Key);
+  return names;
 }
 
 bool lathe::isKnownFeature(const Triple &triple, StringRef name) {

@@ -2,6 +2,7 @@
 #define LATHE_CONVERSIONS_EMIT_OBJECT_H
 
 #include "mlir/IR/Location.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/TargetParser/Triple.h"
 
 namespace lathe {
@@ -11,6 +12,10 @@ namespace lathe {
 mlir::LogicalResult assembleObject(llvm::StringRef assembly, const llvm::Triple &triple,
                                    llvm::StringRef cpu, llvm::StringRef features,
                                    mlir::Location location, llvm::SmallVectorImpl<char> &object);
+
+/// All that a CPU and a list of features imply to LLVM's assembler.
+llvm::StringSet<> getEnabledFeatures(const llvm::Triple &triple, llvm::StringRef cpu,
+                                     llvm::StringRef features);
 
 /// Whether LLVM's assembler for `triple` has a feature of this name, which is without + or -.
 bool isKnownFeature(const llvm::Triple &triple, llvm::StringRef name);

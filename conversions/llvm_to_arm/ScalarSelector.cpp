@@ -198,6 +198,8 @@ LogicalResult ScalarSelector::select(Operation *op) {
     return selectCall(call);
   if (auto exit = dyn_cast<LLVM::ReturnOp>(op))
     return selectReturn(exit);
+  if (auto assembly = dyn_cast<LLVM::InlineAsmOp>(op))
+    return selectInlineAsm(assembly);
   if (belongsToVectorRules(op))
     return vector->select(op);
   if (isa<LLVM::ConstantOp, LLVM::ZeroOp>(op))
@@ -209,7 +211,7 @@ LogicalResult ScalarSelector::select(Operation *op) {
     return type.isInteger() &&
            llvm::is_contained({1U, 8U, 16U, 32U, 64U}, type.getIntOrFloatBitWidth());
   };
-  bool hasOwnCheck = isa<LLVM::TruncOp, LLVM::CallIntrinsicOp, LLVM::FCmpOp, LLVM::InlineAsmOp,
+  bool hasOwnCheck = isa<LLVM::TruncOp, LLVM::CallIntrinsicOp, LLVM::FCmpOp,
                          LLVM::AtomicCmpXchgOp>(op) ||
                      op->hasTrait<OpTrait::IsTerminator>();
   if (!hasOwnCheck)

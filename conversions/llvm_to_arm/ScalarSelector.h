@@ -151,6 +151,10 @@ private:
   AddressForms getAddressForms(Role role, bool wide) const;
   mach::InstOp emitAccess(Role role, bool wide, const Address &address, Value stored = nullptr);
 
+  // InlineAsm.cpp
+  class AsmRules;
+  LogicalResult selectInlineAsm(mlir::LLVM::InlineAsmOp op);
+
   // Calls.cpp
   LogicalResult selectEntry() override;
   LogicalResult finish() override;

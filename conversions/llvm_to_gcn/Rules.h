@@ -23,6 +23,7 @@ Selected selectKernelInput(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic:
 Selected selectWaveIntrinsic(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
 
 mlir::LogicalResult selectKernelArguments(GcnSelector &s);
+mlir::LogicalResult selectInlineAsm(GcnSelector &s, mlir::LLVM::InlineAsmOp op);
 mlir::Value selectDivision(GcnSelector &s, mlir::LLVM::FDivOp op);
 mlir::Value selectSquareRoot(GcnSelector &s, mlir::Operation *op);
 

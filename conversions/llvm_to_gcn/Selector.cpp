@@ -193,6 +193,8 @@ LogicalResult gcn::GcnSelector::select(Operation *op) {
     builder.inst(Opcode::s_endpgm, {});
     return success();
   }
+  if (auto assembly = dyn_cast<LLVM::InlineAsmOp>(op))
+    return selectInlineAsm(*this, assembly);
   if (isa<LLVM::CallOp>(op))
     return refuse(op) << "calls are not supported on GCN, and this one cannot be inlined";
 

@@ -38,6 +38,13 @@ OperandCost getOperandCost(const mach::TargetInfo &target, const mach::Form &for
 /// Whether the form takes these banks and constants as they are. Fixed registers are not checked.
 bool canEncode(const mach::TargetInfo &target, const mach::Form &form, mlir::ValueRange operands);
 
+/// A branch's offset is 16 bits of words, from its own end.
+constexpr int64_t kBranchReach = int64_t(4) << 15;
+/// `distance` is from the branch's start.
+inline bool isWithinReach(int64_t distance, int64_t reach) {
+  return distance - 4 >= -reach && distance - 4 < reach;
+}
+
 /// The size of the instruction's machine code, with its literal.
 unsigned getSizeInBytes(const mach::TargetInfo &target, mach::InstOp inst);
 

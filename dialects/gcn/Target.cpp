@@ -225,6 +225,9 @@ LogicalResult Target::verifyInstruction(mach::InstOp inst, mach::Stage stage) co
       }))
     return inst->emitOpError("names no counter to wait for");
 
+  if (inst.is(Opcode::s_long_branch) && stage < mach::Stage::Linear)
+    return inst->emitOpError("overwrites its operand, and so needs stage 'linear'");
+
   if (stage == mach::Stage::Virtual)
     return success();
   OperandCost cost = getOperandCost(*this, form, inst.getSources());

@@ -1,6 +1,6 @@
 // `mach.func`: its syntax, and the rules of each stage.
 
-#include "dialects/mach/TargetInfo.h"
+#include "dialects/mach/InlineAsm.h"
 
 #include "mlir/Interfaces/FunctionImplementation.h"
 
@@ -155,6 +155,9 @@ LogicalResult StageVerifier::verifyOp(Operation *op) const {
     return failure();
   if (auto inst = dyn_cast<InstOp>(op);
       inst && target && failed(verifyInstruction(inst, target, stage)))
+    return failure();
+  if (auto assembly = dyn_cast<InlineAsmOp>(op);
+      assembly && target && failed(verifyPlaces(assembly, *target, stage)))
     return failure();
   if (stage >= Stage::Linear)
     return verifyLinearOp(op);

@@ -1,8 +1,9 @@
 // `mach.inline_asm`: its syntax, and the rules that hold on every target.
 
-#include "dialects/mach/Mach.h"
+#include "dialects/mach/InlineAsm.h"
 
 #include "mlir/IR/DialectImplementation.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace lathe::mach;
@@ -166,6 +167,130 @@ LogicalResult InlineAsmOp::verify() {
       return fail() << "must be tied to a result of its own bank and width";
     if (getTiedOperand(place.tiedTo) != static_cast<int>(operand))
       return fail() << "is the second operand that is tied to $" << place.tiedTo;
+  }
+  return parseAsmText(getText(), getPlaces().size(), [&] { return emitOpError(); });
+}
+
+/// Reads what follows a `$` that stands for an operand or a special name.
+static std::optional<AsmPiece> consumeReference(StringRef &text) {
+  using Kind = AsmPiece::Kind;
+  if (text.consume_front("{:uid}"))
+    return AsmPiece{Kind::UniqueId, ""};
+  if (text.consume_front("{:comment}"))
+    return AsmPiece{Kind::Comment, ""};
+  if (text.consume_front("{:private}"))
+    return AsmPiece{Kind::Text, ".L"};
+  AsmPiece piece = {Kind::Operand, ""};
+  bool isBraced = text.consume_front("{");
+  if (text.consumeInteger(10, piece.operand))
+    return std::nullopt;
+  if (isBraced && text.consume_front(":")) {
+    piece.text = text.take_while(llvm::isAlpha);
+    text = text.drop_front(piece.text.size());
+  }
+  return !isBraced || text.consume_front("}") ? std::optional(piece) : std::nullopt;
+}
+
+FailureOr<SmallVector<AsmPiece>>
+lathe::mach::parseAsmText(StringRef text, unsigned numOperands,
+                          function_ref<InFlightDiagnostic()> emitError) {
+  SmallVector<AsmPiece> pieces;
+  // Outside `$(` and `$)` it is -1.
+  int variant = -1;
+  auto add = [&](AsmPiece piece) {
+    if (variant <= 0)
+      pieces.push_back(piece);
+  };
+  while (!text.empty()) {
+    StringRef plain = text.take_until([](char c) { return c == '$'; });
+    StringRef start = text;
+    if (!plain.empty()) {
+      add({AsmPiece::Kind::Text, plain});
+      text = text.drop_front(plain.size());
+    } else if (text.consume_front("$$")) {
+      add({AsmPiece::Kind::Text, "$"});
+    } else if (variant < 0 && text.consume_front("$(")) {
+      variant = 0;
+    } else if (text.consume_front("$|")) {
+      if (variant < 0)
+        add({AsmPiece::Kind::Text, "|"});
+      else
+        ++variant;
+    } else if (text.consume_front("$)")) {
+      if (std::exchange(variant, -1) < 0)
+        add({AsmPiece::Kind::Text, "}"});
+    } else {
+      text = text.drop_front();
+      std::optional<AsmPiece> piece = consumeReference(text);
+      if (!piece)
+        return emitError() << "has the malformed escape '" << start.take_until(llvm::isSpace)
+                           << "'";
+      if (piece->kind == AsmPiece::Kind::Operand && piece->operand >= numOperands)
+        return emitError() << "refers to $" << piece->operand << ", but has " << numOperands
+                           << " operands";
+      add(*piece);
+    }
+  }
+  if (variant >= 0)
+    return emitError() << "has a '$(' without a '$)'";
+  return pieces;
+}
+
+static LogicalResult verifyPlace(InlineAsmOp op, unsigned index, RegType type,
+                                 const TargetInfo &target, Stage stage) {
+  Place place = op.getResultPlace(index);
+  unsigned bank = target.getBank(type);
+  unsigned units = type.getUnits();
+  if (bank == target.getBanks().size())
+    return op.emitOpError("$") << index << " is in no bank of the target";
+  if (place.fixed >= 0 && place.fixed + units > target.getBanks()[bank].numUnits)
+    return op.emitOpError("$") << index << " is fixed beyond the end of its bank";
+  // Before allocation an operand's type says where its value is, not where the op reads it.
+  bool isHere = type.isAssigned() && (stage != Stage::Virtual || index < op.getNumResults());
+  int first = isHere ? type.getFirst() : place.fixed;
+  if (first < 0)
+    return success();
+  auto fail = [&] {
+    return op.emitOpError("$") << index << " cannot be in "
+                               << target.getRegisterName(target.getType(bank, units, first));
+  };
+  if (place.fixed >= 0 && first != place.fixed)
+    return fail() << ": it is fixed at unit " << place.fixed;
+  if (unsigned align = std::max(place.align, target.getTupleAlignment(bank, units));
+      first % align != 0)
+    return fail() << ": it needs an alignment of " << align;
+  if (place.limit != 0 && first + units > place.limit)
+    return fail() << ": it must lie below unit " << place.limit;
+  return success();
+}
+
+static bool overlap(Type a, Type b) {
+  auto one = dyn_cast<RegType>(a);
+  auto other = dyn_cast<RegType>(b);
+  return one && other && one.getBank() == other.getBank() &&
+         one.getFirst() < other.getFirst() + static_cast<int>(other.getUnits()) &&
+         other.getFirst() < one.getFirst() + static_cast<int>(one.getUnits());
+}
+
+LogicalResult lathe::mach::verifyPlaces(InlineAsmOp op, const TargetInfo &target, Stage stage) {
+  unsigned numResults = op.getNumResults();
+  SmallVector<Type> types(op.getResultTypes());
+  llvm::append_range(types, op.getOperandTypes());
+  for (auto [index, type] : llvm::enumerate(types))
+    if (auto reg = dyn_cast<RegType>(type); reg && failed(verifyPlace(op, index, reg, target, stage)))
+      return failure();
+  if (stage == Stage::Virtual)
+    return success();
+
+  for (unsigned result = 0; result < numResults; ++result) {
+    bool isEarly = op.getResultPlace(result).earlyClobber;
+    for (unsigned other = result + 1; other < types.size(); ++other) {
+      bool isTied = op.getResultPlace(other).tiedTo == static_cast<int>(result);
+      if (isTied && types[other] != types[result])
+        return op.emitOpError("$") << other << " must be in the registers of $" << result;
+      if (!isTied && (isEarly || other < numResults) && overlap(types[result], types[other]))
+        return op.emitOpError("$") << other << " must not overlap $" << result;
+    }
   }
   return success();
 }

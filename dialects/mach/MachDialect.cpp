@@ -1,3 +1,4 @@
+#include "dialects/mach/CodeSize.h"
 #include "dialects/mach/TargetInfo.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -69,6 +70,12 @@ static LogicalResult verifyMaxRegisters(Operation *op, Attribute attribute) {
 LogicalResult MachDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {
   if (attribute.getName() == kMaxRegistersAttrName)
     return verifyMaxRegisters(op, attribute.getValue());
+  if (attribute.getName() == kBytesAttrName || attribute.getName() == kBranchReachAttrName) {
+    auto bytes = dyn_cast<IntegerAttr>(attribute.getValue());
+    if (!bytes || bytes.getValue().isNegative())
+      return op->emitError() << attribute.getName() << " must be a number of bytes";
+    return success();
+  }
   if (attribute.getName() != kTargetAttrName)
     return op->emitError("unknown attribute ") << attribute.getName();
   auto attr = dyn_cast<TargetAttr>(attribute.getValue());

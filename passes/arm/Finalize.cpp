@@ -2,11 +2,12 @@
 //
 // Needs stage `linear`, with the frame lowered and the blocks in order. Leaves stage `final`.
 //
-// Distances are upper bounds, in which every terminator has its longest form, so one pass is
-// enough.
+// Inline assembly must have been measured. A branch that grows may put others out of range, so the
+// pass repeats.
 
 #include "dialects/a64/A64.h"
 #include "dialects/arm/TargetInfo.h"
+#include "dialects/mach/CodeSize.h"
 #include "passes/arm/Passes.h"
 
 namespace lathe::arm {
@@ -20,38 +21,45 @@ using namespace lathe::arm;
 using mach::InstOp;
 
 constexpr int64_t kKiB = 1024, kMiB = kKiB * kKiB;
-/// A far branch, and a jump to its second successor.
-constexpr int64_t kLongestTerminatorBytes = 12;
 
-static LogicalResult finalize(mach::FuncOp func, const TargetInfo &target) {
-  DenseMap<Block *, std::pair<int64_t, int64_t>> extents;
-  int64_t size = 0;
-  for (Block &block : func.getBody()) {
-    int64_t start = size;
-    for (Operation &op : block.without_terminator()) {
-      auto inst = dyn_cast<InstOp>(op);
-      if (isa<mach::SlotOp, mach::SpillOp, mach::ReloadOp>(op) || (inst && target.isFramePseudo(inst)))
-        return op.emitOpError("must be lowered first, by arm-lower-frame");
-      if (!mach::isName(&op))
-        size += inst ? target.getForm(inst).bytes : 4;
-    }
-    size += kLongestTerminatorBytes;
-    extents[&block] = {start, size};
-  }
-  if (int64_t reach = (target.isA64() ? 128 : 32) * kMiB; size + 8 >= reach)
-    return emitError(func.getLoc()) << "a function must be smaller than " << reach / kMiB << " MiB";
-
+/// Says whether it gave any branch its `far` variant.
+static bool relaxBranches(mach::FuncOp func, const TargetInfo &target,
+                          const mach::CodeLayout &layout) {
   mach::InstBuilder builder(func, target);
+  bool changed = false;
   for (Block &block : func.getBody()) {
     auto branch = dyn_cast<InstOp>(block.getTerminator());
-    if (!target.isA64() || !branch || !branch.has(mach::Flag::IsBranch))
+    if (!branch || !branch.has(mach::Flag::IsBranch))
       continue;
-    int64_t reach = branch.getForm().hasTrait(a64::Trait::reaches_32_kib) ? 32 * kKiB : kMiB;
-    int64_t distance = std::abs(extents[branch->getSuccessor(0)].first - extents[&block].second);
-    if (distance + kLongestTerminatorBytes < reach)
+    int64_t reach = mach::getBranchReach(
+        func, branch.getForm().hasTrait(a64::Trait::reaches_32_kib) ? 32 * kKiB : kMiB);
+    int64_t distance = layout.getDistance(&block, 0);
+    if (distance >= -reach && distance < reach)
       continue;
-    if (mach::FormRef far = findTwin(branch.getFormRef(), "far"))
+    if (mach::FormRef far = findTwin(branch.getFormRef(), "far")) {
       builder.replace(branch, far, llvm::to_vector_of<Value>(branch.getSources()));
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+static LogicalResult finalize(mach::FuncOp func, const TargetInfo &target) {
+  for (Operation &op : func.getOps())
+    if (auto inst = dyn_cast<InstOp>(op);
+        isa<mach::SlotOp, mach::SpillOp, mach::ReloadOp>(op) ||
+        (inst && !op.hasTrait<OpTrait::IsTerminator>() && target.isFramePseudo(inst)))
+      return op.emitOpError("must be lowered first, by arm-lower-frame");
+  if (failed(mach::requireMeasured(func, "arm-finalize")))
+    return failure();
+
+  // On ARMv7 a conditional branch reaches as far as any other.
+  for (bool changed = true; changed;) {
+    mach::CodeLayout layout(func, [&](InstOp inst) { return target.getForm(inst).bytes; });
+    if (int64_t reach = (target.isA64() ? 128 : 32) * kMiB; layout.getSize() + 8 >= reach)
+      return emitError(func.getLoc())
+             << "a function must be smaller than " << reach / kMiB << " MiB";
+    changed = target.isA64() && relaxBranches(func, target, layout);
   }
   func.setStage(mach::Stage::Final);
   return success();

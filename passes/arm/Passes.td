@@ -35,7 +35,7 @@ def LowerFrame : Pass<"arm-lower-frame", "::lathe::mach::FuncOp"> {
 def Finalize : Pass<"arm-finalize", "::lathe::mach::FuncOp"> {
   let summary = "Makes every branch reach its target";
   let description = [{
-    Takes a function from stage `linear` to `final`. A conditional branch that may be out of range
+    Takes a function from stage `linear` to `final`. A conditional branch that is out of range
     gets its `far` variant. A function too large for an unconditional branch is an error.
   }];
 }

@@ -7,6 +7,7 @@
 // on, where each bank follows its own set of edges. At the fixed point, every unit of every operand
 // must hold that operand's origin. The idea is that of regalloc2's checker.
 
+#include "dialects/mach/InlineAsm.h"
 #include "passes/analysis/Flags.h"
 #include "passes/analysis/FlowGraph.h"
 #include "passes/check/Checker.h"
@@ -218,6 +219,8 @@ LogicalResult Checker::checkPlaces(Operation *op) {
   };
   if (auto inst = dyn_cast<InstOp>(op))
     return verifyInstruction(inst, &target, Stage::Allocated);
+  if (auto assembly = dyn_cast<InlineAsmOp>(op))
+    return verifyPlaces(assembly, target, Stage::Allocated);
   if (isa<ReturnOp>(op))
     return match(op->getOperandTypes(), func.getResultTypes(), "a result");
   if (auto call = dyn_cast<CallOp>(op))

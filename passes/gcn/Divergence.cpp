@@ -1,5 +1,8 @@
 #include "passes/gcn/Divergence.h"
 
+#include "dialects/gcn/Gcn.h"
+#include "dialects/gcn/Names.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 
 using namespace mlir;
@@ -66,7 +69,31 @@ static Divergence classifyIntrinsic(StringRef name) {
   return startsWithAny(name, sameInEachLane) ? Divergence::FromOperands : Divergence::Always;
 }
 
+static bool isScalarConstraint(StringRef code) {
+  std::optional<gcn::NamedRegister> named = gcn::parseRegisterName(code.trim("{}").lower());
+  return named ? named->bank != gcn::Bank::vgpr && named->bank != gcn::Bank::agpr
+               : code == "s" || code == "r";
+}
+
+/// An output in scalar registers is uniform, unless it is a lane mask.
+static Divergence classifyAsmOutput(LLVM::InlineAsmOp op, int64_t position, Type type) {
+  for (const auto &constraint : llvm::InlineAsm::ParseConstraints(op.getConstraints()))
+    if (constraint.Type == llvm::InlineAsm::isOutput && !constraint.isIndirect && position-- == 0 &&
+        !constraint.Codes.empty() && llvm::all_of(constraint.Codes, isScalarConstraint) &&
+        (!type.isInteger(1) || constraint.Codes.front() == "{scc}"))
+      return Divergence::Never;
+  return Divergence::Always;
+}
+
 static Divergence classifyResults(Operation *op) {
+  if (auto member = dyn_cast<LLVM::ExtractValueOp>(op))
+    if (auto assembly = member.getContainer().getDefiningOp<LLVM::InlineAsmOp>())
+      return classifyAsmOutput(assembly, member.getPosition().front(), member.getType());
+  if (auto assembly = dyn_cast<LLVM::InlineAsmOp>(op); assembly && assembly.getRes()) {
+    Type type = assembly.getRes().getType();
+    return isa<LLVM::LLVMStructType>(type) ? Divergence::Always
+                                           : classifyAsmOutput(assembly, 0, type);
+  }
   if (auto load = dyn_cast<LLVM::LoadOp>(op)) {
     // Each lane has its own private memory at the same address.
     unsigned space = cast<LLVM::LLVMPointerType>(load.getAddr().getType()).getAddressSpace();
@@ -76,8 +103,7 @@ static Divergence classifyResults(Operation *op) {
   }
   if (auto call = dyn_cast<LLVM::CallIntrinsicOp>(op))
     return classifyIntrinsic(call.getIntrin());
-  if (isa<LLVM::AtomicRMWOp, LLVM::AtomicCmpXchgOp, LLVM::CallOp, LLVM::InlineAsmOp, LLVM::VaArgOp>(
-          op))
+  if (isa<LLVM::AtomicRMWOp, LLVM::AtomicCmpXchgOp, LLVM::CallOp, LLVM::VaArgOp>(op))
     return Divergence::Always;
   bool isKnown =
       isa_and_nonnull<LLVM::LLVMDialect>(op->getDialect()) || isa<UnrealizedConversionCastOp>(op);

@@ -7,6 +7,7 @@
 // a load that n others have followed is done once the counter is down to n.
 
 #include "dialects/gcn/Target.h"
+#include "passes/gcn/AsmSummary.h"
 #include "passes/gcn/ForwardFlow.h"
 #include "passes/gcn/Passes.h"
 #include "passes/gcn/Units.h"
@@ -51,6 +52,16 @@ public:
       load.age = std::min<unsigned>(load.age + 1, limit);
     if (destination.end != 0)
       loads.push_back({destination, 0});
+    isUnordered |= !inOrder;
+    isBusy = true;
+  }
+
+  /// Any number of operations, none included, may have been issued and may write `destinations`.
+  void issueAny(ArrayRef<Units> destinations, bool inOrder) {
+    for (Units destination : destinations) {
+      llvm::erase_if(loads, [&](const Load &load) { return load.units == destination; });
+      loads.push_back({destination, 0});
+    }
     isUnordered |= !inOrder;
     isBusy = true;
   }
@@ -108,9 +119,10 @@ public:
   State operator()(Block &block, State state, bool mayEdit);
 
 private:
-  Wait getNeededWait(const State &state, mach::InstOp inst) const;
+  Wait getNeededWait(const State &state, Operation *op) const;
   Wait getWrittenWait(const State &state, mach::InstOp inst) const;
   void issue(State &state, mach::InstOp inst) const;
+  void visitInlineAsm(State &state, mach::InlineAsmOp op, bool mayEdit);
   void insertWait(Wait wait, Operation *before);
   void rewriteWait(mach::InstOp inst, Wait wait);
 
@@ -126,17 +138,18 @@ static bool isOrderedVectorAccess(const mach::Form &form) {
   return form.hasTrait(Trait::vmem) && !form.hasTrait(Trait::flat);
 }
 
-Wait WaitInserter::getNeededWait(const State &state, mach::InstOp inst) const {
+Wait WaitInserter::getNeededWait(const State &state, Operation *op) const {
   Wait wait = {kNoWait, kNoWait};
   if (!state.boards[kVector].isBusy && !state.boards[kScalarAndLds].isBusy)
     return wait;
-  UnitList touched = getUnits(target, inst->getOperandTypes());
+  UnitList touched = getUnits(target, op->getOperandTypes());
   size_t numRead = touched.size();
-  touched.append(getUnits(target, inst->getResultTypes()));
+  touched.append(getUnits(target, op->getResultTypes()));
+  auto inst = dyn_cast<mach::InstOp>(op);
   for (auto [counter, board] : llvm::enumerate(state.boards)) {
     // Loads that return in order may overwrite each other.
     bool mayOverwrite =
-        counter == kVector && isOrderedVectorAccess(inst.getForm()) && !board.isUnordered;
+        counter == kVector && inst && isOrderedVectorAccess(inst.getForm()) && !board.isUnordered;
     wait[counter] =
         always && board.isBusy
             ? 0
@@ -196,8 +209,37 @@ void WaitInserter::rewriteWait(mach::InstOp inst, Wait wait) {
   inst->erase();
 }
 
+/// The text's own waits are not counted on: any result may still be on its way.
+void WaitInserter::visitInlineAsm(State &state, mach::InlineAsmOp op, bool mayEdit) {
+  AsmSummary summary(op, target);
+  if (summary.forms.empty())
+    return;
+  Wait wait = getNeededWait(state, op);
+  if (mayEdit)
+    insertWait(wait, op);
+  UnitList results = getUnits(target, op.getResultTypes());
+  bool isFlat = summary.mayHave(Trait::flat);
+  bool isScalar = summary.mayHave(Trait::smem);
+  for (auto [counter, board] : llvm::enumerate(state.boards)) {
+    board.wait(wait[counter]);
+    Trait ordered = counter == kVector ? Trait::vmem : Trait::ds;
+    bool inOrder = !isFlat && (counter == kVector || !isScalar);
+    if (inOrder && !summary.mayHave(ordered))
+      continue;
+    if (summary.isOneInstruction && !summary.mayHave(Trait::cache_control))
+      board.issue(Units(), inOrder, limits[counter]);
+    board.issueAny(results, inOrder);
+  }
+}
+
 State WaitInserter::operator()(Block &block, State state, bool mayEdit) {
-  for (auto inst : llvm::make_early_inc_range(block.getOps<mach::InstOp>())) {
+  for (Operation &op : llvm::make_early_inc_range(block)) {
+    auto inst = dyn_cast<mach::InstOp>(op);
+    if (!inst) {
+      if (auto assembly = dyn_cast<mach::InlineAsmOp>(op))
+        visitInlineAsm(state, assembly, mayEdit);
+      continue;
+    }
     bool isWait = inst.is(Opcode::s_waitcnt);
     Wait wait = isWait ? getWrittenWait(state, inst) : getNeededWait(state, inst);
     for (auto [board, count] : llvm::zip(state.boards, wait))

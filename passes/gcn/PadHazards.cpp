@@ -6,6 +6,7 @@
 // The state is the few instructions that are still close enough, on some path, to start a hazard.
 
 #include "dialects/gcn/Target.h"
+#include "passes/gcn/AsmSummary.h"
 #include "passes/gcn/ForwardFlow.h"
 #include "passes/gcn/Hazards.h"
 #include "passes/gcn/Passes.h"
@@ -26,12 +27,16 @@ struct Roles {
   int reach = 0;
 };
 
+/// Inline assembly is a run of these with the same op, one for each form that it may hold.
 struct Instruction {
-  mach::InstOp op;
+  Operation *op;
   const mach::Form *form;
   Roles roles;
   UnitList sources, results;
+  /// The fewest that it lasts.
+  int waitStates;
 
+  bool isText() const { return isa<mach::InlineAsmOp>(op); }
   UnitList get(Touch touch) const;
 };
 
@@ -76,6 +81,8 @@ public:
 
 private:
   void refreshVccz();
+  void separateWritesOfM0();
+  Roles getRoles(const mach::Form &form);
   void describe(Block &block);
   int getPadding(const State &state, const Instruction &second) const;
   State pad(Block &block, State state, bool mayEdit);
@@ -93,6 +100,13 @@ private:
 
 UnitList Instruction::get(Touch touch) const {
   UnitList list;
+  if (isText() && (touch == Touch::Factors || touch == Touch::Addend ||
+                   touch == Touch::LaneSelect || touch == Touch::WideData)) {
+    llvm::copy_if(sources, std::back_inserter(list), [&](Units units) {
+      return touch != Touch::WideData || units.end - units.begin > 2;
+    });
+    return list;
+  }
   switch (touch) {
   case Touch::ScalarResults:
   case Touch::VectorResults:
@@ -129,25 +143,39 @@ UnitList Instruction::get(Touch touch) const {
   llvm_unreachable("unknown touch");
 }
 
+Roles HazardPadder::getRoles(const mach::Form &form) {
+  auto [entry, isNew] = roles.try_emplace(&form);
+  Roles &own = entry->second;
+  for (auto [index, hazard] : llvm::enumerate(getHazards().take_front(isNew ? ~0U : 0))) {
+    int waitStates = hazard.waitStates[column].after(form);
+    if (waitStates > 0 && hazard.first.contains(form)) {
+      own.asFirst |= uint64_t(1) << index;
+      own.reach = std::max(own.reach, waitStates);
+    }
+    if (hazard.second.contains(form))
+      own.asSecond |= uint64_t(1) << index;
+  }
+  return own;
+}
+
 void HazardPadder::describe(Block &block) {
   std::vector<Instruction> &list = code[&block];
-  for (auto inst : block.getOps<mach::InstOp>()) {
-    const mach::Form &form = target.getForm(inst);
-    if (form.bytes == 0)
-      continue;
-    auto [entry, isNew] = roles.try_emplace(&form);
-    Roles &own = entry->second;
-    for (auto [index, hazard] : llvm::enumerate(getHazards().take_front(isNew ? ~0U : 0))) {
-      int waitStates = hazard.waitStates[column].after(form);
-      if (waitStates > 0 && hazard.first.contains(form)) {
-        own.asFirst |= uint64_t(1) << index;
-        own.reach = std::max(own.reach, waitStates);
+  for (Operation &op : block) {
+    auto add = [&](const mach::Form &form, int waitStates) {
+      list.push_back({&op, &form, getRoles(form), getUnits(target, op.getOperandTypes()),
+                      getUnits(target, op.getResultTypes()), waitStates});
+    };
+    if (auto inst = dyn_cast<mach::InstOp>(op)) {
+      if (const mach::Form &form = target.getForm(inst); form.bytes != 0)
+        add(form, 1 + (inst.is(Opcode::s_nop) ? inst.getField(Field::count) : 0));
+    } else if (auto assembly = dyn_cast<mach::InlineAsmOp>(op)) {
+      AsmSummary summary(assembly, target);
+      for (const mach::Form *form : summary.forms) {
+        add(*form, summary.hasInstruction ? 1 : 0);
+        if (summary.mayWriteExec)
+          list.back().results.push_back(kExecUnits);
       }
-      if (hazard.second.contains(form))
-        own.asSecond |= uint64_t(1) << index;
     }
-    list.push_back({inst, &form, own, getUnits(target, inst->getOperandTypes()),
-                    getUnits(target, inst->getResultTypes())});
   }
 }
 
@@ -158,6 +186,8 @@ static bool isHazard(const Hazard &hazard, const Instruction &first, const Instr
   UnitList after = second.get(hazard.secondTouch);
   if (!overlap(before, after))
     return false;
+  if (first.isText() || second.isText())
+    return true;
   bool isSameOpcode = first.op->getName() == second.op->getName();
   switch (hazard.pairing) {
   case Pairing::Any:
@@ -193,15 +223,39 @@ void HazardPadder::insertNops(int waitStates, Operation *before) {
 }
 
 State HazardPadder::pad(Block &block, State state, bool mayEdit) {
-  for (Instruction &inst : code.find(&block)->second) {
-    int padding = getPadding(state, inst);
+  for (ArrayRef<Instruction> rest = code.find(&block)->second; !rest.empty();) {
+    Operation *op = rest.front().op;
+    auto forms = rest.take_while([&](const Instruction &inst) { return inst.op == op; });
+    rest = rest.drop_front(forms.size());
+    int padding = 0;
+    for (const Instruction &inst : forms)
+      padding = std::max(padding, getPadding(state, inst));
     if (mayEdit && padding > 0)
-      insertNops(padding, inst.op);
-    state.advance(padding + 1 + (inst.op.is(Opcode::s_nop) ? inst.op.getField(Field::count) : 0));
-    if (inst.roles.reach > 0)
-      state.recent.push_back({&inst, 0});
+      insertNops(padding, op);
+    state.advance(padding + forms.front().waitStates);
+    for (const Instruction &inst : forms)
+      if (inst.roles.reach > 0)
+        state.recent.push_back({&inst, 0});
   }
   return state;
+}
+
+static bool followsNop(Operation *op) {
+  auto previous = dyn_cast_or_null<mach::InstOp>(op->getPrevNode());
+  return previous && previous.is(Opcode::s_nop);
+}
+
+/// Messages, relative moves and some LDS accesses read M0 a wait state early. Only inline assembly
+/// has those.
+void HazardPadder::separateWritesOfM0() {
+  auto isM0 = [&](Type type) {
+    return isa<mach::RegType>(type) && target.getBank(cast<mach::RegType>(type)) == Bank::m0;
+  };
+  for (auto assembly : builder.getFunction().getOps<mach::InlineAsmOp>())
+    if (Operation *previous = assembly->getPrevNode(); previous &&
+                                                       llvm::any_of(assembly.getOperandTypes(), isM0) &&
+                                                       llvm::any_of(previous->getResultTypes(), isM0))
+      insertNops(1, assembly);
 }
 
 /// After a page fault, a run of scalar, or of vector, memory instructions starts again. So none of
@@ -210,6 +264,8 @@ void HazardPadder::breakClauses() {
   const uint64_t kinds = uint64_t(1) << static_cast<unsigned>(Trait::smem) |
                          uint64_t(1) << static_cast<unsigned>(Trait::vmem);
   uint64_t clauseKind = 0;
+  uint64_t kindBeforeText = 0;
+  Operation *text = nullptr;
   llvm::BitVector read(Units::kEnd), written(Units::kEnd);
   auto add = [&](const Instruction &inst) {
     for (Units units : inst.sources)
@@ -220,8 +276,19 @@ void HazardPadder::breakClauses() {
   for (Block &block : builder.getFunction().getBody()) {
     for (const Instruction &inst : code[&block]) {
       uint64_t kind = inst.form->traits & kinds;
-      auto previous = dyn_cast_or_null<mach::InstOp>(inst.op->getPrevNode());
-      bool continues = kind != 0 && kind == clauseKind && !(previous && previous.is(Opcode::s_nop));
+      if (inst.isText()) {
+        // What it reads and writes, and when, is not known, so it shares no clause.
+        if (inst.op != text)
+          kindBeforeText = std::exchange(clauseKind, 0);
+        if ((kind & kindBeforeText) != 0 && !followsNop(inst.op))
+          insertNops(1, inst.op);
+        text = inst.op;
+        clauseKind |= kind;
+        read.set();
+        written.set();
+        continue;
+      }
+      bool continues = (kind & clauseKind) != 0 && !followsNop(inst.op);
       clauseKind = kind;
       if (continues) {
         bool storesAfterLoad = written.any() && inst.form->has(mach::Flag::MayStore);
@@ -250,10 +317,10 @@ void HazardPadder::refreshVccz() {
       continue;
     bool isFresh = false;
     for (Operation &op : block)
-      if (isa<mach::InstOp>(op))
+      if (!mach::isName(&op))
         for (Units units : getUnits(target, op.getResultTypes()))
           if (units.overlaps(kVccUnits))
-            isFresh = units == kVccUnits && !cast<mach::InstOp>(op).has(mach::Flag::MayLoad);
+            isFresh = units == kVccUnits && isa<mach::InstOp>(op) && !cast<mach::InstOp>(op).has(mach::Flag::MayLoad);
     if (isFresh)
       continue;
     builder.moveBefore(branch);
@@ -264,6 +331,7 @@ void HazardPadder::refreshVccz() {
 
 void HazardPadder::run() {
   refreshVccz();
+  separateWritesOfM0();
   Region &body = builder.getFunction().getBody();
   for (Block &block : body)
     describe(block);

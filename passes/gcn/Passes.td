@@ -99,8 +99,17 @@ def GcnInsertWaits : Pass<"gcn-insert-waits", "::lathe::mach::FuncOp"> {
 def GcnPadHazards : Pass<"gcn-pad-hazards", "::lathe::mach::FuncOp"> {
   let summary = "Insert the wait states that the hardware does not";
   let description = [{
-    Runs last, at stage `linear` or `final`, and leaves stage `final`. Adds `s_nop` between
+    Runs at stage `linear` or `final`, and leaves stage `final`. Adds `s_nop` between
     instructions that are too close on some path, and between memory instructions that could not be
     replayed together after a page fault.
+  }];
+}
+
+def GcnRelaxBranches : Pass<"gcn-relax-branches", "::lathe::mach::FuncOp"> {
+  let summary = "Make every branch reach its target";
+  let description = [{
+    Runs at stage `final`, after `lathe-measure-assembly`. A branch of more than 128 KiB becomes a
+    jump through a pair of SGPRs, which it saves if none is free, or else a chain of short branches.
+    The new code gets its waits and padding.
   }];
 }

@@ -11,6 +11,7 @@
 #include "passes/gcn/Passes.h"
 #include "passes/gcn_prepare/Passes.h"
 #include "passes/mach/Passes.h"
+#include "passes/pipelines/Passes.h"
 #include "passes/pipelines/Pipeline.h"
 #include "passes/prepare/Passes.h"
 #include "passes/regalloc/Passes.h"
@@ -68,6 +69,8 @@ static void addGcnPasses(Pipeline &pipeline) {
   pipeline.add(gcn::createGcnApplyMemoryModel());
   pipeline.add(gcn::createGcnInsertWaits());
   pipeline.add(gcn::createGcnPadHazards());
+  pipeline.add(createMeasureAssemblyPass());
+  pipeline.add(gcn::createGcnRelaxBranches());
 
   pipeline.beginStage(Stage::Final);
 }
@@ -100,6 +103,7 @@ static void addArmPasses(Pipeline &pipeline, bool isA64) {
   pipeline.beginStage(Stage::Linear);
   pipeline.add(mach::createLayoutBlocks());
   pipeline.add(arm::createLowerFrame());
+  pipeline.add(createMeasureAssemblyPass());
   pipeline.add(arm::createFinalize());
 
   pipeline.beginStage(Stage::Final);

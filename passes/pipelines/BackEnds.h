@@ -7,6 +7,7 @@
 namespace lathe {
 
 class Pipeline;
+enum class Extent : uint8_t;
 
 /// All that the drivers know of one architecture.
 struct BackEnd {
@@ -16,7 +17,7 @@ struct BackEnd {
   /// Whether a feature that the input's functions list becomes one of the module's target.
   bool (*inheritsFeature)(llvm::StringRef name);
   void (*addPasses)(Pipeline &pipeline);
-  mlir::LogicalResult (*emitAssembly)(mlir::ModuleOp module, llvm::raw_ostream &out);
+  mlir::LogicalResult (*emitAssembly)(mlir::ModuleOp module, llvm::raw_ostream &out, Extent extent);
 };
 
 /// Null if there is none for `triple`.

@@ -1,4 +1,5 @@
 #include "passes/pipelines/Output.h"
+#include "conversions/emit/AsmPrinter.h"
 #include "conversions/emit/CodeObject.h"
 #include "conversions/emit/Object.h"
 #include "dialects/mach/Mach.h"
@@ -26,7 +27,7 @@ LogicalResult lathe::emitOutput(ModuleOp module, OutputKind kind, SmallVectorImp
   llvm::Triple triple(target.getTriple());
   if (kind == OutputKind::CodeObject && !triple.isAMDGCN())
     return emitError(module.getLoc()) << "there are no code objects for " << triple.str();
-  if (failed(getBackEnd(module).emitAssembly(module, stream)))
+  if (failed(getBackEnd(module).emitAssembly(module, stream, Extent::Everything)))
     return failure();
   if (kind == OutputKind::Assembly)
     return success();

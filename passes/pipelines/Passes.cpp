@@ -1,12 +1,15 @@
 // The passes through which lathe-opt does what lathe-llc does.
 
 #include "passes/pipelines/Passes.h"
+#include "conversions/emit/Measure.h"
+#include "passes/pipelines/BackEnds.h"
 #include "passes/pipelines/Pipeline.h"
 #include "passes/pipelines/Registration.h"
 #include "passes/pipelines/Target.h"
 
 namespace lathe {
 #define GEN_PASS_DEF_COMPILEPASS
+#define GEN_PASS_DEF_MEASUREASSEMBLYPASS
 #define GEN_PASS_DEF_SETTARGETPASS
 #include "passes/pipelines/Passes.h.inc"
 } // namespace lathe
@@ -24,7 +27,20 @@ struct SetTargetPass : lathe::impl::SetTargetPassBase<SetTargetPass> {
 
   void runOnOperation() final {
     if (failed(setTarget(getOperation(), {triple, cpu, features, floatAbi, relocationModel,
-                                          llvm::to_vector(maxRegisters)})))
+                                          llvm::to_vector(maxRegisters), branchReach})))
+      signalPassFailure();
+  }
+};
+
+struct MeasureAssemblyPass : lathe::impl::MeasureAssemblyPassBase<MeasureAssemblyPass> {
+  void runOnOperation() final {
+    ModuleOp module = getOperation();
+    const mach::TargetInfo *target = mach::TargetInfo::require(module);
+    const BackEnd *backEnd =
+        target ? findBackEnd(llvm::Triple(target->getAttr().getTriple())) : nullptr;
+    if (target && !backEnd)
+      emitError(module.getLoc()) << "there is no assembler for " << target->getAttr().getTriple();
+    if (!backEnd || failed(measureInlineAsm(module, backEnd->emitAssembly)))
       signalPassFailure();
   }
 };
@@ -37,7 +53,7 @@ struct CompilePass : lathe::impl::CompilePassBase<CompilePass> {
   void runOnOperation() final {
     ModuleOp module = getOperation();
     if (failed(setTarget(module, {triple, cpu, features, floatAbi, relocationModel,
-                                  llvm::to_vector(maxRegisters)})))
+                                  llvm::to_vector(maxRegisters), branchReach})))
       return signalPassFailure();
     Pipeline pipeline(module, {optLevel, checkAllocation});
     OpPassManager manager(ModuleOp::getOperationName(), OpPassManager::Nesting::Implicit);

@@ -9,7 +9,9 @@ defvar targetOptions = [
   Option<"features", "features", "std::string", "", "Features to add or remove, as in +neon,-vfp4">,
   Option<"floatAbi", "float-abi", "std::string", "", "soft or hard">,
   Option<"relocationModel", "relocation-model", "std::string", "", "static or pic">,
-  ListOption<"maxRegisters", "max-registers", "std::string", "Register budgets, each BANK=N">];
+  ListOption<"maxRegisters", "max-registers", "std::string", "Register budgets, each BANK=N">,
+  Option<"branchReach", "branch-reach", "unsigned", "0",
+         "For tests: relax the branches that are longer than so many bytes">];
 
 def SetTargetPass : Pass<"lathe-set-target", "::mlir::ModuleOp"> {
   let summary = "Records the machine that a module is compiled for";
@@ -22,6 +24,14 @@ def SetTargetPass : Pass<"lathe-set-target", "::mlir::ModuleOp"> {
     The contents of a lone `gpu.module` move up into the module.
   }];
   let options = targetOptions;
+}
+
+def MeasureAssemblyPass : Pass<"lathe-measure-assembly", "::mlir::ModuleOp"> {
+  let summary = "Assembles inline assembly, to find its size and its errors";
+  let description = [{
+    Runs at stage `linear` or `final`, without regions. Gives each `mach.inline_asm` the attribute
+    `mach.bytes`, which branch relaxation needs.
+  }];
 }
 
 def CompilePass : Pass<"lathe-compile", "::mlir::ModuleOp"> {

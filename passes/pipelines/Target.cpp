@@ -2,6 +2,7 @@
 
 #include "passes/pipelines/Target.h"
 #include "conversions/emit/Object.h"
+#include "dialects/mach/CodeSize.h"
 #include "dialects/mach/TargetInfo.h"
 #include "passes/pipelines/BackEnds.h"
 
@@ -228,6 +229,9 @@ LogicalResult lathe::setTarget(ModuleOp module, const TargetOptions &options) {
   module->setAttr(LLVMDialect::getTargetTripleAttrName(), StringAttr::get(context, triple->str()));
   if (failed(setMaxRegisters(module, *machDialect, options.maxRegisters)))
     return failure();
+  if (options.branchReach != 0)
+    module->setAttr(mach::kBranchReachAttrName,
+                    Builder(context).getI64IntegerAttr(options.branchReach));
 
   for (LLVM::LLVMFuncOp func : module.getOps<LLVM::LLVMFuncOp>())
     if (func->hasAttr("rocdl.kernel"))

@@ -16,6 +16,8 @@ struct TargetOptions {
   std::string relocationModel;
   /// Each is `BANK=N`.
   llvm::SmallVector<std::string> maxRegisters;
+  /// If not 0, the module's `mach.branch_reach`.
+  unsigned branchReach = 0;
 };
 
 /// Does the work of `lathe-set-target` on a verified module, and loads the target's dialects.

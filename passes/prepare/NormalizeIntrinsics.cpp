@@ -128,6 +128,10 @@ class NormalizeIntrinsicsPass : public impl::NormalizeIntrinsicsBase<NormalizeIn
   static LogicalResult normalize(Operation *op, std::optional<SignatureChecker> &checker) {
     if (op->getName().getStringRef().starts_with("llvm.intr."))
       return rewriteIntrinsicOp(op);
+    if (auto assembly = dyn_cast<LLVM::InlineAsmOp>(op)) {
+      normalizeInlineAsm(assembly);
+      return success();
+    }
     if (auto call = dyn_cast<LLVM::CallOp>(op))
       op = rewriteCall(call);
     auto call = dyn_cast<LLVM::CallIntrinsicOp>(op);
@@ -145,6 +149,17 @@ class NormalizeIntrinsicsPass : public impl::NormalizeIntrinsicsBase<NormalizeIn
     if (!removeHint(call, id) && hasBundles)
       return call.emitError("operand bundles are not supported");
     return success();
+  }
+
+  static void normalizeInlineAsm(LLVM::InlineAsmOp op) {
+    // MLIR takes the op to be pure otherwise, whatever its constraints say of memory.
+    if (op.getConstraints().contains('*') || op.getConstraints().contains_insensitive("~{memory}"))
+      op.setHasSideEffects(true);
+    if (!op.getRes() || !isa<LLVM::LLVMVoidType>(op.getRes().getType()) || !op->use_empty())
+      return;
+    OpBuilder builder(op);
+    LLVM::InlineAsmOp::create(builder, op.getLoc(), TypeRange(), op->getOperands(), op->getAttrs());
+    op.erase();
   }
 
   static LogicalResult rewriteIntrinsicOp(Operation *op) {

@@ -13,7 +13,8 @@ def NormalizeIntrinsics : PreparePass<"prepare-normalize-intrinsics"> {
     `llvm.intr.*` ops and calls to functions named `llvm.*` become `llvm.call_intrinsic`, with
     LLVM's arguments in LLVM's order. Intrinsics that only inform an optimiser (`assume`, `expect`,
     `lifetime.start`, debug values) are removed. A call whose types or immediate arguments do not
-    fit its intrinsic is an error, so later passes may trust them.
+    fit its intrinsic is an error, so later passes may trust them. Inline assembly loses a `void`
+    result, and gets `has_side_effects` if it touches memory.
   }];
 }
 

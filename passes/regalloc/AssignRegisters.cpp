@@ -118,7 +118,7 @@ LogicalResult Assigner::assignFlags(Operation *op) {
       flag = nullptr;
   for (Value result : op->getResults())
     if (std::optional<unsigned> bank = getFlagBank(result, target)) {
-      if (!isa<InstOp, UndefOp>(op))
+      if (!isa<InstOp, InlineAsmOp, UndefOp>(op))
         return op->emitOpError("cannot define a flag");
       renamer.assign(result, 0);
       if (!isa<UndefOp>(op))

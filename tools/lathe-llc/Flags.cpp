@@ -44,6 +44,9 @@ static cl::opt<bool> checkAllocation("check-allocation",
                                      cl::desc("Check the register allocator's result"), listed);
 static cl::list<std::string> maxRegisters("max-registers", cl::desc("Register budgets"),
                                           cl::value_desc("BANK=N,..."), cl::CommaSeparated, listed);
+static cl::opt<unsigned> branchReach("branch-reach",
+                                     cl::desc("For tests: relax branches longer than this"),
+                                     cl::value_desc("bytes"), listed);
 static cl::opt<std::string> startAfter("start-after", cl::desc("Resume after this pass"),
                                        cl::value_desc("pass"), listed);
 static cl::opt<std::string> stopAfter("stop-after", cl::desc("Write MLIR after this pass"),
@@ -100,7 +103,8 @@ lathe::Flags lathe::parseFlags(int argc, char **argv) {
                   join(features, ","),
                   floatAbi == "default" ? "" : floatAbi.getValue(),
                   relocationModel,
-                  to_vector(maxRegisters)};
+                  to_vector(maxRegisters),
+                  branchReach};
   flags.pipeline = {optLevel, checkAllocation};
   flags.startAfter = startAfter;
   flags.stopAfter = stopAfter;

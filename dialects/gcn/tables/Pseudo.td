@@ -53,6 +53,21 @@ class AddressForm<string keyword, string relocation>
 }
 def : Inst<"s_address_of", [AddressForm<"", "rel32">, AddressForm<"got", "gotpcrel32">]>;
 
+// A jump of up to 4 GiB, which gcn-relax-branches makes. Both successors are its target. It
+// overwrites SCC and its operand.
+class LongBranchForm<string keyword, string operation, string carry, string distance>
+    : Form<keyword, (outs), (ins S64:$pc),
+           "s_getpc_b64 $pc\n" #
+           operation # " ${pc:lo}, ${pc:lo}, " # distance # "\n" #
+           carry # " ${pc:hi}, ${pc:hi}, 0\n"
+           "s_setpc_b64 $pc"> {
+  let traits = [Salu];
+  let bytes = 20;
+}
+let flags = [IsBranch, HasSideEffects] in
+def : Inst<"s_long_branch", [LongBranchForm<"forward", "s_add_u32", "s_addc_u32", "$target-.">,
+                             LongBranchForm<"backward", "s_sub_u32", "s_subb_u32", ".-$target">]>;
+
 // The active lanes of a mask. Unlike a plain s_and_b64 with EXEC, it stays in its block.
 let traits = [Salu, TakesLiteral] in
 def BALLOT : Form<"", (outs S64:$dst, SccOut:$scc), (ins SSrc64:$mask, S64:$exec),

@@ -1,0 +1,81 @@
+// The part of AsmPrinter that prints assembly which the input supplies as text.
+
+#include "dialects/mach/InlineAsm.h"
+#include "conversions/emit/AsmPrinter.h"
+
+using namespace mlir;
+using namespace lathe::mach;
+
+ArrayRef<Attribute> lathe::AsmPrinter::getModuleAsm(ModuleOp module) {
+  auto lines = module->getAttrOfType<ArrayAttr>("llvm.module_asm");
+  return lines ? lines.getValue() : ArrayRef<Attribute>();
+}
+
+void lathe::AsmPrinter::printModuleAsm(ModuleOp module) {
+  for (Attribute line : getModuleAsm(module))
+    if (auto text = dyn_cast<StringAttr>(line))
+      out << text.getValue() << '\n';
+}
+
+/// Without a modifier of the target's, `c` is a bare constant and `n` its negation.
+bool lathe::AsmPrinter::printAsmOperand(Value value, StringRef modifier) {
+  if (auto type = dyn_cast<RegType>(value.getType())) {
+    out << target.getRegisterName(type);
+    return modifier.empty();
+  }
+  if (std::optional<int64_t> number = matchImm(value)) {
+    out << (modifier == "n" ? static_cast<int64_t>(-static_cast<uint64_t>(*number)) : *number);
+    return modifier.empty() || modifier == "c" || modifier == "n";
+  }
+  auto symbol = value.getDefiningOp<SymbolOp>();
+  if (symbol)
+    AsmPrinter::printSymbol(symbol, "");
+  return symbol && (modifier.empty() || modifier == "c");
+}
+
+LogicalResult lathe::AsmPrinter::printInlineAsm(InlineAsmOp op) {
+  unsigned numResults = op.getNumResults();
+  FailureOr<SmallVector<AsmPiece>> pieces = parseAsmText(
+      op.getText(), numResults + op.getNumOperands(), [&] { return op.emitOpError(); });
+  if (failed(pieces))
+    return failure();
+  out << '\t';
+  for (const AsmPiece &piece : *pieces) {
+    switch (piece.kind) {
+    case AsmPiece::Kind::Text:
+      out << piece.text;
+      break;
+    case AsmPiece::Kind::UniqueId:
+      out << inlineAsmNumber;
+      break;
+    case AsmPiece::Kind::Comment:
+      out << getCommentMarker();
+      break;
+    case AsmPiece::Kind::Operand:
+      Value value = piece.operand < numResults ? op.getResult(piece.operand)
+                                               : op.getOperand(piece.operand - numResults);
+      if (!printAsmOperand(value, piece.text))
+        return emitError(op.getLoc()) << "the modifier '" << piece.text << "' does not apply to "
+                                      << "this operand of inline assembly: " << value.getType();
+    }
+  }
+  out << '\n';
+  ++inlineAsmNumber;
+  return success();
+}
+
+LogicalResult lathe::AsmPrinter::printInlineAsmAlone(ModuleOp module) {
+  for (FuncOp func : module.getOps<FuncOp>()) {
+    out << "\t.text\n";
+    for (InlineAsmOp op : func.getOps<InlineAsmOp>()) {
+      unsigned number = inlineAsmNumber;
+      out << kAsmStartLabel << number << ":\n";
+      if (failed(printInlineAsm(op)))
+        return failure();
+      out << kAsmEndLabel << number << ":\n";
+    }
+    if (failed(printFunctionTail(func)))
+      return failure();
+  }
+  return success();
+}

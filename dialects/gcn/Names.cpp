@@ -1,0 +1,34 @@
+#include "dialects/gcn/Names.h"
+#include "dialects/gcn/Gcn.h"
+
+using namespace mlir;
+using namespace lathe;
+
+std::optional<gcn::NamedRegister> gcn::parseRegisterName(StringRef name) {
+  if (name == "scc" || name == "m0")
+    return NamedRegister{name == "scc" ? Bank::scc : Bank::m0, 0, 1};
+  for (auto [stem, first] : {std::pair("vcc", kVcc), std::pair("exec", kExec)}) {
+    if (!name.consume_front(stem))
+      continue;
+    if (name == "_lo" || name == "_hi")
+      return NamedRegister{Bank::sgpr, first + (name == "_hi" ? 1 : 0), 1};
+    return name.empty() ? std::optional(NamedRegister{Bank::sgpr, first, 2}) : std::nullopt;
+  }
+
+  unsigned bank = Bank::sgpr;
+  if (name.consume_front("v"))
+    bank = Bank::vgpr;
+  else if (name.consume_front("a"))
+    bank = Bank::agpr;
+  else if (!name.consume_front("s"))
+    return std::nullopt;
+  if (name.starts_with("[") && name.ends_with("]"))
+    name = name.drop_front().drop_back();
+  auto [low, high] = name.split(':');
+  unsigned first = 0;
+  unsigned last = 0;
+  if (low.getAsInteger(10, first) || (high.empty() ? name : high).getAsInteger(10, last) ||
+      last < first || last >= (bank == Bank::sgpr ? kNumSgprs : kNumVgprs))
+    return std::nullopt;
+  return NamedRegister{bank, first, last - first + 1};
+}

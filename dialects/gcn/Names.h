@@ -1,0 +1,19 @@
+#ifndef LATHE_DIALECTS_GCN_NAMES_H
+#define LATHE_DIALECTS_GCN_NAMES_H
+
+#include "llvm/ADT/StringRef.h"
+
+#include <optional>
+
+namespace lathe::gcn {
+
+struct NamedRegister {
+  unsigned bank, first, units;
+};
+
+/// Reads a name of the assembler's, in lower case, such as `v7`, `s[4:7]`, `vcc_lo` or `m0`.
+std::optional<NamedRegister> parseRegisterName(llvm::StringRef name);
+
+} // namespace lathe::gcn
+
+#endif
