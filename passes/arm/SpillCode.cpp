@@ -6,6 +6,7 @@
 //
 // ARMv7 moves a Q register in one instruction only if a register holds its exact address. So the
 // core registers that an innermost loop leaves alone point at the slots that it uses most.
+// Otherwise dead registers keep the addresses that the block needs again soonest.
 
 #include "passes/arm/SpillCode.h"
 #include "dialects/a32/A32.h"
@@ -26,6 +27,7 @@ using mach::RegType;
 
 /// The units of ARMv7 that are S registers.
 constexpr unsigned kNamedUnits = 32;
+constexpr unsigned kNever = ~0U;
 
 namespace {
 /// One unit of a register, and its slot's offset from the stack pointer.
@@ -38,6 +40,12 @@ struct Move {
 struct Base {
   unsigned unit;
   int64_t offset;
+};
+
+/// An op, the core registers that are live before it, and those that it or a later one writes.
+struct Step {
+  Operation *op;
+  CoreSet live, writtenLater;
 };
 
 class SpillLowering {
@@ -54,10 +62,13 @@ private:
   }
   /// The first unit of a spill or reload.
   Move getFirstMove(Operation *op) const;
+  bool wantsPointer(Operation *op) const;
   uint64_t placeAreas(uint64_t start);
   void pointAtHotSlots();
   void pointAtHotSlots(const FlowGraph &graph, unsigned header, ArrayRef<unsigned> nodes);
 
+  /// The first op comes last. Also fills `uses`.
+  SmallVector<Step> listSteps(Block &block);
   void lowerBlock(Block &block);
   void lowerRun(MutableArrayRef<Move> moves);
   /// These lower some of `moves`, whose slots are adjacent, and return how many.
@@ -72,6 +83,8 @@ private:
   }
   FormRef getWordAccess() const { return target.core.get(choose(Role::ldr, Role::str), true); }
   const Base *findBase(FormRef form, int64_t offset) const;
+  /// The step at which the block next moves a Q register to or from `offset`, or kNever.
+  unsigned getNextUse(int64_t offset) const;
   std::optional<unsigned> findDead() const;
   void forget(CoreSet written);
   void withScratch(CoreSet excluded, function_ref<void(unsigned)> use);
@@ -89,7 +102,9 @@ private:
 
   // The state at the insertion point. The stack pointer is the first base.
   SmallVector<Base> bases;
-  CoreSet busy = 0;
+  CoreSet busy = 0, writtenLater = 0;
+  /// By offset, the steps of the block's remaining moves of Q registers, the next one last.
+  DenseMap<int64_t, SmallVector<unsigned>> uses;
   bool isLoad = false;
 };
 } // namespace
@@ -110,6 +125,11 @@ Move SpillLowering::getFirstMove(Operation *op) const {
   unsigned bank = target.getBank(reg);
   return {bank, static_cast<unsigned>(reg.getFirst()),
           areas[bank] + (slot.getFirst() * getUnitBytes(bank))};
+}
+
+bool SpillLowering::wantsPointer(Operation *op) const {
+  return !target.isA64() && isTransfer(*op) && getUnits(op) >= 4 &&
+         getFirstMove(op).bank == Bank::vector;
 }
 
 /// The smaller area comes first, so that the larger does not push all of it out of reach.
@@ -173,7 +193,7 @@ void SpillLowering::pointAtHotSlots(const FlowGraph &graph, unsigned header,
       if (isa<mach::CallOp>(op))
         return;
       used |= getCoreSet(op.getResultTypes(), target);
-      if (isTransfer(op) && getFirstMove(&op).bank == Bank::vector && getUnits(&op) >= 4)
+      if (wantsPointer(&op))
         ++counts[getFirstMove(&op).offset];
     }
   }
@@ -186,13 +206,20 @@ void SpillLowering::pointAtHotSlots(const FlowGraph &graph, unsigned header,
     return (used & getCoreSet(unit)) == 0;
   });
   SmallVector<Base> chosen;
-  for (auto [offset, count] : hottest)
-    if (offset != 0 && chosen.size() < spare.size())
+  unsigned served = 0;
+  unsigned missed = 0;
+  for (auto [offset, count] : hottest) {
+    if (offset == 0)
+      continue;
+    bool fits = chosen.size() < spare.size();
+    (fits ? served : missed) += count;
+    if (fits)
       chosen.push_back({spare[chosen.size()], offset});
+  }
   // Slots that go without may need a register for a moment.
-  if (!chosen.empty() && chosen.back().offset != hottest.back().first)
+  if (!chosen.empty() && missed != 0)
     chosen.pop_back();
-  if (chosen.empty())
+  if (chosen.empty() || served < missed)
     return;
   for (Operation *entry : entries) {
     builder.moveBefore(entry);
@@ -217,11 +244,27 @@ const Base *SpillLowering::findBase(FormRef form, int64_t offset) const {
   return found == bases.end() ? nullptr : found;
 }
 
+unsigned SpillLowering::getNextUse(int64_t offset) const {
+  auto found = uses.find(offset);
+  return found == uses.end() || found->second.empty() ? kNever : found->second.back();
+}
+
+/// Of the dead registers, the one that will be missed least.
 std::optional<unsigned> SpillLowering::findDead() const {
-  for (unsigned unit : budget.getOrder(Bank::gpr))
-    if ((busy & getCoreSet(unit)) == 0)
-      return unit;
-  return std::nullopt;
+  std::optional<unsigned> best;
+  std::pair<unsigned, bool> bestScore;
+  for (unsigned unit : budget.getOrder(Bank::gpr)) {
+    if ((busy & getCoreSet(unit)) != 0)
+      continue;
+    const Base *base = llvm::find_if(bases, [&](Base other) { return other.unit == unit; });
+    std::pair score(base == bases.end() ? kNever : getNextUse(base->offset),
+                    !uses.empty() && (writtenLater & getCoreSet(unit)) == 0);
+    if (!best || score > bestScore) {
+      best = unit;
+      bestScore = score;
+    }
+  }
+  return best;
 }
 
 void SpillLowering::forget(CoreSet written) {
@@ -378,10 +421,10 @@ unsigned SpillLowering::lowerA32Vector(ArrayRef<Move> moves) {
   FormRef form(choose(Opcode::ldr, Opcode::str), Variant::b64);
   unsigned doubles = 1;
   if (units >= 4 && target.has(Feature::neon)) {
-    // Two vldr cost what an addition and a list do, and need no register.
+    // Two vldr cost what an addition and a list do, but leave no address for the next access.
     FormRef list(kLists[(units / 2) - 2][isLoad], Variant::b64);
     if (findBase(list, first.offset) || !findBase(form, first.offset) ||
-        (units >= 6 && findDead())) {
+        ((units >= 6 || getNextUse(first.offset) != kNever) && findDead())) {
       form = list;
       doubles = units / 2;
     }
@@ -410,15 +453,25 @@ void SpillLowering::lowerRun(MutableArrayRef<Move> moves) {
   }
 }
 
-void SpillLowering::lowerBlock(Block &block) {
-  // What is live before each op, the first op last. The walk below does not see new ops.
-  SmallVector<std::pair<Operation *, CoreSet>> ops;
+SmallVector<Step> SpillLowering::listSteps(Block &block) {
+  SmallVector<Step> steps;
+  uses.clear();
   CoreSet live = liveness.getLiveOut(&block);
+  CoreSet written = 0;
   for (Operation &op : llvm::reverse(block)) {
+    if (mach::isName(&op))
+      continue;
     live = liveness.stepBack(op, live);
-    if (!mach::isName(&op))
-      ops.emplace_back(&op, live);
+    written |= getCoreSet(op.getResultTypes(), target);
+    steps.push_back({&op, live, written});
+    if (wantsPointer(&op))
+      uses[getFirstMove(&op).offset].push_back(kNever - steps.size());
   }
+  return steps;
+}
+
+void SpillLowering::lowerBlock(Block &block) {
+  SmallVector<Step> steps = listSteps(block);
   bases = {{static_cast<unsigned>(target.getStackPointer().getFirst()), 0}};
   CoreSet pointing = 0;
   for (Base base : pointers.lookup(&block)) {
@@ -426,22 +479,23 @@ void SpillLowering::lowerBlock(Block &block) {
     pointing |= getCoreSet(base.unit);
   }
 
-  while (!ops.empty()) {
-    auto [first, liveBefore] = ops.back();
+  while (!steps.empty()) {
+    Operation *first = steps.back().op;
     if (!isTransfer(*first)) {
       forget(isa<mach::CallOp>(first) ? ~CoreSet(0) : getCoreSet(first->getResultTypes(), target));
-      ops.pop_back();
+      steps.pop_back();
       continue;
     }
     isLoad = isa<mach::ReloadOp>(first);
-    busy = liveBefore | pointing;
+    busy = steps.back().live | pointing;
+    writtenLater = steps.back().writtenLater;
     builder.moveBefore(first);
     // The moves of a run may be reordered, so none may overwrite what another has written.
     SmallVector<Move, 16> moves;
     SmallVector<Operation *> run;
     llvm::SmallDenseSet<std::pair<unsigned, int64_t>, 16> written;
-    for (; !ops.empty() && ops.back().first->getName() == first->getName(); ops.pop_back()) {
-      Operation *op = ops.back().first;
+    for (; !steps.empty() && steps.back().op->getName() == first->getName(); steps.pop_back()) {
+      Operation *op = steps.back().op;
       size_t size = moves.size();
       bool overwrites = false;
       for (Move move = getFirstMove(op); moves.size() < size + getUnits(op);
@@ -454,6 +508,8 @@ void SpillLowering::lowerBlock(Block &block) {
         break;
       }
       run.push_back(op);
+      if (wantsPointer(op))
+        uses[getFirstMove(op).offset].pop_back();
     }
     lowerRun(moves);
     for (Operation *op : run)
