@@ -150,11 +150,12 @@ void GcnPrinter::printField(mach::InstOp inst, const mach::FieldDesc &field, int
   }
 }
 
+/// The modifier is the instruction's own relocation.
 void GcnPrinter::printSymbol(mach::SymbolOp symbol, StringRef modifier) {
-  if (symbol.getRelocation().empty())
-    return AsmPrinter::printSymbol(symbol, modifier);
   printSymbolName(out, symbol.getSymbol());
-  out << '@' << symbol.getRelocation();
+  for (StringRef relocation : {symbol.getRelocation(), modifier})
+    if (!relocation.empty())
+      out << '@' << relocation;
   if (auto offset = static_cast<int64_t>(symbol.getOffset()); offset != 0)
     out << (offset > 0 ? "+" : "") << offset;
 }

@@ -7,6 +7,8 @@
 // RUN: ld.lld -shared %t.o -o %t.hsaco
 // RUN: python3 %S/Inputs/run_saxpy.py %t.hsaco
 // RUN: FileCheck %s --input-file=%t.s --implicit-check-not=v_mov
+// RUN: %{lathe-llc-gcn} %s --max-registers=vgpr=32,sgpr=32 -filetype=hsaco -o %t.hsaco
+// RUN: python3 %S/Inputs/run_saxpy.py %t.hsaco
 
 !s = !mach.reg<sgpr x 1>
 !pointer = !mach.reg<sgpr x 2>

@@ -104,11 +104,8 @@ void Scheduler::applyBest(bool hideLatency) {
   for (auto [dag, node] : llvm::zip(dags, nodes)) {
     bool keepsInput = node.lowest.empty() || getExcess(node.inputPeak, ceiling) == 0;
     Order order = keepsInput ? dag.getInputOrder() : std::move(node.lowest);
-    if (getenv("NOLOW")) order = dag.getInputOrder(); // SD
-    if (!getenv("NOLAT")) // SD
     if (hideLatency)
       spendOnLatency(dag, order, ceiling);
-    if (getenv("SD")) llvm::errs() << dag.size() << " in " << node.inputPeak[0] << "/" << node.inputPeak[1] << "/" << node.inputPeak[2] << " out " << getPeak(dag, order)[0] << "/" << getPeak(dag, order)[1] << " ceil " << ceiling[0] << "/" << ceiling[1] << " spills " << countSpills(dag, order, limits) << " cycles " << countCycles(dag, dag.getInputOrder()) << " " << countCycles(dag, order) << "\n"; // SD
     if (node.isReordered || !llvm::is_sorted(order))
       dag.apply(order);
   }

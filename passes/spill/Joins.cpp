@@ -63,12 +63,15 @@ SmallVector<Atom> Evictor::chooseResidents(unsigned node, bool isAfterRegion) {
 
   std::vector<std::tuple<bool, uint64_t, Atom>> ranked;
   SmallVector<Atom> others;
+  // The argument of a pinned parameter may wait in the budget's registers until the jump.
+  unsigned waiting = 0;
   for (auto [atom, count] : arrivals) {
     bool isParameter = code[atom].step == step;
     bool isWanted = count == numEdges;
     if (code[atom].pin >= 0) {
       if (code.needsUnit(atom))
         put(atom, atom);
+      waiting += isParameter && !budget.contains(bank, code[atom].pin) ? 1 : 0;
       continue;
     }
     if (isAfterRegion && !isParameter)
@@ -84,7 +87,7 @@ SmallVector<Atom> Evictor::chooseResidents(unsigned node, bool isAfterRegion) {
   }
   llvm::sort(ranked);
   SmallVector<Atom> chosen;
-  unsigned capacity = getCapacity();
+  unsigned capacity = getCapacity() - std::min(waiting, getCapacity());
   for (auto [isPartial, score, atom] : ranked)
     (chosen.size() < capacity ? chosen : others).push_back(atom);
   for (Atom atom : others) {
@@ -222,6 +225,13 @@ void Evictor::connect(unsigned node, unsigned position) {
     Atom first = script.groups[index].atom;
     SmallVector<Cell, 8> parts(script.groups[index].size, kNoCell);
     Atom firstSource = first;
+    // Reloads go straight to a pinned parameter's registers, if those are free already.
+    int pin = script.groups[index].isOriginal() ? code[first].pin : -1;
+    if (pin >= 0 && llvm::any_of(llvm::make_first_range(script.exits[from]), [&](Atom atom) {
+          return code[atom].pin >= pin && code[atom].pin < pin + int(parts.size());
+        }))
+      pin = -1;
+    bool isInPlace = false;
     for (auto [offset, part] : llvm::enumerate(parts)) {
       Atom atom = first + offset;
       Atom value = arguments.lookup_or(atom, atom);
@@ -230,12 +240,17 @@ void Evictor::connect(unsigned node, unsigned position) {
       firstSource = value - offset;
       if (part = findCell(value); part != kNoCell)
         continue;
+      if (pin >= 0) {
+        part = script.addReload(value, point, pin + int(offset));
+        isInPlace = true;
+        continue;
+      }
       auto [known, isNew] = reloaded.try_emplace(value);
       part = isNew ? known->second = script.addReload(value, point) : known->second;
       if (from >= node && (value == atom || script.constants[value] == kNoAtom))
         bans.insert({node, atom});
     }
-    Cell tuple = script.gather(firstSource, parts, point);
+    Cell tuple = script.gather(firstSource, parts, point, isInPlace ? pin : -1);
     script.groups[index].inputs.push_back(tuple);
   }
 }

@@ -46,8 +46,8 @@ def : Inst<"v_accvgpr_swap_b32", [AGPR_SWAP]>;
 class AddressForm<string keyword, string relocation>
     : Form<keyword, (outs S64:$dst, SccOut:$scc), (ins ImmOperand<SymbolOnly>:$symbol),
            "s_getpc_b64 $dst\n"
-           "s_add_u32 ${dst:lo}, ${dst:lo}, $symbol@" # relocation # "@lo+4\n"
-           "s_addc_u32 ${dst:hi}, ${dst:hi}, $symbol@" # relocation # "@hi+12"> {
+           "s_add_u32 ${dst:lo}, ${dst:lo}, ${symbol:" # relocation # "@lo}+4\n"
+           "s_addc_u32 ${dst:hi}, ${dst:hi}, ${symbol:" # relocation # "@hi}+12"> {
   let traits = [Salu, TakesLiteral];
   let bytes = 20;
 }
