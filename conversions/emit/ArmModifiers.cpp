@@ -6,7 +6,8 @@ using namespace mlir;
 using namespace lathe;
 namespace Bank = arm::Bank;
 
-static std::string getName(const arm::TargetInfo &target, unsigned bank, unsigned units, int first) {
+static std::string getName(const arm::TargetInfo &target, unsigned bank, unsigned units,
+                           int first) {
   return target.getRegisterName(target.getType(bank, units, first));
 }
 

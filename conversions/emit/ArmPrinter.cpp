@@ -98,9 +98,9 @@ void ArmPrinter::printExtensionsForInlineAsm() {
   // LLVM's name for a feature, and the assembler's.
   using Names = std::pair<StringRef, StringRef>;
   static constexpr Names kA64[] = {
-      {"lse", "lse"}, {"rcpc", "rcpc"},   {"pauth", "pauth"}, {"flagm", "flagm"},
-      {"sm4", "sm4"}, {"sve", "sve"},     {"sve2", "sve2"},   {"ras", "ras"},
-      {"sb", "sb"},   {"ssbs", "ssbs"},   {"rand", "rng"},    {"mte", "memtag"},
+      {"lse", "lse"},   {"rcpc", "rcpc"}, {"pauth", "pauth"}, {"flagm", "flagm"},
+      {"sm4", "sm4"},   {"sve", "sve"},   {"sve2", "sve2"},   {"ras", "ras"},
+      {"sb", "sb"},     {"ssbs", "ssbs"}, {"rand", "rng"},    {"mte", "memtag"},
       {"ls64", "ls64"}, {"mops", "mops"}, {"cssc", "cssc"},   {"predres", "predres"}};
   static constexpr Names kA32[] = {{"mp", "mp"}, {"trustzone", "sec"}, {"virtualization", "virt"}};
   mach::TargetAttr attr = arm.getAttr();

@@ -11,7 +11,8 @@
 namespace lathe {
 
 /// With a number, these mark each statement when only inline assembly is printed.
-constexpr llvm::StringLiteral kAsmStartLabel = ".Llathe_asm_start", kAsmEndLabel = ".Llathe_asm_end";
+constexpr llvm::StringLiteral kAsmStartLabel = ".Llathe_asm_start",
+                              kAsmEndLabel = ".Llathe_asm_end";
 
 /// How much of a module to print.
 enum class Extent : uint8_t { Everything, InlineAsm };

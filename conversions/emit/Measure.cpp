@@ -31,7 +31,8 @@ static std::optional<size_t> findStatement(const llvm::SMDiagnostic &message, St
   if (at >= text.begin() && at <= text.end()) {
     StringRef rest = text.take_front(at - text.begin()).rsplit(kAsmStartLabel).second;
     size_t number = 0;
-    return rest.consumeInteger(10, number) || number >= count ? std::nullopt : std::optional(number);
+    return rest.consumeInteger(10, number) || number >= count ? std::nullopt
+                                                              : std::optional(number);
   }
   // It is in the expansion of a macro, which the last statement to have started has asked for.
   while (count-- > 0)
@@ -60,8 +61,9 @@ static LogicalResult measure(mach::InlineAsmOp op, size_t number, llvm::MCAssemb
   return success();
 }
 
-LogicalResult lathe::measureInlineAsm(ModuleOp module,
-                                      function_ref<LogicalResult(ModuleOp, raw_ostream &, Extent)> print) {
+LogicalResult
+lathe::measureInlineAsm(ModuleOp module,
+                        function_ref<LogicalResult(ModuleOp, raw_ostream &, Extent)> print) {
   SmallVector<mach::InlineAsmOp> ops;
   for (mach::FuncOp func : module.getOps<mach::FuncOp>()) {
     if (failed(mach::requireStage(func, "lathe-measure-assembly", mach::Stage::Linear,

@@ -66,9 +66,9 @@ LogicalResult lathe::runAssembler(const AssemblerJob &job, raw_pwrite_stream &ob
       [&](const SMDiagnostic &message, bool, const SourceMgr &, std::vector<const MDNode *> &) {
         job.report(message, context);
       });
-  sources.setDiagHandler(
-      [](const SMDiagnostic &message, void *to) { static_cast<MCContext *>(to)->diagnose(message); },
-      &context);
+  sources.setDiagHandler([](const SMDiagnostic &message,
+                            void *to) { static_cast<MCContext *>(to)->diagnose(message); },
+                         &context);
   auto sections = own(target->createMCObjectFileInfo(context, /*PIC=*/true));
   context.setObjectFileInfo(sections.get());
 

@@ -223,8 +223,8 @@ void ScalarSelector::AsmRules::receive(Value result, Type type, StringRef code,
     own = {s.builder.extract(result, 0, 1), s.builder.extract(result, 1, 1)};
   if (Type carrier = getCarrier(bank, type); carrier != type) {
     OpBuilder builder(op);
-    Value standIn =
-        UnrealizedConversionCastOp::create(builder, op->getLoc(), carrier, ValueRange()).getResult(0);
+    Value standIn = UnrealizedConversionCastOp::create(builder, op->getLoc(), carrier, ValueRange())
+                        .getResult(0);
     s.map(standIn, own);
     if (Value cast = buildCast(standIn, type))
       own = s.getParts(cast);

@@ -211,9 +211,9 @@ LogicalResult ScalarSelector::select(Operation *op) {
     return type.isInteger() &&
            llvm::is_contained({1U, 8U, 16U, 32U, 64U}, type.getIntOrFloatBitWidth());
   };
-  bool hasOwnCheck = isa<LLVM::TruncOp, LLVM::CallIntrinsicOp, LLVM::FCmpOp,
-                         LLVM::AtomicCmpXchgOp>(op) ||
-                     op->hasTrait<OpTrait::IsTerminator>();
+  bool hasOwnCheck =
+      isa<LLVM::TruncOp, LLVM::CallIntrinsicOp, LLVM::FCmpOp, LLVM::AtomicCmpXchgOp>(op) ||
+      op->hasTrait<OpTrait::IsTerminator>();
   if (!hasOwnCheck)
     for (Type type : llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()))
       if (!isLegal(type))

@@ -175,12 +175,13 @@ LogicalResult gcn::selectInlineAsm(GcnSelector &s, LLVM::InlineAsmOp op) {
              llvm::any_of(llvm::concat<Type>(other->getOperandTypes(), other->getResultTypes()),
                           [&](Type type) { return s.getWidth(type) % 32 != 0; });
     };
-    return !s.isLegal(whole.getType()) &&
-           (hasNarrowPiece(whole.getDefiningOp()) || llvm::any_of(whole.getUsers(), hasNarrowPiece));
+    return !s.isLegal(whole.getType()) && (hasNarrowPiece(whole.getDefiningOp()) ||
+                                           llvm::any_of(whole.getUsers(), hasNarrowPiece));
   };
-  for (Value value : llvm::concat<Value>(ValueRange(op->getOperands()), ValueRange(op->getResults())))
+  for (Value value :
+       llvm::concat<Value>(ValueRange(op->getOperands()), ValueRange(op->getResults())))
     if (isRagged(value))
-      return emitError(op.getLoc()) << "inline assembly cannot have an operand of type "
-                                    << value.getType();
+      return emitError(op.getLoc())
+             << "inline assembly cannot have an operand of type " << value.getType();
   return GcnAsmRules(s, op).select(op);
 }

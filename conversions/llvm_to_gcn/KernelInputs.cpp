@@ -160,7 +160,8 @@ void gcn::setUpScratch(GcnSelector &s) {
     return;
   Emitter &emit = s.emit;
   Value waveOffset = emit.widen(s.kernel.getInput(Input::scratch_wave_offset), /*isSigned=*/false);
-  SmallVector<Value, 4> words = emit.split(s.kernel.getInput(Input::scratch_buffer), kDescriptorUnits);
+  SmallVector<Value, 4> words =
+      emit.split(s.kernel.getInput(Input::scratch_buffer), kDescriptorUnits);
   llvm::copy(emit.split(emit.add64(emit.join({words[0], words[1]}), waveOffset), 2), words.begin());
   s.scratchDescriptor = emit.join(words);
   if (s.kernel.has(Input::flat_scratch_init))

@@ -233,7 +233,8 @@ void KernelInterface::addHiddenArguments(LLVM::LLVMFuncOp source, ArrayRef<Value
 }
 
 LogicalResult KernelInterface::analyze(LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
-                                       const SymbolTable &symbols, const mach::TargetInfo &machine) {
+                                       const SymbolTable &symbols,
+                                       const mach::TargetInfo &machine) {
   target = &machine;
   if (source.getCConv() != LLVM::CConv::AMDGPU_KERNEL)
     return emitError(source.getLoc())
@@ -246,9 +247,8 @@ LogicalResult KernelInterface::analyze(LLVM::LLVMFuncOp source, prepare::TypeLay
   llvm::SmallSetVector<LLVM::GlobalOp, 4> ldsGlobals;
   SmallVector<Value> hiddenPointers;
   source.walk([&](Operation *op) {
-    if (isa<LLVM::AllocaOp>(op) ||
-        (isa<LLVM::LoadOp, LLVM::StoreOp, LLVM::AddrSpaceCastOp>(op) &&
-         isPrivatePointer(op->getOperands().back().getType()))) {
+    if (isa<LLVM::AllocaOp>(op) || (isa<LLVM::LoadOp, LLVM::StoreOp, LLVM::AddrSpaceCastOp>(op) &&
+                                    isPrivatePointer(op->getOperands().back().getType()))) {
       hasPrivateMemory = true;
       hasPrivateCast |= isa<LLVM::AddrSpaceCastOp>(op);
     }

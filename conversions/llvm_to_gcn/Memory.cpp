@@ -42,28 +42,17 @@ struct Semantics {
 };
 } // namespace
 
-#define LATHE_TRANSFER(vmem, ds) {O::global_##vmem, O::flat_##vmem, O::ds_##ds, O::scratch_##vmem, O::buffer_##vmem}
+#define LATHE_TRANSFER(vmem, ds)                                                                   \
+  {O::global_##vmem, O::flat_##vmem, O::ds_##ds, O::scratch_##vmem, O::buffer_##vmem}
 static constexpr TransferRow kTransfers[] = {
-    {1,
-     LATHE_TRANSFER(load_ubyte, read_u8),
-     LATHE_TRANSFER(store_byte, write_b8),
+    {1, LATHE_TRANSFER(load_ubyte, read_u8), LATHE_TRANSFER(store_byte, write_b8),
      LATHE_TRANSFER(load_sbyte, read_i8)},
-    {2,
-     LATHE_TRANSFER(load_ushort, read_u16),
-     LATHE_TRANSFER(store_short, write_b16),
+    {2, LATHE_TRANSFER(load_ushort, read_u16), LATHE_TRANSFER(store_short, write_b16),
      LATHE_TRANSFER(load_sshort, read_i16)},
-    {4,
-     LATHE_TRANSFER(load_dword, read_b32),
-     LATHE_TRANSFER(store_dword, write_b32)},
-    {8,
-     LATHE_TRANSFER(load_dwordx2, read_b64),
-     LATHE_TRANSFER(store_dwordx2, write_b64)},
-    {12,
-     LATHE_TRANSFER(load_dwordx3, read_b96),
-     LATHE_TRANSFER(store_dwordx3, write_b96)},
-    {16,
-     LATHE_TRANSFER(load_dwordx4, read_b128),
-     LATHE_TRANSFER(store_dwordx4, write_b128)},
+    {4, LATHE_TRANSFER(load_dword, read_b32), LATHE_TRANSFER(store_dword, write_b32)},
+    {8, LATHE_TRANSFER(load_dwordx2, read_b64), LATHE_TRANSFER(store_dwordx2, write_b64)},
+    {12, LATHE_TRANSFER(load_dwordx3, read_b96), LATHE_TRANSFER(store_dwordx3, write_b96)},
+    {16, LATHE_TRANSFER(load_dwordx4, read_b128), LATHE_TRANSFER(store_dwordx4, write_b128)},
 };
 #undef LATHE_TRANSFER
 
@@ -100,7 +89,8 @@ static bool isLds(const Address &address) { return address.space == Space::LOCAL
 static bool isFlat(const Address &address) { return address.space == Space::FLAT_ADDRESS; }
 static bool isPrivate(const Address &address) { return address.space == Space::PRIVATE_ADDRESS; }
 
-static std::optional<Opcode> choose(GcnSelector &s, const BySpace &opcodes, const Address &address) {
+static std::optional<Opcode> choose(GcnSelector &s, const BySpace &opcodes,
+                                    const Address &address) {
   if (isPrivate(address))
     return s.scratchDescriptor ? opcodes.buffer : opcodes.scratch;
   return isLds(address) ? opcodes.lds : isFlat(address) ? opcodes.flat : opcodes.global;
@@ -240,7 +230,8 @@ static Address advance(Address address, unsigned bytes) {
 
 /// The bytes that the next instruction moves. HSA runs kernels in unaligned access mode, but a
 /// misaligned LDS access is slow. Aligned words or pairs are faster; smaller pieces are not.
-static unsigned getPieceSize(GcnSelector &s, const Address &address, unsigned remaining, uint64_t alignment) {
+static unsigned getPieceSize(GcnSelector &s, const Address &address, unsigned remaining,
+                             uint64_t alignment) {
   // The words of different lanes are interleaved, and a buffer access does not step over them.
   if (isPrivate(address) && s.scratchDescriptor)
     return std::min(remaining, 4U);

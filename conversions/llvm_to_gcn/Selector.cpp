@@ -44,7 +44,8 @@ static bool isAccumulator(Value value) {
       return true;
   for (BlockOperand &edge : argument.getOwner()->getUses())
     if (auto branch = dyn_cast<BranchOpInterface>(edge.getOwner()))
-      if (Value passed = branch.getSuccessorOperands(edge.getOperandNumber())[argument.getArgNumber()])
+      if (Value passed =
+              branch.getSuccessorOperands(edge.getOperandNumber())[argument.getArgNumber()])
         if (isMatrix(passed.getDefiningOp()))
           return true;
   return false;
@@ -179,8 +180,7 @@ LogicalResult gcn::GcnSelector::selectConstant(Operation *op) {
 LogicalResult gcn::GcnSelector::selectEntry() {
   if (failed(kernel.analyze(sourceFunction, layout, symbols, target)))
     return failure();
-  if (failed(kernel.declare(function, sourceFunction)) ||
-      failed(target.verifyFunction(function)))
+  if (failed(kernel.declare(function, sourceFunction)) || failed(target.verifyFunction(function)))
     return failure();
   setUpScratch(*this);
   return selectKernelArguments(*this);

@@ -29,21 +29,27 @@ static constexpr std::pair<StringLiteral, StringLiteral> kExamples[] = {
 
 /// The endings that tell an instruction's encodings and addressing modes apart.
 static constexpr StringLiteral kSuffixes[] = {
-    "e32",    "e64",   "dpp",   "sdwa",   "gfx9",  "opsel", "term", "ec",     "imm", "imm32",
-    "sgpr",   "saddr", "sv",    "svs",    "st",    "rtn",   "soft", "offset", "offen", "idxen",
-    "bothen", "exact", "vgprcd", "mac",   "agpr",  "mode"};
+    "e32",   "e64",   "dpp",    "sdwa",  "gfx9",   "opsel", "term", "ec",   "imm",
+    "imm32", "sgpr",  "saddr",  "sv",    "svs",    "st",    "rtn",  "soft", "offset",
+    "offen", "idxen", "bothen", "exact", "vgprcd", "mac",   "agpr", "mode"};
 
 /// Parts of LLVM's names, and ours. An instruction that accumulates is the three-address one.
 static constexpr std::pair<StringLiteral, StringLiteral> kRespellings[] = {
-    {"v_addc_u32", "v_addc_co_u32"}, {"v_subb_u32", "v_subb_co_u32"},
-    {"v_subbrev_u32", "v_subbrev_co_u32"}, {"v_fmac_", "v_fma_"},
-    {"v_dot2c_", "v_dot2_"}, {"v_dot4c_", "v_dot4_"}, {"v_dot8c_", "v_dot8_"},
-    {"s_addk_", "s_add_"}, {"s_mulk_", "s_mul_"}};
+    {"v_addc_u32", "v_addc_co_u32"},
+    {"v_subb_u32", "v_subb_co_u32"},
+    {"v_subbrev_u32", "v_subbrev_co_u32"},
+    {"v_fmac_", "v_fma_"},
+    {"v_dot2c_", "v_dot2_"},
+    {"v_dot4c_", "v_dot4_"},
+    {"v_dot8c_", "v_dot8_"},
+    {"s_addk_", "s_add_"},
+    {"s_mulk_", "s_mul_"}};
 
 /// Parts of LLVM's names that become a suffix: the part, what is left of it, and the suffix.
-static constexpr std::array<StringLiteral, 3> kInfixes[] = {
-    {"_cmpx_", "_cmp_", "cmpx"}, {"_cmpk_", "_cmp_", "cmpk"},
-    {"_rtn_", "_", "rtn"}, {"_imm32_", "_", "imm32"}};
+static constexpr std::array<StringLiteral, 3> kInfixes[] = {{"_cmpx_", "_cmp_", "cmpx"},
+                                                            {"_cmpk_", "_cmp_", "cmpk"},
+                                                            {"_rtn_", "_", "rtn"},
+                                                            {"_imm32_", "_", "imm32"}};
 
 static bool respell(std::string &text, StringRef from, StringRef to) {
   size_t at = text.find(from);
@@ -52,7 +58,8 @@ static bool respell(std::string &text, StringRef from, StringRef to) {
   return at != std::string::npos;
 }
 
-/// The spellings of a matrix instruction differ in underscores and in counts that its shape implies.
+/// The spellings of a matrix instruction differ in underscores and in counts that its shape
+/// implies.
 static std::string getMatrixKey(StringRef name) {
   std::string key;
   for (StringRef word : split(name, '_'))
@@ -79,7 +86,8 @@ Catalog::Catalog(const MCInstrInfo &instructions) {
 }
 
 StringRef Catalog::getRole(unsigned opcode, unsigned index) const {
-  return roles[static_cast<uint8_t>(AMDGPU::getOperandIdxName(opcode, static_cast<int16_t>(index)))];
+  return roles[static_cast<uint8_t>(
+      AMDGPU::getOperandIdxName(opcode, static_cast<int16_t>(index)))];
 }
 
 const mach::Row *Catalog::findRow(StringRef name) const {
@@ -88,7 +96,8 @@ const mach::Row *Catalog::findRow(StringRef name) const {
 
 Mnemonic Catalog::lookUp(StringRef name) const {
   // Where GCN 5 has a version of its own, the older one treats the result's high half differently.
-  if (StringRef base = name; base.consume_back("_e64") && opcodes.contains((base + "_gfx9_e64").str()))
+  if (StringRef base = name;
+      base.consume_back("_e64") && opcodes.contains((base + "_gfx9_e64").str()))
     return {};
   Mnemonic mnemonic;
   std::string text = name.lower();

@@ -153,8 +153,9 @@ void FunctionImporter::enterKernel(ArrayRef<std::pair<Input, Span>> inputs,
   Launch launch;
   layOutFrame(launch);
   for (auto [input, span] : inputs)
-    if (anyIn(isRead, span) && (!source.getRegInfo().tracksLiveness() || !anyIn(isWritten, span) ||
-                                llvm::any_of(liveIns, [span = span](Span in) { return in.overlaps(span); })))
+    if (anyIn(isRead, span) &&
+        (!source.getRegInfo().tracksLiveness() || !anyIn(isWritten, span) ||
+         llvm::any_of(liveIns, [span = span](Span in) { return in.overlaps(span); })))
       launch.inputs |= input;
   bool setsUpScratch = !target.has(Feature::architected_scratch);
   if (setsUpScratch && hasFlatScratch)

@@ -84,7 +84,8 @@ void FunctionImporter::importPhis(const MachineBasicBlock &block) {
   variables.split();
 }
 
-/// Vectors are copied before the terminators change EXEC, and scalars, which they may define, after.
+/// Vectors are copied before the terminators change EXEC, and scalars, which they may define,
+/// after.
 void FunctionImporter::feedPhis(const MachineBasicBlock &block, bool vectors) {
   for (const MachineInstr &phi : block.phis()) {
     Span temporary = temporaries.lookup(&phi);

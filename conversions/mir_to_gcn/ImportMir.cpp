@@ -118,8 +118,8 @@ LogicalResult ModuleImporter::parse() {
 
 /// `mode` overrides the function's attributes.
 static void applyDenormalModes(llvm::Function &function, const Outline &outline) {
-  for (auto [attribute, types] : {std::pair("denormal-fp-math-f32", "fp32"),
-                                  std::pair("denormal-fp-math", "fp64-fp16")}) {
+  for (auto [attribute, types] :
+       {std::pair("denormal-fp-math-f32", "fp32"), std::pair("denormal-fp-math", "fp64-fp16")}) {
     auto getMode = [&, types = types](StringRef side) {
       std::string value = outline.info.lookup((Twine("mode.") + types + side + "-denormals").str());
       return value.empty() ? "" : value == "true" ? "ieee" : "preserve-sign";
@@ -128,7 +128,8 @@ static void applyDenormalModes(llvm::Function &function, const Outline &outline)
     StringRef sources = getMode("-input");
     if (!results.empty() || !sources.empty())
       function.addFnAttr(attribute, ((results.empty() ? "ieee" : results) + "," +
-                                     (sources.empty() ? "ieee" : sources)).str());
+                                     (sources.empty() ? "ieee" : sources))
+                                        .str());
   }
 }
 
@@ -148,7 +149,8 @@ OwningOpRef<ModuleOp> ModuleImporter::importDeclarations() {
     function.setLinkage(linkage);
     function.setMetadata("reqd_work_group_size", size);
     applyDenormalModes(function, outlines.at(function.getName()));
-    new llvm::UnreachableInst(sourceContext, llvm::BasicBlock::Create(sourceContext, "", &function));
+    new llvm::UnreachableInst(sourceContext,
+                              llvm::BasicBlock::Create(sourceContext, "", &function));
   }
   // Variables in LDS have become numbers.
   auto isLds = [](llvm::Constant *value) {

@@ -1,4 +1,5 @@
-// INLINEASM: a string, a word of flags, and then groups of a description and a register or constant.
+// INLINEASM: a string, a word of flags, and then groups of a description and a register or
+// constant.
 
 #include "conversions/mir_to_gcn/FunctionImporter.h"
 

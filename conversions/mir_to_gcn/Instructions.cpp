@@ -14,7 +14,13 @@ using namespace lathe::gcn;
 using O = Opcode;
 
 /// The bits of a source's modifiers.
-enum Modifier : uint8_t { Negate = 1, Absolute = 2, SelectLow = 4, SelectHigh = 8, SignExtend = 16 };
+enum Modifier : uint8_t {
+  Negate = 1,
+  Absolute = 2,
+  SelectLow = 4,
+  SelectHigh = 8,
+  SignExtend = 16
+};
 /// SDWA selects byte 0 to 3, then half 0 or 1, then this.
 static constexpr int64_t kWholeWord = 6;
 
@@ -102,7 +108,8 @@ void FunctionImporter::adaptSources(const Mnemonic &mnemonic, Operands &operands
     auto find = [&](StringRef role) {
       return llvm::find_if(sources, [&](auto &source) { return source.role == role; });
     };
-    find("vaddr")->value = builder.value(O::v_add_u32, {find("saddr")->value, find("vaddr")->value});
+    find("vaddr")->value =
+        builder.value(O::v_add_u32, {find("saddr")->value, find("vaddr")->value});
     sources.erase(find("saddr"));
   }
   if (mnemonic.row == mach::FormRef(O::v_lshl_add_u64).row) {
@@ -166,9 +173,9 @@ SmallVector<Value> FunctionImporter::matchSources(const mach::Form &form, Operan
     if (!fits && desc.banks == 0)
       refuse("its operand '" + desc.name + "' must be a constant that it can encode");
     else if (!fits)
-      value = convert(value, type && desc.acceptsBank(Bank::vgpr) ? unsigned(Bank::vgpr)
-                                                                  : desc.defaultBank,
-                      desc.units);
+      value = convert(
+          value, type && desc.acceptsBank(Bank::vgpr) ? unsigned(Bank::vgpr) : desc.defaultBank,
+          desc.units);
     values.push_back(value);
     sources.erase(match);
   }
@@ -216,7 +223,8 @@ void FunctionImporter::setFields(mach::InstOp op, const Operands &operands) {
 
   for (auto [role, value] : operands.numbers) {
     // The modifiers hold the first four as well.
-    constexpr StringLiteral kHandled[] = {"op_sel", "op_sel_hi", "neg_lo", "neg_hi", "dst_sel", "dst_unused"};
+    constexpr StringLiteral kHandled[] = {"op_sel", "op_sel_hi", "neg_lo",
+                                          "neg_hi", "dst_sel",   "dst_unused"};
     if (llvm::is_contained(kHandled, role))
       continue;
     if (role == "cpol") {
@@ -251,8 +259,8 @@ Operation *FunctionImporter::build(const Mnemonic &mnemonic, Operands &operands)
     const MachineOperand &operand = *source.operand;
     std::optional<Span> span =
         operand.isReg() ? findSpan(operand.getReg(), operand.getSubReg()) : std::nullopt;
-    source.value = seesAllLanes && span && !operand.isUndef() ? variables.readWhole(*span)
-                                                               : read(operand);
+    source.value =
+        seesAllLanes && span && !operand.isUndef() ? variables.readWhole(*span) : read(operand);
   }
   adaptSources(mnemonic, operands);
   mach::FormRef variant = chooseVariant(mnemonic, operands);
@@ -272,12 +280,12 @@ Operation *FunctionImporter::build(const Mnemonic &mnemonic, Operands &operands)
   for (auto [desc, result] : llvm::zip(form->results, results)) {
     Type exec = mnemonic.has("cmpx") || form->hasTrait(Trait::smem) ? Type() : getExecType(*result);
     unsigned bank = getExecType(*result) ? unsigned(Bank::sgpr) : getSpan(*result).bank;
-    types.push_back(exec ? exec
-                         : target.getType(desc.acceptsBank(bank) ? bank : desc.defaultBank, desc.units));
+    types.push_back(
+        exec ? exec : target.getType(desc.acceptsBank(bank) ? bank : desc.defaultBank, desc.units));
   }
   if (!hasFailed() && form->hasTrait(Trait::mfma) && form->operands[2].banks != 0)
-    values[2] = convert(values[2], target.getBank(cast<mach::RegType>(types[0])),
-                        form->operands[2].units);
+    values[2] =
+        convert(values[2], target.getBank(cast<mach::RegType>(types[0])), form->operands[2].units);
   for (const MachineOperand *extra : operands.extraSources)
     values.push_back(read(*extra));
   for (const MachineOperand *extra : operands.extraResults) {
@@ -361,9 +369,9 @@ void FunctionImporter::importInstruction(const MachineInstr &inst) {
 
   const mach::Form &form = mnemonic.row->forms.front();
   auto isExec = [&](const MachineOperand *result) { return getExecType(*result) != nullptr; };
-  bool setsExec = !comparedExec && !form.hasTrait(Trait::smem) &&
-                  (llvm::any_of(operands.results, isExec) ||
-                   llvm::any_of(operands.extraResults, isExec));
+  bool setsExec =
+      !comparedExec && !form.hasTrait(Trait::smem) &&
+      (llvm::any_of(operands.results, isExec) || llvm::any_of(operands.extraResults, isExec));
   if (setsExec)
     return writeExec([&] { return build(mnemonic, operands); });
   // What reads inactive lanes must see them as the writes before it left them.

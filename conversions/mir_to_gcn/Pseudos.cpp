@@ -8,13 +8,14 @@ using namespace lathe::gcn;
 using O = Opcode;
 namespace Generic = llvm::TargetOpcode;
 
-static constexpr StringLiteral kMoves[] = {
-    "V_MOV_B64_PSEUDO", "S_MOV_B64_IMM_PSEUDO", "AV_MOV_B32_IMM_PSEUDO", "AV_MOV_B64_IMM_PSEUDO"};
+static constexpr StringLiteral kMoves[] = {"V_MOV_B64_PSEUDO", "S_MOV_B64_IMM_PSEUDO",
+                                           "AV_MOV_B32_IMM_PSEUDO", "AV_MOV_B64_IMM_PSEUDO"};
 static constexpr StringLiteral kSchedulingBarriers[] = {"WAVE_BARRIER", "SCHED_BARRIER"};
 /// Hints to passes that Lathe does not have.
-static constexpr StringLiteral kHints[] = {"LIFETIME_START", "LIFETIME_END", "SCHED_GROUP_BARRIER",
-                                           "IGLP_OPT", "SI_MASKED_UNREACHABLE", "CFI_INSTRUCTION",
-                                           "MEMBARRIER", "FAKE_USE", "PSEUDO_PROBE"};
+static constexpr StringLiteral kHints[] = {
+    "LIFETIME_START",        "LIFETIME_END",    "SCHED_GROUP_BARRIER", "IGLP_OPT",
+    "SI_MASKED_UNREACHABLE", "CFI_INSTRUCTION", "MEMBARRIER",          "FAKE_USE",
+    "PSEUDO_PROBE"};
 
 bool FunctionImporter::importCopy(const MachineInstr &inst) {
   auto operand = [&](unsigned index) -> const MachineOperand & { return inst.getOperand(index); };

@@ -15,11 +15,11 @@ static constexpr unsigned kUnitBits = 32;
 
 std::optional<Span> FunctionImporter::findPhysical(StringRef name) const {
   const std::pair<StringLiteral, Span> named[] = {{"vcc", files[Bank::sgpr].slice(kVcc, 2)},
-                                                   {"vcc_lo", files[Bank::sgpr].slice(kVcc, 1)},
-                                                   {"vcc_hi", files[Bank::sgpr].slice(kVcc + 1, 1)},
-                                                   {"scc", files[Bank::scc]},
-                                                   {"m0", files[Bank::m0]},
-                                                   {"private_rsrc_reg", scratchDescriptor}};
+                                                  {"vcc_lo", files[Bank::sgpr].slice(kVcc, 1)},
+                                                  {"vcc_hi", files[Bank::sgpr].slice(kVcc + 1, 1)},
+                                                  {"scc", files[Bank::scc]},
+                                                  {"m0", files[Bank::m0]},
+                                                  {"private_rsrc_reg", scratchDescriptor}};
   for (auto [spelling, span] : named)
     if (name.equals_insensitive(spelling))
       return span;

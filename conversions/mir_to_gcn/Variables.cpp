@@ -77,8 +77,8 @@ Value Variables::getIncoming(unsigned stretch, Variable variable) {
     return getUndef(span.bank, span.units);
   Value &standIn = stretches[stretch].incoming[variable];
   if (!standIn) {
-    standIn = standIns.addArgument(builder.getTarget().getType(span.bank, span.units),
-                                   builder.getLoc());
+    standIn =
+        standIns.addArgument(builder.getTarget().getType(span.bank, span.units), builder.getLoc());
     requests.emplace_back(stretch, variable);
   }
   return standIn;

@@ -4,9 +4,9 @@
 #include "conversions/select/InlineAsm.h"
 #include "dialects/mach/InlineAsm.h"
 
+#include "mlir/IR/Matchers.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
-#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 using namespace lathe;
@@ -106,7 +106,8 @@ std::optional<Constant> Statement::matchConstant(Value source) const {
   Operation *definition = source.getDefiningOp();
   if (APInt value; matchPattern(source, m_ConstantInt(&value)) && source.getType().isInteger())
     return Constant{value.sextOrTrunc(source.getType().getIntOrFloatBitWidth()), ""};
-  if (APFloat value(0.0); matchPattern(source, m_ConstantFloat(&value)) && source.getType().isFloat())
+  if (APFloat value(0.0);
+      matchPattern(source, m_ConstantFloat(&value)) && source.getType().isFloat())
     return Constant{value.bitcastToAPInt(), ""};
   if (isa_and_nonnull<LLVM::ZeroOp>(definition))
     return Constant{APInt(64, 0), ""};
@@ -266,8 +267,9 @@ LogicalResult Statement::chooseAll() {
 LogicalResult Statement::checkNamedRegisters() {
   for (auto [index, operand] : llvm::enumerate(operands)) {
     const AsmRules::Registers &own = operand.registers;
-    bool isInRegisters = operand.kind == Operand::Kind::Register ||
-                         (operand.kind == Operand::Kind::Tied && operands[operand.output].isResult());
+    bool isInRegisters =
+        operand.kind == Operand::Kind::Register ||
+        (operand.kind == Operand::Kind::Tied && operands[operand.output].isResult());
     if (!isInRegisters)
       operand.registers = {};
     // Several conditions may be read from one set of flags.
@@ -279,12 +281,13 @@ LogicalResult Statement::checkNamedRegisters() {
                       << align;
     for (auto [earlier, other] : llvm::enumerate(ArrayRef(operands).take_front(index))) {
       bool isTied = operand.kind == Operand::Kind::Tied && operand.output == earlier;
-      bool mayShare = other.isOutput
-                          ? !operand.isOutput && (isTied || !other.constraint->isEarlyClobber)
-                          : other.source == operand.source &&
-                                other.registers.place.fixed == own.place.fixed;
+      bool mayShare =
+          other.isOutput
+              ? !operand.isOutput && (isTied || !other.constraint->isEarlyClobber)
+              : other.source == operand.source && other.registers.place.fixed == own.place.fixed;
       if (!mayShare && overlap(own, other.registers))
-        return refuse() << "needs " << getName(own) << " for both $" << earlier << " and $" << index;
+        return refuse() << "needs " << getName(own) << " for both $" << earlier << " and $"
+                        << index;
     }
   }
   return success();
@@ -317,9 +320,10 @@ LogicalResult Statement::addClobber(StringRef name) {
         }))
       continue;
     // An input may be named in a register that is clobbered afterwards.
-    unit.place.earlyClobber = !isFlag(named) && llvm::none_of(operands, [&](const Operand &operand) {
-      return overlap(unit, operand.registers);
-    });
+    unit.place.earlyClobber =
+        !isFlag(named) && llvm::none_of(operands, [&](const Operand &operand) {
+          return overlap(unit, operand.registers);
+        });
     addResult(unit);
   }
   return success();
@@ -410,15 +414,16 @@ LogicalResult Statement::select() {
     if (!operand.isResult())
       continue;
     mach::RegType type = operand.registers.type;
-    operand.index = isFlag(type) ? llvm::find(resultTypes, type) - resultTypes.begin()
-                                 : resultTypes.size();
+    operand.index =
+        isFlag(type) ? llvm::find(resultTypes, type) - resultTypes.begin() : resultTypes.size();
     operand.registers.place.earlyClobber = operand.constraint->isEarlyClobber;
     if (operand.index == resultTypes.size())
       addResult(operand.registers);
   }
   for (const Constraint &constraint : constraints)
     for (StringRef code : constraint.Codes)
-      if (constraint.Type == llvm::InlineAsm::isClobber && failed(addClobber(code.trim("{}").lower())))
+      if (constraint.Type == llvm::InlineAsm::isClobber &&
+          failed(addClobber(code.trim("{}").lower())))
         return failure();
   for (Operand &operand : operands)
     if (!operand.isResult() && failed(addInput(operand)))

@@ -17,9 +17,9 @@ LogicalResult gcn::importLimits(mach::FuncOp func,
     if (!left.trim().getAsInteger(0, first.emplace()) &&
         (right.trim().empty() || (second && !right.trim().getAsInteger(0, second->emplace()))))
       return success();
-    return emitError(func.getLoc()) << "'" << name << "' must be "
-                                    << (second ? "one or two numbers" : "a number") << ", not '"
-                                    << *text << "'";
+    return emitError(func.getLoc())
+           << "'" << name << "' must be " << (second ? "one or two numbers" : "a number")
+           << ", not '" << *text << "'";
   };
   std::optional<unsigned> vgprs, sgprs, minAgprs, maxAgprs, minWaves, maxWaves;
   if (failed(read("amdgpu-num-vgpr", vgprs)) || failed(read("amdgpu-num-sgpr", sgprs)) ||

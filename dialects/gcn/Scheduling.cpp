@@ -19,7 +19,8 @@ unsigned Target::getOccupancy(mach::FuncOp func, ArrayRef<unsigned> units) const
   if (KernelAttr kernel = getKernel(func); kernel && kernel.getLdsSize() != 0) {
     unsigned workgroups = chip.ldsSize / kernel.getLdsSize();
     unsigned wavesEach = llvm::divideCeil(kernel.getMaxWorkgroupSize(), kWaveSize);
-    waves = std::min<unsigned>(waves, llvm::divideCeil(workgroups * wavesEach, kSimdsPerComputeUnit));
+    waves =
+        std::min<unsigned>(waves, llvm::divideCeil(workgroups * wavesEach, kSimdsPerComputeUnit));
   }
   return waves;
 }

@@ -62,7 +62,8 @@ SpillRoom::SpillRoom(mach::FuncOp func, const Target &target, bool hasAgprValues
   // A kernel's declared count of VGPRs takes in its AGPRs, so a limit on VGPRs alone covers both.
   std::optional<unsigned> agprLimit = findLimit(Bank::agpr);
   if (!agprLimit && vgprLimit) {
-    unsigned taken = target.has(Feature::unified_register_file) ? llvm::alignTo(vgprs, kAgprGranule) : 0;
+    unsigned taken =
+        target.has(Feature::unified_register_file) ? llvm::alignTo(vgprs, kAgprGranule) : 0;
     agprLimit = *vgprLimit - std::min(*vgprLimit, taken);
   }
   agprs = std::min(budget.agprs, agprLimit.value_or(kNumVgprs));
@@ -123,7 +124,8 @@ unsigned Target::getWithheldRegisters(mach::FuncOp func, unsigned bank,
   unsigned sgprs = 0;
   if (plan.scalarTemporaries != 0) {
     bool fits = room.sgprs >= kLeastSgprsToShare;
-    unsigned first = fits ? llvm::alignDown(room.sgprs - plan.scalarTemporaries, plan.scalarAlignment) : 0;
+    unsigned first =
+        fits ? llvm::alignDown(room.sgprs - plan.scalarTemporaries, plan.scalarAlignment) : 0;
     if (fits && llvm::none_of(llvm::seq(first, room.sgprs),
                               [&](unsigned unit) { return named.contains(Bank::sgpr, unit); }))
       sgprs = room.sgprs - first;

@@ -277,7 +277,8 @@ LogicalResult lathe::mach::verifyPlaces(InlineAsmOp op, const TargetInfo &target
   SmallVector<Type> types(op.getResultTypes());
   llvm::append_range(types, op.getOperandTypes());
   for (auto [index, type] : llvm::enumerate(types))
-    if (auto reg = dyn_cast<RegType>(type); reg && failed(verifyPlace(op, index, reg, target, stage)))
+    if (auto reg = dyn_cast<RegType>(type);
+        reg && failed(verifyPlace(op, index, reg, target, stage)))
       return failure();
   if (stage == Stage::Virtual)
     return success();

@@ -16,8 +16,8 @@ void InstProperties::reset(FormRef to) {
 bool InstProperties::operator==(const InstProperties &other) const {
   return variant.form == other.variant.form && fields == other.fields &&
          successorOperands == other.successorOperands && access == other.access &&
-         object == other.object &&
-         implicitUses == other.implicitUses && implicitDefs == other.implicitDefs;
+         object == other.object && implicitUses == other.implicitUses &&
+         implicitDefs == other.implicitDefs;
 }
 
 void InstOp::setFieldById(unsigned id, int32_t value) {

@@ -121,9 +121,8 @@ void ParallelCopyOp::getEffects(SmallVectorImpl<MemoryEffects::EffectInstance> &
 static LogicalResult verifyTransfer(Operation *op, RegType reg, RegType slot) {
   if (!slot.isSlot() || slot.getRegisterBank() != reg.getBank() ||
       slot.getUnits() != reg.getUnits())
-    return op->emitOpError("needs ")
-           << reg.getUnits() << " units of '" << reg.getBank().getValue() << RegType::kSlotSuffix
-           << "' for " << reg << ", not " << slot;
+    return op->emitOpError("needs ") << reg.getUnits() << " units of '" << reg.getBank().getValue()
+                                     << RegType::kSlotSuffix << "' for " << reg << ", not " << slot;
   return success();
 }
 

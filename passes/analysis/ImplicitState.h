@@ -1,4 +1,5 @@
-// Which ops depend on the lane mask, or on a mode, that a function writes with its own instructions.
+// Which ops depend on the lane mask, or on a mode, that a function writes with its own
+// instructions.
 
 #ifndef LATHE_PASSES_ANALYSIS_IMPLICITSTATE_H
 #define LATHE_PASSES_ANALYSIS_IMPLICITSTATE_H

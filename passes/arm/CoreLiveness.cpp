@@ -46,5 +46,6 @@ CoreSet CoreLiveness::getLiveOut(Block *block) const {
 CoreSet CoreLiveness::stepBack(Operation &op, CoreSet live) const {
   if (mach::isName(&op))
     return live;
-  return (live & ~getCoreSet(op.getResultTypes(), target)) | getCoreSet(op.getOperandTypes(), target);
+  return (live & ~getCoreSet(op.getResultTypes(), target)) |
+         getCoreSet(op.getOperandTypes(), target);
 }

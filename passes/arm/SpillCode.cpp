@@ -202,9 +202,8 @@ void SpillLowering::pointAtHotSlots(const FlowGraph &graph, unsigned header,
   llvm::sort(hottest, [](auto a, auto b) {
     return std::pair(b.second, a.first) < std::pair(a.second, b.first);
   });
-  auto spare = llvm::filter_to_vector(budget.getOrder(Bank::gpr), [&](unsigned unit) {
-    return (used & getCoreSet(unit)) == 0;
-  });
+  auto spare = llvm::filter_to_vector(
+      budget.getOrder(Bank::gpr), [&](unsigned unit) { return (used & getCoreSet(unit)) == 0; });
   SmallVector<Base> chosen;
   unsigned served = 0;
   unsigned missed = 0;

@@ -170,8 +170,9 @@ Value Upgrader::buildCore(Value a, Value b) {
   case Core::Mul:
     return buildIntrinsic(isSigned ? I::arm_neon_vmulls : I::arm_neon_vmullu, result, a, b);
   case Core::Difference:
-    return widen(buildIntrinsic(isSigned ? I::arm_neon_vabds : I::arm_neon_vabdu, a.getType(), a, b),
-                 /*extendsSign=*/false);
+    return widen(
+        buildIntrinsic(isSigned ? I::arm_neon_vabds : I::arm_neon_vabdu, a.getType(), a, b),
+        /*extendsSign=*/false);
   case Core::DoublingMul:
     return buildIntrinsic(I::arm_neon_vqdmull, result, a, b);
   case Core::ShiftLeft:

@@ -200,9 +200,9 @@ LogicalResult Checker::checkRead(State &state, Operation *op, Value value, unsig
     return success();
   RegType type = getRegType(value);
   int unit = type.getFirst() + static_cast<int>(offset);
-  InFlightDiagnostic error =
-      reject(op) << target.describe(target.getType(target.getBank(type), 1, unit))
-                 << " does not hold the value that is read from it";
+  InFlightDiagnostic error = reject(op)
+                             << target.describe(target.getType(target.getBank(type), 1, unit))
+                             << " does not hold the value that is read from it";
   error.attachNote(expected.first.getLoc()) << "that value is defined here";
   if (actual.first)
     error.attachNote(actual.first.getLoc()) << "the register holds this one";
@@ -252,9 +252,8 @@ LogicalResult Checker::checkEdges(State &state, unsigned node) {
     for (auto [argument, parameter] :
          llvm::zip(graph.getArguments(node, position), graph[successor].getParameters())) {
       if (argument.getType() != parameter.getType())
-        return reject(last) << "a value is passed in "
-                            << target.describe(getRegType(argument)) << " but received in "
-                            << target.describe(getRegType(parameter));
+        return reject(last) << "a value is passed in " << target.describe(getRegType(argument))
+                            << " but received in " << target.describe(getRegType(parameter));
       for (unsigned offset = 0; offset < getRegType(argument).getUnits(); ++offset)
         if (neededParameters.contains({parameter, offset}) &&
             failed(checkRead(state, last, argument, offset)))

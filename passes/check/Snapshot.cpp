@@ -102,7 +102,8 @@ bool Comparison::areEqual(Origin oldRead, Origin newRead) {
     unsigned node = parameter->second.first;
     auto other = before.parameters.find(old.first);
     bool isSameNode = other != before.parameters.end() && other->second.first == node;
-    if (node == 0 && (!isSameNode || other->second != parameter->second || old.second != now.second))
+    if (node == 0 &&
+        (!isSameNode || other->second != parameter->second || old.second != now.second))
       return false;
     if (assumed.insert({old, now}).second)
       for (unsigned from : after.graph[node].predecessors[LaneEdges])

@@ -18,10 +18,10 @@ struct Family {
 };
 } // namespace
 static constexpr Family kFamilies[] = {
-    {"s_", Trait::salu},       {"s_", Trait::smem},       {"ds_", Trait::ds},
-    {"buffer_", Trait::vmem},  {"flat_", Trait::vmem},    {"global_", Trait::vmem},
-    {"image_", Trait::vmem},   {"scratch_", Trait::vmem}, {"tbuffer_", Trait::vmem},
-    {"v_mfma", Trait::mfma},   {"v_smfmac", Trait::mfma}, {"v_", Trait::valu}};
+    {"s_", Trait::salu},      {"s_", Trait::smem},       {"ds_", Trait::ds},
+    {"buffer_", Trait::vmem}, {"flat_", Trait::vmem},    {"global_", Trait::vmem},
+    {"image_", Trait::vmem},  {"scratch_", Trait::vmem}, {"tbuffer_", Trait::vmem},
+    {"v_mfma", Trait::mfma},  {"v_smfmac", Trait::mfma}, {"v_", Trait::valu}};
 
 /// The line without its comment and labels.
 static StringRef getStatement(StringRef line) {

@@ -5,8 +5,9 @@
 
 namespace lathe::gcn {
 
-/// The worst that the text of inline assembly may do, as far as waits and hazards go. Only the first
-/// word of each line is read, and a line that starts with no known mnemonic may be any instruction.
+/// The worst that the text of inline assembly may do, as far as waits and hazards go. Only the
+/// first word of each line is read, and a line that starts with no known mnemonic may be any
+/// instruction.
 struct AsmSummary {
   AsmSummary(mach::InlineAsmOp op, const mach::TargetInfo &target);
 

@@ -51,9 +51,7 @@ static constexpr std::pair<Opcode, Opcode> kHighStores[] = {
     {O::global_store_short, O::global_store_short_d16_hi},
 };
 
-static bool isPlain(mach::InstOp inst) {
-  return inst.hasDefaultFields() && inst.isPure();
-}
+static bool isPlain(mach::InstOp inst) { return inst.hasDefaultFields() && inst.isPure(); }
 
 /// A shift's amount comes last.
 static std::pair<Value, Value> getSources(mach::InstOp inst) {

@@ -123,8 +123,8 @@ FailureOr<SpillPlan> FrameLowering::makePlan() {
   registers.laneVgprs = named.findFree(Bank::vgpr, vgprs, kNumVgprs);
   if (registers.laneVgprs.size() < vgprs)
     return emitError(func.getLoc())
-           << "spills and copies of AGPRs need " << vgprs
-           << " of the VGPRs, but the code leaves " << registers.laneVgprs.size();
+           << "spills and copies of AGPRs need " << vgprs << " of the VGPRs, but the code leaves "
+           << registers.laneVgprs.size();
   if (needsSpare)
     registers.spareVgpr = registers.laneVgprs.pop_back_val();
   if (plan.descriptor && !getKernel(func))
@@ -151,7 +151,9 @@ void FrameLowering::moveAtEntry(std::map<unsigned, unsigned> sources) {
   auto isPending = [&](unsigned unit) {
     return llvm::is_contained(llvm::make_second_range(sources), unit);
   };
-  auto get = [&](unsigned unit, unsigned units) { return builder.physReg(Bank::sgpr, units, unit); };
+  auto get = [&](unsigned unit, unsigned units) {
+    return builder.physReg(Bank::sgpr, units, unit);
+  };
   while (!sources.empty()) {
     auto ready = llvm::find_if(sources, [&](auto move) { return !isPending(move.first); });
     auto [to, from] = ready == sources.end() ? *sources.begin() : *ready;
@@ -180,7 +182,8 @@ void FrameLowering::setUpDescriptor(const SpillPlan &plan, SpillCode &code) {
   KernelAttr kernel = getKernel(func);
   Input before = kernel.getInputs();
   Input after = before | Input::scratch_buffer | Input::scratch_wave_offset;
-  builder.moveBefore(&*llvm::find_if_not(func.front(), [](Operation &op) { return mach::isName(&op); }));
+  builder.moveBefore(
+      &*llvm::find_if_not(func.front(), [](Operation &op) { return mach::isName(&op); }));
   builder.setLoc(func.getLoc());
   Value waveOffset = builder.physReg(getInputRegister(target, after, Input::scratch_wave_offset));
   auto adjustBase = [&](Opcode low, Opcode high) {

@@ -252,9 +252,9 @@ void HazardPadder::separateWritesOfM0() {
     return isa<mach::RegType>(type) && target.getBank(cast<mach::RegType>(type)) == Bank::m0;
   };
   for (auto assembly : builder.getFunction().getOps<mach::InlineAsmOp>())
-    if (Operation *previous = assembly->getPrevNode(); previous &&
-                                                       llvm::any_of(assembly.getOperandTypes(), isM0) &&
-                                                       llvm::any_of(previous->getResultTypes(), isM0))
+    if (Operation *previous = assembly->getPrevNode();
+        previous && llvm::any_of(assembly.getOperandTypes(), isM0) &&
+        llvm::any_of(previous->getResultTypes(), isM0))
       insertNops(1, assembly);
 }
 
@@ -320,7 +320,8 @@ void HazardPadder::refreshVccz() {
       if (!mach::isName(&op))
         for (Units units : getUnits(target, op.getResultTypes()))
           if (units.overlaps(kVccUnits))
-            isFresh = units == kVccUnits && isa<mach::InstOp>(op) && !cast<mach::InstOp>(op).has(mach::Flag::MayLoad);
+            isFresh = units == kVccUnits && isa<mach::InstOp>(op) &&
+                      !cast<mach::InstOp>(op).has(mach::Flag::MayLoad);
     if (isFresh)
       continue;
     builder.moveBefore(branch);

@@ -38,8 +38,7 @@ static const PairRow *findRow(mach::InstOp inst) {
   const auto *row = llvm::find_if(kPairs, [&](const PairRow &r) { return inst.is(r.single); });
   auto isPinned = [](Type type) { return cast<mach::RegType>(type).isAssigned(); };
   if (row == std::end(kPairs) || inst.getAccess() != mach::Access::Plain ||
-      inst.hasImplicitRegisters() ||
-      llvm::any_of(inst->getResultTypes(), isPinned) ||
+      inst.hasImplicitRegisters() || llvm::any_of(inst->getResultTypes(), isPinned) ||
       llvm::any_of(inst->getOperandTypes(), isPinned))
     return nullptr;
   return row;

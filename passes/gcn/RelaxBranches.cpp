@@ -5,7 +5,8 @@
 // A conditional branch that is too far is inverted to go round a jump. A jump that is too far takes
 // the first of these that it can:
 //   1. s_long_branch through a pair of SGPRs that is dead at the target.
-//   2. The same through a live pair, which waits in two lanes of a VGPR that the kernel never names.
+//   2. The same through a live pair, which waits in two lanes of a VGPR that the kernel never
+//   names.
 //      A block before the target, which only such jumps reach, brings it back.
 //   3. Short hops, over jumps that are planted on the way. These need no register, but cannot cross
 //      one statement of inline assembly that is longer than a branch.
@@ -41,7 +42,8 @@ using Scalars = std::bitset<kSccBit + 1>;
 class Relaxer {
 public:
   Relaxer(mach::FuncOp func, const Target &target)
-      : func(func), target(target), reach(std::max(mach::getBranchReach(func, kBranchReach), kLeastReach)) {}
+      : func(func), target(target),
+        reach(std::max(mach::getBranchReach(func, kBranchReach), kLeastReach)) {}
 
   /// Says whether it changed the code.
   FailureOr<bool> runRound();
@@ -57,7 +59,8 @@ private:
   Scalars getScalars(TypeRange types) const;
   Block *isolateJump(mach::InstBuilder &builder, FarEdge edge);
   std::optional<unsigned> choosePair(Block *destination) const;
-  void buildLongJump(mach::InstBuilder &builder, mach::BranchOp jump, unsigned pair, bool isForward);
+  void buildLongJump(mach::InstBuilder &builder, mach::BranchOp jump, unsigned pair,
+                     bool isForward);
   LogicalResult buildHop(mach::BranchOp jump, bool isForward);
 
   mach::FuncOp func;
@@ -243,7 +246,8 @@ FailureOr<bool> Relaxer::runRound() {
     auto branch = dyn_cast<mach::InstOp>(block.back());
     if (branch && branch.is(Opcode::s_long_branch))
       continue;
-    // An inversion exchanges the successors, so of two far edges the first waits for the next round.
+    // An inversion exchanges the successors, so of two far edges the first waits for the next
+    // round.
     for (unsigned successor = block.getNumSuccessors(); successor-- > 0;) {
       int64_t distance = layout.getDistance(&block, successor);
       if (isWithinReach(distance, reach))

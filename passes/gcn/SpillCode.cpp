@@ -102,7 +102,8 @@ void SpillCode::accessScratch(bool isStore, unsigned bank, unsigned reg, unsigne
     operands.push_back(getTemporary(*plan.descriptor, kDescriptorUnits));
     operands.push_back(scalarOffset ? scalarOffset : builder.imm(0));
   } else {
-    variant = {(isStore ? kStores : kLoads)[units - 1], scalarOffset ? Variant::saddr : Variant::off};
+    variant = {(isStore ? kStores : kLoads)[units - 1],
+               scalarOffset ? Variant::saddr : Variant::off};
     if (scalarOffset)
       operands.push_back(scalarOffset);
   }

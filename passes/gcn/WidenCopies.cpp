@@ -76,8 +76,8 @@ bool CopyWidener::mayAddLanes(Operation *op) const {
 
 bool CopyWidener::isCopy(Operation *op) const {
   auto inst = dyn_cast<mach::InstOp>(op);
-  bool copies = inst ? inst.isMove() || inst.has(mach::Flag::IsSwap)
-                     : isa<mach::SpillOp, mach::ReloadOp>(op);
+  bool copies =
+      inst ? inst.isMove() || inst.has(mach::Flag::IsSwap) : isa<mach::SpillOp, mach::ReloadOp>(op);
   return copies && !getUnits(op->getResultTypes()).empty();
 }
 
@@ -97,9 +97,9 @@ bool CopyWidener::step(Operation *op, State &state) const {
   state.exposed |= kept;
   state.live |= sources;
 
-  bool readsInactive = inst ? inst.has(mach::Flag::WritesAllLanes) ||
-                                  inst.getForm().hasTrait(Trait::lane_access)
-                            : isa<mach::InlineAsmOp>(op);
+  bool readsInactive =
+      inst ? inst.has(mach::Flag::WritesAllLanes) || inst.getForm().hasTrait(Trait::lane_access)
+           : isa<mach::InlineAsmOp>(op);
   bool isExposedCopy = isExposed && isCopy(op);
   if (isExposedCopy || readsInactive)
     state.exposed |= sources;
@@ -143,8 +143,8 @@ void CopyWidener::widen(Block &block, State state, bool isPartial) {
       runs.emplace_back();
     runs.back().push_back(&op);
   }
-  for (SmallVector<Operation *> &run : MutableArrayRef(runs).take_front(isPartial ? runs.size()
-                                                                                  : numPartial)) {
+  for (SmallVector<Operation *> &run :
+       MutableArrayRef(runs).take_front(isPartial ? runs.size() : numPartial)) {
     std::reverse(run.begin(), run.end());
     repeat(run);
   }
@@ -155,7 +155,8 @@ void CopyWidener::run() {
   // Until the first write of EXEC, the inactive lanes are those that the wave does not have.
   llvm::SetVector<Block *> partial;
   for (Block *block : order)
-    if (llvm::any_of(*block, [&](Operation &op) { return target.getStateWrites(&op) & kExecState; }))
+    if (llvm::any_of(*block,
+                     [&](Operation &op) { return target.getStateWrites(&op) & kExecState; }))
       partial.insert_range(block->getSuccessors());
   for (size_t index = 0; index < partial.size(); ++index)
     partial.insert_range(partial[index]->getSuccessors());

@@ -88,8 +88,8 @@ void Marker::needInputsOf(Operation *op) {
       if (auto yield = dyn_cast<YieldOp>(block.back()); yield && yield.getRestore())
         need(yield.getRestore());
   if (state.getWritten() != 0) {
-    bool seesAll = !op->hasTrait<OpTrait::IsTerminator>() && state.getWrites(op) == 0 &&
-                   hasEffect(op);
+    bool seesAll =
+        !op->hasTrait<OpTrait::IsTerminator>() && state.getWrites(op) == 0 && hasEffect(op);
     needStateBefore(op, seesAll ? state.getWritten() : state.getReads(op));
   }
   if (Operation *parent = op->getParentOp(); parent != func && keptOps.insert(parent).second)

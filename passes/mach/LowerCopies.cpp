@@ -185,8 +185,10 @@ void BankCopy::lowerSlots(int spare) {
     return;
   Location loc = copy.getLoc();
   unsigned registers = target.getBanks()[bank].slotsOf;
-  RegType borrowed = target.getType(registers, 1, *llvm::min_element(target.getBanks()[registers].order));
-  Value saved = SpillOp::create(builder, loc, target.getType(bank, 1, spare), builder.undef(borrowed));
+  RegType borrowed =
+      target.getType(registers, 1, *llvm::min_element(target.getBanks()[registers].order));
+  Value saved =
+      SpillOp::create(builder, loc, target.getType(bank, 1, spare), builder.undef(borrowed));
   auto transfer = [&](int to, int from) {
     Value loaded = ReloadOp::create(builder, loc, borrowed, gather(from, 1));
     record(SpillOp::create(builder, loc, target.getType(bank, 1, to), loaded));
@@ -253,7 +255,8 @@ struct LowerCopiesPass : lathe::mach::impl::LowerCopiesBase<LowerCopiesPass> {
     WalkResult walk = func.walk([&](ParallelCopyOp copy) {
       builder.moveBefore(copy);
       for (auto [bank, info] : llvm::enumerate(target->getBanks())) {
-        if (llvm::none_of(copy.getSources(), [&, bank = bank](Value v) { return target->getBank(v) == bank; }))
+        if (llvm::none_of(copy.getSources(),
+                          [&, bank = bank](Value v) { return target->getBank(v) == bank; }))
           continue;
         BankCopy part(builder, copy, bank);
         if (info.holdsSlots() && !ends)

@@ -274,7 +274,8 @@ struct AssignRegistersPass : lathe::mach::impl::AssignRegistersBase<AssignRegist
     if (failed(Assigner(func, *target).run()))
       return signalPassFailure();
     func.setStage(Stage::Allocated);
-    if (before && (failed(before->compare(func)) || failed(before->comparePins()) || failed(checkAllocation(func, *target))))
+    if (before && (failed(before->compare(func)) || failed(before->comparePins()) ||
+                   failed(checkAllocation(func, *target))))
       signalPassFailure();
   }
 };

@@ -361,9 +361,8 @@ LogicalResult Placer::reportFailure(ArrayRef<Window> windows, bool isCall, Locat
                              << "' registers: " << through << " units are live across ";
   if (isCall)
     return error << "this call, which preserves "
-                 << llvm::count_if(budget.getOrder(bank), [&](unsigned unit) {
-                      return target.survivesCall(bank, unit);
-                    });
+                 << llvm::count_if(budget.getOrder(bank),
+                                   [&](unsigned unit) { return target.survivesCall(bank, unit); });
   return error << "this point, its operands and results have " << own << ", and the budget is "
                << budget.size(bank);
 }

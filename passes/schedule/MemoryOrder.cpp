@@ -27,8 +27,9 @@ void MemoryOrder::add(InstOp inst, unsigned task, function_ref<void(unsigned)> f
   for (auto [index, space] : llvm::enumerate(spaces)) {
     if ((footprint.spaces >> index & 1) == 0)
       continue;
-    bool isFence = isVolatile || (isStore && (space.loads.size() > kMaxLoads ||
-                                              space.stores.size() > kMaxStores));
+    bool isFence =
+        isVolatile ||
+        (isStore && (space.loads.size() > kMaxLoads || space.stores.size() > kMaxStores));
     auto followOverlapping = [&](ArrayRef<Entry> entries) {
       for (const Entry &entry : entries)
         if (isFence || (mayBeOne(entry.object, object) && mayOverlap(entry.footprint, footprint)))

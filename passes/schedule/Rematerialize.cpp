@@ -225,7 +225,8 @@ Rematerializer::Profiles Rematerializer::getProfiles(bool withoutCandidates) con
 /// The instructions that copies at every use would add, for each unit that they free.
 double Rematerializer::getCost(const Recipe &recipe) const {
   auto getFrequency = [&](unsigned step) {
-    return static_cast<double>(1U << std::min(3 * graph[code.getSteps()[step].node].loopDepth, 30U));
+    return static_cast<double>(
+        1U << std::min(3 * graph[code.getSteps()[step].node].loopDepth, 30U));
   };
   double runs = -getFrequency(code[recipe.atom].step);
   for (const Use &use : recipe.uses)
@@ -238,7 +239,8 @@ bool Rematerializer::beatsSpilling(const Recipe &recipe) const {
   if (recipe.ops == 1 && cast<InstOp>(recipe.op).isPure())
     return false;
   auto getDepth = [&](unsigned step) { return graph[code.getSteps()[step].node].loopDepth; };
-  unsigned reloads = llvm::divideCeil(recipe.units, target.getBanks()[recipe.bank].unitsPerRegister);
+  unsigned reloads =
+      llvm::divideCeil(recipe.units, target.getBanks()[recipe.bank].unitsPerRegister);
   return recipe.instructions <= reloads || llvm::all_of(recipe.uses, [&](const Use &use) {
            return getDepth(use.step) <= getDepth(code[recipe.atom].step);
          });

@@ -331,7 +331,8 @@ void Evictor::visitPack(const Ref &tuple) {
 LogicalResult Evictor::run() {
   for (node = 0; node < code.graph.size() && !hasGivenUp(); ++node) {
     enter(node);
-    for (step = code.getFirstStep(node) + 1; step <= code.getLastStep(node) && !hasGivenUp(); ++step) {
+    for (step = code.getFirstStep(node) + 1; step <= code.getLastStep(node) && !hasGivenUp();
+         ++step) {
       nextUses.pass(step);
       ArrayRef<Ref> defs = code.getDefs(step);
       if (!code.getSteps()[step].isPack()) {

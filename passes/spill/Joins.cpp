@@ -109,11 +109,11 @@ void Evictor::addParameters(unsigned node, ArrayRef<Atom> atoms) {
   };
   windows.clear();
   for (Atom atom : atoms) {
-    bool continues = !windows.empty() && windows.back().out + windows.back().units == atom &&
-                     code[atom].offset != 0 &&
-                     llvm::all_of(script.getPredecessors(node), [&](unsigned from) {
-                       return from >= node || code[atom].step == step || arrivesTogether(atom, from);
-                     });
+    bool continues =
+        !windows.empty() && windows.back().out + windows.back().units == atom &&
+        code[atom].offset != 0 && llvm::all_of(script.getPredecessors(node), [&](unsigned from) {
+          return from >= node || code[atom].step == step || arrivesTogether(atom, from);
+        });
     if (!continues) {
       windows.emplace_back().out = atom;
       windows.back().bank = bank;

@@ -300,7 +300,8 @@ void Rewriter::run() {
   addParameters();
 
   auto groups = llvm::to_vector(llvm::make_pointer_range(script.groups));
-  llvm::sort(groups, [](auto *a, auto *b) { return std::tie(a->point, a) < std::tie(b->point, b); });
+  llvm::sort(groups,
+             [](auto *a, auto *b) { return std::tie(a->point, a) < std::tie(b->point, b); });
   ArrayRef<Stores::Store> pending = stores.getStores();
   auto storeUpTo = [&](unsigned limit) {
     while (!pending.empty() && pending.front().point <= limit) {

@@ -7,7 +7,8 @@
 
 namespace lathe::mach {
 
-/// One stay of an atom in a register. The first, which its definition begins, has the atom's number.
+/// One stay of an atom in a register. The first, which its definition begins, has the atom's
+/// number.
 using Cell = unsigned;
 constexpr Cell kNoCell = ~0U;
 

@@ -16,7 +16,8 @@
 #define INTEGERS(X, ...) SIGNED(X, __VA_ARGS__) UNSIGNED(X, __VA_ARGS__)
 #define WITH64(X, ...)                                                                             \
   INTEGERS(X, __VA_ARGS__) SIGNED64(X, __VA_ARGS__) X(q, u64, uint64x2_t, 64, __VA_ARGS__)
-#define FLOATS(X, ...) X(, f32, float32x2_t, 32, __VA_ARGS__) X(q, f32, float32x4_t, 32, __VA_ARGS__)
+#define FLOATS(X, ...)                                                                             \
+  X(, f32, float32x2_t, 32, __VA_ARGS__) X(q, f32, float32x4_t, 32, __VA_ARGS__)
 
 // X(narrow suffix, wide suffix, narrow type, both halves, wide type, narrow bits, ...)
 #define SIGNED_PAIRS16(X, ...)                                                                     \

@@ -5,12 +5,24 @@
 
 int printf(const char *, ...);
 
-typedef struct { float x, y, z; } Floats;
-typedef struct { double x, y; } Doubles;
-typedef struct { int32_t a, b, c; } Words;
-typedef struct { int64_t a, b; } Longs;
-typedef struct { int32_t list[12]; } Large;
-typedef struct { float32x4_t a, b; } Vectors;
+typedef struct {
+  float x, y, z;
+} Floats;
+typedef struct {
+  double x, y;
+} Doubles;
+typedef struct {
+  int32_t a, b, c;
+} Words;
+typedef struct {
+  int64_t a, b;
+} Longs;
+typedef struct {
+  int32_t list[12];
+} Large;
+typedef struct {
+  float32x4_t a, b;
+} Vectors;
 
 #define FUNCTIONS(X)                                                                               \
   X(int8_t, narrow, (int8_t a, uint8_t b, int16_t c, _Bool d), (-3, 200, -300, 1),                 \

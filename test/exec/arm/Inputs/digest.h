@@ -1,5 +1,5 @@
-// A test lists its cases once, for DEFINE_CASE and RUN_CASE. The driver calls each on all pairs of edge
-// values and prints a digest of the results.
+// A test lists its cases once, for DEFINE_CASE and RUN_CASE. The driver calls each on all pairs of
+// edge values and prints a digest of the results.
 
 #include <stdint.h>
 

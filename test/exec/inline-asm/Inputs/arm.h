@@ -8,6 +8,9 @@ typedef float f32x4 __attribute__((vector_size(16)));
 // Each inlined copy needs a label of its own.
 static inline __attribute__((always_inline)) long countDown(long left) {
   long sum = 0;
-  __asm__(".Lagain%=: add %0, %0, %1\nsubs %1, %1, #1\nbne .Lagain%=" : "+r"(sum), "+r"(left) : : "cc");
+  __asm__(".Lagain%=: add %0, %0, %1\nsubs %1, %1, #1\nbne .Lagain%="
+          : "+r"(sum), "+r"(left)
+          :
+          : "cc");
   return sum;
 }
