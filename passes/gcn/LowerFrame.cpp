@@ -123,7 +123,7 @@ FailureOr<SpillPlan> FrameLowering::makePlan() {
   registers.laneVgprs = named.findFree(Bank::vgpr, vgprs, kNumVgprs);
   if (registers.laneVgprs.size() < vgprs)
     return emitError(func.getLoc())
-           << "spills and copies of AGPRs need " << vgprs << " of the VGPRs, but the code leaves "
+           << "spill code and AGPR copies need " << vgprs << " of the VGPRs, but the code leaves "
            << registers.laneVgprs.size();
   if (needsSpare)
     registers.spareVgpr = registers.laneVgprs.pop_back_val();

@@ -77,7 +77,7 @@ OPAQUE void vectors(i16x8 a, float x) {
   i16x8 product;
   __asm__("mul %0.8h, %1.8h, %2.h[3]" : "=w"(product) : "w"(a), "x"(a + 1));
   SHOW(product[5]);
-  __asm__("fadd %s0, %s0, %s0" : "+x"(x));
+  __asm__("fadd %s0, %s0, %s0" : "+w"(x));
   SHOW(x);
   __asm__("str %q1, %0" : "=m"(a) : "w"(product));
   SHOW(a[7]);

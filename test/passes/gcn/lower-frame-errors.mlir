@@ -10,7 +10,7 @@ mach.func linear @no_descriptor() {
 
 // -----
 
-// expected-error @below {{spills and copies of AGPRs need 1 of the VGPRs, but the code leaves 0}}
+// expected-error @below {{spill code and AGPR copies need 1 of the VGPRs, but the code leaves 0}}
 mach.func linear @no_lanes(%all: !mach.reg<vgpr x 256 at 0>) {
   %value = mach.physreg : !mach.reg<sgpr x 1 at 0>
   mach.spill %value : !mach.reg<sgpr x 1 at 0> -> !mach.reg<sgpr_slot x 1 at 0>

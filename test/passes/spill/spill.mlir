@@ -125,7 +125,9 @@ mach.func @stored_once_before_the_loop() {
 
 // CHECK-LABEL: @only_on_the_crowded_path
 // CHECK-NOT:   mach.spill
-// CHECK:       ^bb1:
+// CHECK:       toy.branch %{{.*}} ^[[CROWDED:bb[0-9]+]], ^
+// CHECK-NOT:   mach.spill
+// CHECK:       ^[[CROWDED]]:
 // CHECK-NEXT:  mach.spill
 // CHECK:       toy.store v4
 // CHECK-NEXT:  mach.reload
