@@ -3,6 +3,7 @@
 
 #include "conversions/select/InlineAsm.h"
 #include "dialects/mach/InlineAsm.h"
+#include "passes/prepare/TypeLayout.h"
 
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/StringExtras.h"
@@ -115,18 +116,16 @@ std::optional<Constant> Statement::matchConstant(Value source) const {
     return Constant{APInt(64, 0), address.getGlobalName()};
   if (isa_and_nonnull<LLVM::IntToPtrOp, LLVM::PtrToIntOp>(definition))
     return matchConstant(definition->getOperand(0));
-  // This is how clang writes the address of a member.
   auto gep = dyn_cast_or_null<LLVM::GEPOp>(definition);
-  if (!gep || !gep.getElemType().isInteger(8) || gep.getIndices().size() != 1)
+  if (!gep || isa<VectorType>(gep.getType()))
     return std::nullopt;
   std::optional<Constant> base = matchConstant(gep.getBase());
-  std::optional<Constant> offset =
-      gep.getDynamicIndices().empty()
-          ? Constant{APInt(64, gep.getRawConstantIndices().front(), /*isSigned=*/true), ""}
-          : matchConstant(gep.getDynamicIndices().front());
-  if (!base || !offset || !offset->symbol.empty())
+  if (!base)
     return std::nullopt;
-  return Constant{base->value.sextOrTrunc(64) + offset->value.sextOrTrunc(64), base->symbol};
+  prepare::Address address = prepare::TypeLayout(op).decompose(gep);
+  if (!address.terms.empty())
+    return std::nullopt;
+  return Constant{base->value.sextOrTrunc(64) + address.offset, base->symbol};
 }
 
 LogicalResult Statement::collectOperands() {
