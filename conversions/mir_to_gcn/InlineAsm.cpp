@@ -77,7 +77,7 @@ void FunctionImporter::importInlineAsm(const MachineInstr &inst) {
       // No value is ever kept in the other special registers.
       if (!type && group.flag.isClobberKind() && !findSpan(group.operand->getReg()))
         continue;
-      if (Span span; !type && (span = getSpan(*group.operand)).units != 0)
+      if (Span span = type ? Span() : getSpan(*group.operand); span.units != 0)
         type = target.getType(span.bank, span.units);
       types.push_back(type);
       addPlace(group).earlyClobber = !group.flag.isRegDefKind();

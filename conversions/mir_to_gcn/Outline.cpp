@@ -22,7 +22,7 @@ static void flatten(yaml::Node *node, const std::string &path, StringMap<std::st
   }
   for (yaml::KeyValueNode &entry : *mapping) {
     std::string key = getText(entry.getKey());
-    flatten(entry.getValue(), path.empty() ? key : path + "." + key, fields);
+    flatten(entry.getValue(), path.empty() ? key : (Twine(path) + "." + key).str(), fields);
   }
 }
 

@@ -40,7 +40,7 @@ static constexpr InstClass kMfmaNarrowLong = {kMfma.anyOf, kMfmaNarrow.noneOf, 4
 static constexpr InstClass kMfmaTwoPass = {kMfma.anyOf, 0, 2, 2};
 
 /// The first instruction's passes, and `more`.
-static constexpr WaitStates P(int more) { return {more, true}; }
+static constexpr WaitStates p(int more) { return {more, true}; }
 
 using T = Touch;
 // clang-format off
@@ -71,31 +71,31 @@ static constexpr Hazard kHazards[] = {
   {kAgprRead,       T::VectorResults, kMemory,       T::Sources,           {0, 2, 0, 0, 0}},
 
   // Any use of a matrix result, other than as the next accumulator.
-  {kMfmaF32,        T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, P(2), P(3), P(2), P(2)}},
-  {kMfmaNarrow,     T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, P(2), P(3), P(3), P(3)}},
-  {kMfmaNarrowLong, T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, 0,    0,    0,    P(4)}},
+  {kMfmaF32,        T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, p(2), p(3), p(2), p(2)}},
+  {kMfmaNarrow,     T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, p(2), p(3), p(3), p(3)}},
+  {kMfmaNarrowLong, T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, 0,    0,    0,    p(4)}},
   {kMfmaF64Small,   T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, 0,    6,    6,    6}},
   {kMfmaF64Large,   T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, 0,    11,   11,   11}},
   {kMfmaF64Large,   T::VectorResults, kValu,         T::Sources,           {0, 0,    0,    0,    19}},
   {kMfmaF64Small,   T::VectorResults, kMemory,       T::Sources,           {0, 0,    9,    9,    9}},
   {kMfmaF64Large,   T::VectorResults, kMemory,       T::Sources,           {0, 0,    18,   18,   18}},
-  {kMfmaF32,        T::VectorResults, kMfma,         T::Factors,           {0, 4,    P(3), P(2), P(2)}},
-  {kMfmaNarrow,     T::VectorResults, kMfma,         T::Factors,           {0, 4,    P(3), P(3), P(3)}},
-  {kMfmaNarrowLong, T::VectorResults, kMfma,         T::Factors,           {0, 0,    0,    0,    P(4)}},
+  {kMfmaF32,        T::VectorResults, kMfma,         T::Factors,           {0, 4,    p(3), p(2), p(2)}},
+  {kMfmaNarrow,     T::VectorResults, kMfma,         T::Factors,           {0, 4,    p(3), p(3), p(3)}},
+  {kMfmaNarrowLong, T::VectorResults, kMfma,         T::Factors,           {0, 0,    0,    0,    p(4)}},
   {kMfmaF64Small,   T::VectorResults, kMfma,         T::Factors,           {0, 0,    6,    6,    6}},
   {kMfmaF64Large,   T::VectorResults, kMfma,         T::Factors,           {0, 0,    11,   11,   19}},
 
   // The accumulator is read late.
-  {kMfmaF32,        T::Addend,        kValuOrMemory, T::VectorResults,     {0, P(-3), P(-1), 0,     0}},
-  {kMfmaNarrow,     T::Addend,        kValuOrMemory, T::VectorResults,     {0, P(-3), P(-1), P(-1), P(-1)}},
+  {kMfmaF32,        T::Addend,        kValuOrMemory, T::VectorResults,     {0, p(-3), p(-1), 0,     0}},
+  {kMfmaNarrow,     T::Addend,        kValuOrMemory, T::VectorResults,     {0, p(-3), p(-1), p(-1), p(-1)}},
 
   // A result as the next accumulator.
   {kMfmaTwoPass,    T::VectorResults, kMfma,         T::Addend,            {0, 0, 0,    2,    2},
    Pairing::Chained},
   {kMfmaF64Small,   T::VectorResults, kMfma,         T::Addend,            {0, 0, 4,    4,    4}},
-  {kMfmaF32,        T::VectorResults, kMfma,         T::Addend,            {0, 2, P(1), P(0), P(0)},
+  {kMfmaF32,        T::VectorResults, kMfma,         T::Addend,            {0, 2, p(1), p(0), p(0)},
    Pairing::NotChained},
-  {kMfmaNarrow,     T::VectorResults, kMfma,         T::Addend,            {0, 2, P(1), P(1), P(2)},
+  {kMfmaNarrow,     T::VectorResults, kMfma,         T::Addend,            {0, 2, p(1), p(1), p(2)},
    Pairing::NotChained},
   {kMfmaF64Large,   T::VectorResults, kMfma,         T::Addend,            {0, 0, 9,    9,    17},
    Pairing::NotChained},

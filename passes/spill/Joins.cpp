@@ -218,6 +218,21 @@ void Evictor::connect(unsigned node, unsigned position) {
     script.slotEdges.push_back({parameter, from, argument, cell});
   });
 
+  // Reloads go straight to the registers of pinned parameters. An argument that is still there, as
+  // on a back edge, then has to make way through its slot.
+  SmallVector<int, 8> pins;
+  bool reloadsPins = false;
+  for (auto [parameter, argument] : arguments)
+    if (code[parameter].pin >= 0) {
+      pins.push_back(code[parameter].pin);
+      reloadsPins |= !code[argument].isUndefined && findCell(argument) == kNoCell;
+    }
+  auto isInTheWay = [&](Atom atom) {
+    while (code[atom].pin < 0 && code[atom].source != kNoAtom)
+      atom = code[atom].source;
+    return reloadsPins && !code[atom].isReserved && llvm::is_contained(pins, code[atom].pin);
+  };
+
   llvm::SmallDenseMap<Atom, Cell, 16> reloaded;
   for (unsigned index = firstGroups[node]; index < script.groups.size(); ++index) {
     if (script.groups[index].point != start)
@@ -225,12 +240,7 @@ void Evictor::connect(unsigned node, unsigned position) {
     Atom first = script.groups[index].atom;
     SmallVector<Cell, 8> parts(script.groups[index].size, kNoCell);
     Atom firstSource = first;
-    // Reloads go straight to a pinned parameter's registers, if those are free already.
     int pin = script.groups[index].isOriginal() ? code[first].pin : -1;
-    if (pin >= 0 && llvm::any_of(llvm::make_first_range(script.exits[from]), [&](Atom atom) {
-          return code[atom].pin >= pin && code[atom].pin < pin + int(parts.size());
-        }))
-      pin = -1;
     bool isInPlace = false;
     for (auto [offset, part] : llvm::enumerate(parts)) {
       Atom atom = first + offset;
@@ -238,8 +248,11 @@ void Evictor::connect(unsigned node, unsigned position) {
       if (!code[atom].isNeeded || code[value].isUndefined)
         continue;
       firstSource = value - offset;
-      if (part = findCell(value); part != kNoCell)
-        continue;
+      if (part = findCell(value); part != kNoCell) {
+        if (!isInTheWay(value))
+          continue;
+        depart(value, point, part);
+      }
       if (pin >= 0) {
         part = script.addReload(value, point, pin + int(offset));
         isInPlace = true;

@@ -90,17 +90,21 @@ Stores::Store Stores::place(Atom atom) const {
 }
 
 void Stores::needCell(Cell cell) {
-  if (cell == kNoCell || neededCells[cell = script.resolve(cell)])
+  if (cell == kNoCell)
+    return;
+  cell = script.resolve(cell);
+  if (neededCells[cell])
     return;
   neededCells.set(cell);
   pendingCells.push_back(cell);
 }
 
 void Stores::needSlot(Atom atom) {
-  if (code[atom].isUndefined || neededSlots[atom = script.homes[atom]])
+  Atom home = script.homes[atom];
+  if (code[atom].isUndefined || neededSlots[home])
     return;
-  neededSlots.set(atom);
-  pendingSlots.push_back(atom);
+  neededSlots.set(home);
+  pendingSlots.push_back(home);
 }
 
 void Stores::visitCell(Cell cell) {

@@ -38,7 +38,8 @@ def compile_source(
         run("mlir-translate-22", "--mlir-to-llvmir", source, "-o", ir)
     elif source.suffix == ".mir" and compiler == LATHE:
         ir = folder / "input.mlir"
-        run("lathe-translate", "--import-mir", f"-mtriple={target.triple}", *target.llc_flags, source, "-o", ir)
+        run("lathe-translate", "--import-mir", f"-mtriple={target.triple}", *target.llc_flags,
+            source, "-o", ir)
     else:
         ir = source
     extra = ["--check-allocation", *options.lathe_flag] if compiler == LATHE else []

@@ -204,4 +204,25 @@ mach.func @pinned_argument_wider_than_the_budget() attributes {mach.max_register
   toy.store v4 %p : (!mach.reg<v x 4 at 40>) -> ()
   toy.halt
 }
+
+// One part of the pinned argument goes round to another place, which a reload has to wait for.
+// CHECK-LABEL: @pinned_argument_of_a_loop
+// CHECK:       ^bb2:
+// CHECK:       mach.spill
+// CHECK-COUNT-4: mach.reload {{.*}} -> !mach.reg<v x 1 at 4{{[0-3]}}>
+mach.func @pinned_argument_of_a_loop() {
+  %a = toy.load v1 : () -> !v
+  %first = mach.undef : !v4
+  mach.br ^loop(%first : !v4)
+^loop(%p: !mach.reg<v x 4 at 40>):
+  toy.store v4 %p : (!mach.reg<v x 4 at 40>) -> ()
+  %u = toy.load v4 : () -> !v4
+  toy.store v4 %u : (!v4) -> ()
+  %part = mach.extract %p[1] : !mach.reg<v x 4 at 40> -> !v
+  %next = mach.pack %a, %a, %a, %part : !v, !v, !v, !v -> !v4
+  %again = toy.test_memory : () -> !cc
+  toy.branch %again ^loop(%next : !v4), ^exit : (!cc) -> ()
+^exit:
+  toy.halt
+}
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Takes llc's flags. llc compiles as far as its -stop-before or -stop-after, and Lathe does the rest."""
+"""Takes llc's flags. llc compiles up to its -stop-before or -stop-after; Lathe does the rest."""
 
 import subprocess
 import sys

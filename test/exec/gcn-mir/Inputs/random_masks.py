@@ -14,7 +14,8 @@ from pathlib import Path
 
 LANES, ALL, WORD = 64, 2**64 - 1, 2**32 - 1
 SINGLES, TUPLES, MASKS = 6, 2, 3
-UNITS = [f"%v{i}" for i in range(SINGLES)] + [f"%t{i}.sub{k}" for i in range(TUPLES) for k in range(4)]
+UNITS = [f"%v{i}" for i in range(SINGLES)]
+UNITS += [f"%t{i}.sub{k}" for i in range(TUPLES) for k in range(4)]
 LOGIC = {
     "AND": lambda a, b: a & b,
     "OR": lambda a, b: a | b,
@@ -26,7 +27,8 @@ EXEC, SCC = "implicit $exec", "implicit-def $scc"
 
 class Wave:
     def __init__(self):
-        self.vectors = {unit: [t * (2 * i + 3) for t in range(LANES)] for i, unit in enumerate(UNITS)}
+        self.vectors = {unit: [t * (2 * i + 3) for t in range(LANES)]
+                        for i, unit in enumerate(UNITS)}
         self.masks = {"$exec": ALL} | {f"%m{i}": ALL for i in range(MASKS)}
 
     def write(self, unit, function, *sources):
@@ -71,10 +73,12 @@ class Program:
         to, source = (f"%t{self.rng.randrange(TUPLES)}" for _ in range(2))
         i, j = self.rng.choice([(0, 2), (2, 0)])
         self.emit(f"{to}.sub{i}_sub{i + 1}:vreg_128 = COPY {source}.sub{j}_sub{j + 1}")
-        return lambda wave: [wave.write(f"{to}.sub{i + k}", lambda x: x, f"{source}.sub{j + k}") for k in (0, 1)]
+        return lambda wave: [wave.write(f"{to}.sub{i + k}", lambda x: x, f"{source}.sub{j + k}")
+                             for k in (0, 1)]
 
     def read_lane(self):
-        to, source, lane, s = self.rng.choice(UNITS), self.rng.choice(UNITS), self.rng.randrange(LANES), self.fresh()
+        to, source = self.rng.choice(UNITS), self.rng.choice(UNITS)
+        lane, s = self.rng.randrange(LANES), self.fresh()
         self.emit(f"%s{s}:sreg_32_xm0 = V_READLANE_B32 {source}, {lane}",
                   f"{self.define(to)} = V_ADD_U32_e32 %s{s}, {to}, {EXEC}")
         return lambda wave: wave.write(to, lambda x: x + wave.vectors[source][lane], to)
@@ -101,7 +105,8 @@ class Program:
         """An `if`, with or without a branch round it."""
         condition, saved, end = f"%c{self.fresh()}", f"%e{self.fresh()}", self.fresh()
         test, skips = self.compare(condition), self.rng.random() < 0.5
-        self.emit(f"{saved}:sreg_64 = S_AND_SAVEEXEC_B64 {condition}, implicit-def $exec, {SCC}, {EXEC}")
+        self.emit(f"{saved}:sreg_64 = S_AND_SAVEEXEC_B64 {condition}, "
+                  f"implicit-def $exec, {SCC}, {EXEC}")
         if skips:
             self.emit(f"S_CBRANCH_EXECZ %bb.{end}, {EXEC}")
             self.lines.append(f"  bb.{self.fresh()}:")
@@ -123,7 +128,8 @@ class Program:
         self.emit(f"{counter}:sreg_32 = S_MOV_B32 {trips}")
         self.lines.append(f"  bb.{head}:")
         body = self.sequence(depth + 1)
-        self.emit(f"{counter}:sreg_32 = S_ADD_I32 {counter}, -1, {SCC}", f"S_CMP_GT_I32 {counter}, 0, {SCC}")
+        self.emit(f"{counter}:sreg_32 = S_ADD_I32 {counter}, -1, {SCC}",
+                  f"S_CMP_GT_I32 {counter}, 0, {SCC}")
         last = self.arithmetic()
         self.emit(f"S_CBRANCH_SCC1 %bb.{head}, implicit $scc")
         self.lines.append(f"  bb.{self.fresh()}:")
@@ -140,7 +146,8 @@ class Program:
         """Returns the words that the kernel leaves."""
         self.lines += ["---", f"name: {name}", "tracksRegLiveness: true", "body: |", "  bb.0:"]
         self.emit("liveins: $vgpr0, $sgpr4_sgpr5", "%id:vgpr_32 = COPY $vgpr0",
-                  "%out:sreg_64_xexec_xnull = S_LOAD_DWORDX2_IMM $sgpr4_sgpr5, 0, 0 :: (invariant load (s64))")
+                  "%out:sreg_64_xexec_xnull = S_LOAD_DWORDX2_IMM $sgpr4_sgpr5, 0, 0"
+                  " :: (invariant load (s64))")
         for i, unit in enumerate(UNITS):
             first = "undef " if unit.endswith("sub0") else ""
             self.emit(f"{first}{self.define(unit)} = V_MUL_U32_U24_e32 {2 * i + 3}, %id, {EXEC}")
@@ -150,7 +157,8 @@ class Program:
         self.emit("$exec = S_MOV_B64 -1", f"%at:vgpr_32 = V_LSHLREV_B32_e32 2, %id, {EXEC}")
         stored = self.rng.sample(UNITS, self.rng.randint(1, len(UNITS)))
         for i, unit in enumerate(stored):
-            self.emit(f"GLOBAL_STORE_DWORD_SADDR %at, {unit}, %out, {4 * LANES * i}, 0, {EXEC} :: (store (s32))")
+            self.emit(f"GLOBAL_STORE_DWORD_SADDR %at, {unit}, %out, {4 * LANES * i}, 0, {EXEC}"
+                      " :: (store (s32))")
         self.emit("S_ENDPGM 0")
         return [x for unit in stored for x in wave.vectors[unit]]
 
@@ -160,7 +168,7 @@ def main():
     parser.add_argument("--first", type=int, default=0, help="the first kernel's seed")
     parser.add_argument("--count", type=int, default=40)
     parser.add_argument("--cpu", default="gfx900", choices=["gfx900", "gfx908"])
-    parser.add_argument("--print", action="store_true", help="print the machine IR, and run nothing")
+    parser.add_argument("--print", action="store_true", help="print the machine IR, run nothing")
     parser.add_argument("flags", nargs="*", help="for lathe-llc")
     options = parser.parse_args()
 
@@ -170,7 +178,8 @@ def main():
         expected[name] = program.kernel(name)
         head.append(f"  define amdgpu_kernel void @{name}(ptr addrspace(1) %out) #0 {{ ret void }}")
         bodies += program.lines
-    head.append('  attributes #0 = { "amdgpu-no-dispatch-ptr" "amdgpu-no-queue-ptr" "amdgpu-no-implicitarg-ptr" }')
+    head.append('  attributes #0 = { "amdgpu-no-dispatch-ptr" "amdgpu-no-queue-ptr"'
+                ' "amdgpu-no-implicitarg-ptr" }')
     text = "\n".join([*head, "...", *bodies, ""])
     if options.print:
         print(text)
@@ -179,8 +188,10 @@ def main():
     with tempfile.TemporaryDirectory() as work:
         image, out = Path(work, "masks.hsaco"), Path(work, "out")
         target = ["-mtriple=amdgcn-amd-amdhsa", f"-mcpu={options.cpu}"]
-        code = subprocess.check_output(["lathe-translate", "--import-mir", *target], input=text, text=True)
-        compiler = ["lathe-llc", "--check-allocation", *options.flags, "-filetype=hsaco", "-o", image]
+        code = subprocess.check_output(["lathe-translate", "--import-mir", *target],
+                                       input=text, text=True)
+        compiler = ["lathe-llc", "--check-allocation", *options.flags, "-filetype=hsaco",
+                    "-o", image]
         subprocess.run(compiler, input=code, text=True, check=True)
         for name, words in expected.items():
             out.write_bytes(bytes(4 * len(words)))

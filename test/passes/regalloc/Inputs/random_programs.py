@@ -1,8 +1,8 @@
 """Prints random programs for the toy target, for `toy-opt --split-input-file`.
 
 They have tuples with dead and undefined parts, ties, early clobbers, fixed and low operands, pins,
-flags, calls, constants, loops, irreducible cycles and masked regions. Each is given a budget that its
-widest instruction fits, often only just.
+flags, calls, constants, loops, irreducible cycles and masked regions. Each is given a budget that
+its widest instruction fits, often only just.
 """
 
 import argparse
@@ -223,7 +223,7 @@ class Program:
         result = self.get(("v", 2))
         return "\n".join([
             'module attributes {mach.target = #mach.target<toy, triple = "toy">,',
-            f"                   mach.max_registers = {{s = {self.budget}, v = {self.budget}}}}} {{",
+            f"    mach.max_registers = {{s = {self.budget}, v = {self.budget}}}}} {{",
             f"mach.func @{name}({arguments}) -> {reg(('v', 2), 2)} {{",
             "%callee = mach.symbol @callee",
             "%seven = mach.imm 7",

@@ -77,7 +77,8 @@ class Program:
 
     def instruction(self):
         if self.rng.random() < self.effects / 2:
-            self.emit(self.rng.choice(["toy.barrier", f"toy.store v1 {self.pick(V)} : ({V}) -> ()"]))
+            self.emit(self.rng.choice(["toy.barrier",
+                                       f"toy.store v1 {self.pick(V)} : ({V}) -> ()"]))
         self.rng.choice([
             lambda: self.access(False),
             lambda: self.access(True),
@@ -119,7 +120,8 @@ class Program:
         arguments = ", ".join(f"%p{n}: !mach.reg<s x 1 at {n}>" for n in range(3))
         budget = self.rng.choice([4, 6, 12, 64])
         return "\n".join([
-            f"mach.func @{name}({arguments}) attributes {{mach.max_registers = {{v = {budget}}}}} {{",
+            f"mach.func @{name}({arguments})"
+            f" attributes {{mach.max_registers = {{v = {budget}}}}} {{",
             *self.lines, "toy.halt", "}"])
 
 
