@@ -270,27 +270,40 @@ LogicalResult Evictor::visitOperation() {
   return success();
 }
 
+/// Sources that outnumber the budget are left for reloads in place.
+void Evictor::reloadSources(ArrayRef<Atom> parts) {
+  unsigned wanted = 0;
+  unsigned missing = 0;
+  for (Atom part : parts)
+    if (Atom source = code[part].source; std::exchange(readAt[source], step) != step) {
+      wanted += code.needsUnit(source) && code[source].pin < 0 ? 1 : 0;
+      missing += isInSlot(source) ? 1 : 0;
+    }
+  if (wanted > getCapacity())
+    return;
+  evictDownTo(getCapacity() - missing);
+  for (Atom part : parts)
+    if (Atom source = code[part].source; isInSlot(source)) {
+      put(source, script.addReload(source, readPoint(step)));
+      changedIn[source] = node;
+    }
+}
+
 /// A pack reloads nothing, unless it is pinned. A part that is in a slot stays there.
 void Evictor::visitPack(const Ref &tuple) {
   auto parts = llvm::filter_to_vector<16>(
       tuple.atoms(), [&](Atom atom) { return code[atom].isNeeded && !code[atom].isUndefined; });
   bool isPinned = code[tuple.atom].pin >= 0;
-  if (isPinned) {
-    unsigned missing = 0;
-    for (Atom part : parts)
-      if (Atom source = code[part].source; std::exchange(readAt[source], step) != step)
-        missing += isInSlot(source) ? 1 : 0;
-    evictDownTo(getCapacity() - std::min(missing, getCapacity()));
-    for (Atom part : parts)
-      if (Atom source = code[part].source; isInSlot(source)) {
-        put(source, script.addReload(source, readPoint(step)));
-        changedIn[source] = node;
-      }
-  }
+  if (isPinned)
+    reloadSources(parts);
 
   SmallVector<Cell, 2> inputs(tuple.units, kNoCell);
-  for (Atom part : parts)
-    inputs[part - tuple.atom] = getCell(code[part].source);
+  for (Atom part : parts) {
+    Atom source = code[part].source;
+    inputs[part - tuple.atom] = isPinned && isInSlot(source)
+                                    ? script.addReload(source, readPoint(step), code[part].pin)
+                                    : getCell(source);
+  }
   auto leaveInSlot = [&](Atom part) {
     Atom source = code[part].source;
     if (Cell cell = std::exchange(inputs[part - tuple.atom], kNoCell); cell != kNoCell)

@@ -71,6 +71,7 @@ private:
   void readOperands(llvm::ArrayRef<const Ref *> uses);
   void finishStep();
   mlir::LogicalResult visitOperation();
+  void reloadSources(llvm::ArrayRef<Atom> parts);
   void visitPack(const Ref &tuple);
 
   void enter(unsigned node);

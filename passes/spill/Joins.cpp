@@ -218,19 +218,20 @@ void Evictor::connect(unsigned node, unsigned position) {
     script.slotEdges.push_back({parameter, from, argument, cell});
   });
 
-  // Reloads go straight to the registers of pinned parameters. An argument that is still there, as
-  // on a back edge, then has to make way through its slot.
+  // Reloads, and tuples that are wider than the budget, go straight to the registers of pinned
+  // parameters. An argument that is still there, as on a back edge, makes way through its slot.
   SmallVector<int, 8> pins;
-  bool reloadsPins = false;
+  bool fillsPins = false;
   for (auto [parameter, argument] : arguments)
     if (code[parameter].pin >= 0) {
       pins.push_back(code[parameter].pin);
-      reloadsPins |= !code[argument].isUndefined && findCell(argument) == kNoCell;
+      fillsPins |= (!code[argument].isUndefined && findCell(argument) == kNoCell) ||
+                   getRegType(code[parameter].value).getUnits() > budget.size(bank);
     }
   auto isInTheWay = [&](Atom atom) {
     while (code[atom].pin < 0 && code[atom].source != kNoAtom)
       atom = code[atom].source;
-    return reloadsPins && !code[atom].isReserved && llvm::is_contained(pins, code[atom].pin);
+    return fillsPins && !code[atom].isReserved && llvm::is_contained(pins, code[atom].pin);
   };
 
   llvm::SmallDenseMap<Atom, Cell, 16> reloaded;
@@ -241,7 +242,6 @@ void Evictor::connect(unsigned node, unsigned position) {
     SmallVector<Cell, 8> parts(script.groups[index].size, kNoCell);
     Atom firstSource = first;
     int pin = script.groups[index].isOriginal() ? code[first].pin : -1;
-    bool isInPlace = false;
     for (auto [offset, part] : llvm::enumerate(parts)) {
       Atom atom = first + offset;
       Atom value = arguments.lookup_or(atom, atom);
@@ -249,13 +249,12 @@ void Evictor::connect(unsigned node, unsigned position) {
         continue;
       firstSource = value - offset;
       if (part = findCell(value); part != kNoCell) {
-        if (!isInTheWay(value))
+        if ((pin >= 0 && code[value].pin == code[atom].pin) || !isInTheWay(value))
           continue;
         depart(value, point, part);
       }
       if (pin >= 0) {
         part = script.addReload(value, point, pin + int(offset));
-        isInPlace = true;
         continue;
       }
       auto [known, isNew] = reloaded.try_emplace(value);
@@ -263,7 +262,7 @@ void Evictor::connect(unsigned node, unsigned position) {
       if (from >= node && (value == atom || script.constants[value] == kNoAtom))
         bans.insert({node, atom});
     }
-    Cell tuple = script.gather(firstSource, parts, point, isInPlace ? pin : -1);
+    Cell tuple = script.gather(firstSource, parts, point, fillsPins ? pin : -1);
     script.groups[index].inputs.push_back(tuple);
   }
 }

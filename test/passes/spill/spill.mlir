@@ -205,6 +205,32 @@ mach.func @pinned_argument_wider_than_the_budget() attributes {mach.max_register
   toy.halt
 }
 
+// CHECK-LABEL: @pinned_pack_wider_than_the_budget
+// CHECK-COUNT-2: mach.reload {{.*}} -> !mach.reg<v x 1 at 4{{[0-3]}}>
+mach.func @pinned_pack_wider_than_the_budget() attributes {mach.max_registers = {v = 2}} {
+  %a = toy.load v1 : () -> !v
+  %b = toy.load v1 : () -> !v
+  %c = toy.load v1 : () -> !v
+  %d = toy.load v1 : () -> !v
+  %p = mach.pack %a, %b, %c, %d : !v, !v, !v, !v -> !mach.reg<v x 4 at 40>
+  toy.store v4 %p : (!mach.reg<v x 4 at 40>) -> ()
+  toy.halt
+}
+
+// CHECK-LABEL: @pinned_argument_that_stays
+// CHECK-NOT:   mach.spill
+// CHECK:       toy.halt
+mach.func @pinned_argument_that_stays() attributes {mach.max_registers = {v = 2}} {
+  %first = toy.load v4 : () -> !mach.reg<v x 4 at 40>
+  mach.br ^loop(%first : !mach.reg<v x 4 at 40>)
+^loop(%p: !mach.reg<v x 4 at 40>):
+  toy.store v4 %p : (!mach.reg<v x 4 at 40>) -> ()
+  %again = toy.test_memory : () -> !cc
+  toy.branch %again ^loop(%p : !mach.reg<v x 4 at 40>), ^exit : (!cc) -> ()
+^exit:
+  toy.halt
+}
+
 // One part of the pinned argument goes round to another place, which a reload has to wait for.
 // CHECK-LABEL: @pinned_argument_of_a_loop
 // CHECK:       ^bb2:
