@@ -22,7 +22,7 @@ static LogicalResult selectFor(ModuleOp module, Feature isa) {
            << "this pass cannot select for " << target->getAttr().getTriple();
   prepare::TypeLayout layout(module);
   ModuleSymbols symbols(module);
-  auto create = [&](LLVM::LLVMFuncOp func, const mach::TargetInfo &, const llvm::DataLayout &) {
+  auto create = [&](LLVM::LLVMFuncOp func, const mach::TargetInfo &) {
     return std::make_unique<ScalarSelector>(func, *target, layout, symbols);
   };
   if (failed(lathe::Selector::selectModule(module, create)))

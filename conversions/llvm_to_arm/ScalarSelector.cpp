@@ -13,9 +13,8 @@ using namespace lathe::arm;
 
 ScalarSelector::ScalarSelector(LLVM::LLVMFuncOp source, const TargetInfo &target,
                                prepare::TypeLayout &layout, ModuleSymbols &symbols)
-    : Selector(source, target, layout.getDataLayout()), arm(target), core(target.core),
-      wordBits(8 * target.getWordBytes()), layout(layout), symbols(symbols),
-      vector(neon::createRules(*this)) {}
+    : Selector(source, target, layout), arm(target), core(target.core),
+      wordBits(8 * target.getWordBytes()), symbols(symbols), vector(neon::createRules(*this)) {}
 
 static bool isInVectorBank(Type type) {
   if (isa<IntegerType, LLVM::LLVMPointerType>(type))

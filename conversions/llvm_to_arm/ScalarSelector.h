@@ -169,7 +169,6 @@ private:
   const TargetInfo &arm;
   const CoreForms &core;
   const unsigned wordBits;
-  prepare::TypeLayout &layout;
   ModuleSymbols &symbols;
   std::unique_ptr<VectorRules> vector;
 

@@ -37,8 +37,8 @@ struct LlvmToGcnPass final : gcn::impl::LlvmToGcnBase<LlvmToGcnPass> {
       return signalPassFailure();
     prepare::TypeLayout layout(module);
     SymbolTable symbols(module);
-    auto create = [&](LLVM::LLVMFuncOp source, const mach::TargetInfo &target,
-                      const llvm::DataLayout &) -> std::unique_ptr<Selector> {
+    auto create = [&](LLVM::LLVMFuncOp source,
+                      const mach::TargetInfo &target) -> std::unique_ptr<Selector> {
       return std::make_unique<gcn::GcnSelector>(source, target, layout, symbols);
     };
     if (failed(Selector::selectModule(module, create)))

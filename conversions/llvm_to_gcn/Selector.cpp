@@ -10,8 +10,8 @@ using gcn::Opcode;
 
 gcn::GcnSelector::GcnSelector(LLVM::LLVMFuncOp source, const mach::TargetInfo &target,
                               prepare::TypeLayout &layout, const SymbolTable &symbols)
-    : Selector(source, target, layout.getDataLayout()), emit(builder), layout(layout),
-      symbols(symbols), uniformity(computeUniformity(source)) {}
+    : Selector(source, target, layout), emit(builder), symbols(symbols),
+      uniformity(computeUniformity(source)) {}
 
 unsigned gcn::GcnSelector::getWidth(Type type) const {
   if (auto pointer = dyn_cast<LLVM::LLVMPointerType>(type))

@@ -47,7 +47,6 @@ public:
   mlir::Value getExtended(mlir::Value source, bool isSigned);
 
   Emitter emit;
-  prepare::TypeLayout &layout;
   const mlir::SymbolTable &symbols;
   KernelInterface kernel;
   ValueBits bits;

@@ -3,7 +3,6 @@
 
 #include "conversions/select/InlineAsm.h"
 #include "dialects/mach/InlineAsm.h"
-#include "passes/prepare/TypeLayout.h"
 
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/StringExtras.h"
@@ -122,7 +121,7 @@ std::optional<Constant> Statement::matchConstant(Value source) const {
   std::optional<Constant> base = matchConstant(gep.getBase());
   if (!base)
     return std::nullopt;
-  prepare::Address address = prepare::TypeLayout(op).decompose(gep);
+  prepare::Address address = selector.layout.decompose(gep);
   if (!address.terms.empty())
     return std::nullopt;
   return Constant{base->value.sextOrTrunc(64) + address.offset, base->symbol};

@@ -1,7 +1,6 @@
 #include "conversions/select/Selector.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/Support/Error.h"
 
 using namespace mlir;
 using namespace lathe;
@@ -41,8 +40,8 @@ mach::FuncOp Selector::createFunction(LLVM::LLVMFuncOp source) {
 }
 
 Selector::Selector(LLVM::LLVMFuncOp source, const mach::TargetInfo &target,
-                   const llvm::DataLayout &dataLayout)
-    : sourceFunction(source), target(target), dataLayout(dataLayout),
+                   prepare::TypeLayout &layout)
+    : sourceFunction(source), target(target), layout(layout), dataLayout(layout.getDataLayout()),
       function(createFunction(source)), builder(function, target), objects(source) {}
 
 Selector::~Selector() {
@@ -57,19 +56,13 @@ LogicalResult Selector::selectModule(ModuleOp module, Factory create) {
   const mach::TargetInfo *target = mach::TargetInfo::require(module);
   if (!target)
     return failure();
-  auto text = module->getAttrOfType<StringAttr>(LLVM::LLVMDialect::getDataLayoutAttrName());
-  if (!text)
-    return emitError(module.getLoc(), "the module needs an 'llvm.data_layout' attribute");
-  llvm::Expected<llvm::DataLayout> layout = llvm::DataLayout::parse(text);
-  if (!layout)
-    return emitError(module.getLoc(), toString(layout.takeError()));
 
   // Callers look at the source functions, so those stay until all are selected.
   SmallVector<std::pair<LLVM::LLVMFuncOp, std::unique_ptr<Selector>>> done;
   for (LLVM::LLVMFuncOp source : sources) {
     if (source.isExternal() || source.getLinkage() == LLVM::Linkage::AvailableExternally)
       continue;
-    std::unique_ptr<Selector> selector = create(source, *target, *layout);
+    std::unique_ptr<Selector> selector = create(source, *target);
     if (failed(selector->run()))
       return failure();
     selector->values.shrink_and_clear();

@@ -8,7 +8,7 @@
 #include "dialects/mach/InstBuilder.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "llvm/IR/DataLayout.h"
+#include "passes/prepare/TypeLayout.h"
 
 namespace lathe {
 
@@ -27,8 +27,8 @@ public:
 
   /// Replaces each function with a body by what `create`'s selector makes of it, and erases the
   /// declarations. Globals stay as they are.
-  using Factory = llvm::function_ref<std::unique_ptr<Selector>(
-      mlir::LLVM::LLVMFuncOp, const mach::TargetInfo &, const llvm::DataLayout &)>;
+  using Factory = llvm::function_ref<std::unique_ptr<Selector>(mlir::LLVM::LLVMFuncOp,
+                                                               const mach::TargetInfo &)>;
   static mlir::LogicalResult selectModule(mlir::ModuleOp module, Factory create);
   /// A function with the source's name and linkage, and an empty block. It is in no module yet.
   static mach::FuncOp createFunction(mlir::LLVM::LLVMFuncOp source);
@@ -55,6 +55,7 @@ public:
 
   mlir::LLVM::LLVMFuncOp sourceFunction;
   const mach::TargetInfo &target;
+  prepare::TypeLayout &layout;
   const llvm::DataLayout &dataLayout;
   /// Starts with no arguments or results: see `selectEntry`.
   mach::FuncOp function;
@@ -63,7 +64,7 @@ public:
 
 protected:
   Selector(mlir::LLVM::LLVMFuncOp source, const mach::TargetInfo &target,
-           const llvm::DataLayout &dataLayout);
+           prepare::TypeLayout &layout);
 
   /// Sets the function's type, adds the entry block's arguments and maps the source's.
   virtual mlir::LogicalResult selectEntry() = 0;
