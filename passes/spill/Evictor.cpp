@@ -89,6 +89,16 @@ void Evictor::evictDownTo(unsigned count) {
   }
 }
 
+void Evictor::reload(ArrayRef<Atom> atoms) {
+  unsigned missing = llvm::count_if(atoms, [&](Atom atom) { return isInSlot(atom); });
+  evictDownTo(getCapacity() - std::min(missing, getCapacity()));
+  for (Atom atom : atoms)
+    if (isInSlot(atom)) {
+      put(atom, script.addReload(atom, readPoint(step)));
+      changedIn[atom] = node;
+    }
+}
+
 std::optional<unsigned> Evictor::pack() {
   auto through = llvm::filter_to_vector(pinned, [&](Atom atom) { return outlives(atom); });
   return packer.pack(bank, windows, isa_and_nonnull<CallOp>(code.getSteps()[step].op), through,
@@ -249,13 +259,7 @@ LogicalResult Evictor::visitOperation() {
     evictDownTo(0);
   }
 
-  unsigned missing = llvm::count_if(operands, [&](Atom atom) { return isInSlot(atom); });
-  evictDownTo(getCapacity() - std::min(missing, getCapacity()));
-  for (Atom atom : operands)
-    if (isInSlot(atom)) {
-      put(atom, script.addReload(atom, readPoint(step)));
-      changedIn[atom] = node;
-    }
+  reload(operands);
   if (failed(makeRoomForResults()))
     return failure();
   readOperands(uses);
@@ -270,32 +274,21 @@ LogicalResult Evictor::visitOperation() {
   return success();
 }
 
-/// Sources that outnumber the budget are left for reloads in place.
-void Evictor::reloadSources(ArrayRef<Atom> parts) {
-  unsigned wanted = 0;
-  unsigned missing = 0;
-  for (Atom part : parts)
-    if (Atom source = code[part].source; std::exchange(readAt[source], step) != step) {
-      wanted += code.needsUnit(source) && code[source].pin < 0 ? 1 : 0;
-      missing += isInSlot(source) ? 1 : 0;
-    }
-  if (wanted > getCapacity())
-    return;
-  evictDownTo(getCapacity() - missing);
-  for (Atom part : parts)
-    if (Atom source = code[part].source; isInSlot(source)) {
-      put(source, script.addReload(source, readPoint(step)));
-      changedIn[source] = node;
-    }
-}
-
 /// A pack reloads nothing, unless it is pinned. A part that is in a slot stays there.
 void Evictor::visitPack(const Ref &tuple) {
   auto parts = llvm::filter_to_vector<16>(
       tuple.atoms(), [&](Atom atom) { return code[atom].isNeeded && !code[atom].isUndefined; });
   bool isPinned = code[tuple.atom].pin >= 0;
-  if (isPinned)
-    reloadSources(parts);
+  if (isPinned) {
+    SmallVector<Atom, 16> sources;
+    for (Atom part : parts)
+      if (Atom source = code[part].source; std::exchange(readAt[source], step) != step &&
+                                           code.needsUnit(source) && code[source].pin < 0)
+        sources.push_back(source);
+    // Sources that outnumber the budget are reloaded in place.
+    if (sources.size() <= getCapacity())
+      reload(sources);
+  }
 
   SmallVector<Cell, 2> inputs(tuple.units, kNoCell);
   for (Atom part : parts) {

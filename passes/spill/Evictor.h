@@ -63,6 +63,8 @@ private:
   void evict(Atom atom);
   /// Evicts what the step does not read, until `count` atoms are left or no more can go.
   void evictDownTo(unsigned count);
+  /// Makes room for distinct atoms that the step reads, and reloads those that are in slots.
+  void reload(llvm::ArrayRef<Atom> atoms);
 
   std::optional<unsigned> pack();
   mlir::LogicalResult makeRoomForResults();
@@ -71,7 +73,6 @@ private:
   void readOperands(llvm::ArrayRef<const Ref *> uses);
   void finishStep();
   mlir::LogicalResult visitOperation();
-  void reloadSources(llvm::ArrayRef<Atom> parts);
   void visitPack(const Ref &tuple);
 
   void enter(unsigned node);

@@ -231,7 +231,7 @@ void Evictor::connect(unsigned node, unsigned position) {
   auto isInTheWay = [&](Atom atom) {
     while (code[atom].pin < 0 && code[atom].source != kNoAtom)
       atom = code[atom].source;
-    return fillsPins && !code[atom].isReserved && llvm::is_contained(pins, code[atom].pin);
+    return !code[atom].isReserved && llvm::is_contained(pins, code[atom].pin);
   };
 
   llvm::SmallDenseMap<Atom, Cell, 16> reloaded;
@@ -249,7 +249,7 @@ void Evictor::connect(unsigned node, unsigned position) {
         continue;
       firstSource = value - offset;
       if (part = findCell(value); part != kNoCell) {
-        if ((pin >= 0 && code[value].pin == code[atom].pin) || !isInTheWay(value))
+        if (!fillsPins || (pin >= 0 && code[value].pin == code[atom].pin) || !isInTheWay(value))
           continue;
         depart(value, point, part);
       }
