@@ -142,6 +142,8 @@ void GcnPrinter::printField(mach::InstOp inst, const mach::FieldDesc &field, int
     out << ']';
   } else if (modifier == "dpp") {
     out << getDppSpelling(value);
+  } else if (modifier == "upper") {
+    out << field.keywords[value].upper();
   } else if (modifier == "omod") {
     StringRef keyword = field.keywords[value];
     out << keyword.drop_back() << ':' << keyword.back();
@@ -162,7 +164,9 @@ void GcnPrinter::printSymbol(mach::SymbolOp symbol, StringRef modifier) {
 
 void GcnPrinter::printConstant(const mach::OperandDesc &desc, int64_t value) {
   unsigned width = getConstantWidth(desc);
-  if (StringRef spelling = getFloatSpelling(desc, value); !spelling.empty())
+  if (desc.imm->min == 0)
+    out << value;
+  else if (StringRef spelling = getFloatSpelling(desc, value); !spelling.empty())
     out << spelling;
   else if (isInlineConstant(desc, value) || desc.imm->max < UINT16_MAX)
     out << llvm::SignExtend64(value, width);
@@ -173,7 +177,10 @@ void GcnPrinter::printConstant(const mach::OperandDesc &desc, int64_t value) {
 void GcnPrinter::printOperand(mach::InstOp inst, unsigned index, StringRef modifier) {
   bool isNegated = (inst.getField(Field::neg) >> index & 1) != 0;
   bool isAbsolute = (inst.getField(Field::abs) >> index & 1) != 0;
+  bool isExtended = (inst.getField(Field::sext) >> index & 1) != 0;
   std::optional<int64_t> constant = mach::matchImm(inst->getOperand(index));
+  if (isExtended)
+    out << "sext(";
   // A minus sign before a constant would be part of the number.
   if (isNegated)
     out << (constant ? "neg(" : "-");
@@ -185,7 +192,7 @@ void GcnPrinter::printOperand(mach::InstOp inst, unsigned index, StringRef modif
     AsmPrinter::printOperand(inst, index, modifier);
   if (isAbsolute)
     out << '|';
-  if (isNegated && constant)
+  if (isExtended || (isNegated && constant))
     out << ')';
 }
 

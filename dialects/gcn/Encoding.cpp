@@ -69,6 +69,8 @@ std::string gcn::getDppSpelling(unsigned control) {
     return control % 16 == 0
                ? ""
                : llvm::formatv("{0}:{1}", kRowShifts[control / 16 - 16], control % 16).str();
+  if (control >= kDppRowBroadcast && control < kDppRowBroadcast + 16)
+    return llvm::formatv("row_newbcast:{0}", control % 16);
   static constexpr std::pair<unsigned, const char *> kOthers[] = {
       {0x130, "wave_shl:1"},   {0x134, "wave_rol:1"},  {0x138, "wave_shr:1"},
       {0x13c, "wave_ror:1"},   {0x140, "row_mirror"},  {0x141, "row_half_mirror"},

@@ -17,6 +17,8 @@ bool isInlineConstant(int64_t value, unsigned width);
 /// The assembler's spelling of an inline floating-point constant, such as `0.5`, or nothing.
 llvm::StringRef getFloatSpelling(const mach::OperandDesc &desc, int64_t value);
 
+/// The first of the 16 DPP controls that give a row one lane's value. They need `row_broadcast`.
+constexpr int kDppRowBroadcast = 0x150;
 /// The assembler's spelling of a DPP control, such as `row_shr:1`, or nothing if it has none.
 std::string getDppSpelling(unsigned control);
 
@@ -37,6 +39,12 @@ OperandCost getOperandCost(const mach::TargetInfo &target, const mach::Form &for
 
 /// Whether the form takes these banks and constants as they are. Fixed registers are not checked.
 bool canEncode(const mach::TargetInfo &target, const mach::Form &form, mlir::ValueRange operands);
+
+/// The operands and results of a memory instruction that hold data and may be AGPRs. One bit of the
+/// encoding gives the bank of them all.
+inline bool isBankedData(const mach::Form &form, const mach::OperandDesc &desc) {
+  return !form.hasTrait(Trait::valu) && desc.acceptsBank(Bank::agpr);
+}
 
 /// A branch's offset is 16 bits of words, from its own end.
 constexpr int64_t kBranchReach = int64_t(4) << 15;

@@ -34,7 +34,7 @@ mach::StateSet Target::getStateWrites(Operation *op) const {
   auto inst = dyn_cast<mach::InstOp>(op);
   if (!inst && !isa<mach::InlineAsmOp>(op))
     return 0;
-  bool writesMode = inst && inst.is(Opcode::s_setreg_b32) && accessesMode(inst);
+  bool writesMode = inst && !inst.is(Opcode::s_getreg_b32) && accessesMode(inst);
   return (countExecUnits(*this, op->getResultTypes()) != 0 ? kExecState : 0) |
          (writesMode ? kModeState : 0);
 }

@@ -30,6 +30,8 @@ static uint8_t getSpaces(mach::InstOp inst, const mach::Form &form) {
   StringRef mnemonic = inst.getRow().getMnemonic();
   if (form.hasTrait(Trait::ds))
     return Lds;
+  if (form.hasTrait(Trait::lds_dma))
+    return Global | Lds | Scratch;
   if (mnemonic.starts_with("global_") || mnemonic.starts_with("s_load_"))
     return Global;
   return mnemonic.starts_with("scratch_") ? Scratch : Global | Lds | Scratch;

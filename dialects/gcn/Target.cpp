@@ -205,6 +205,19 @@ bool Target::isEncodable(StringRef rule, int64_t value) const {
   return rule == "inline" ? isInlineConstant(value, 32) : rule != "symbol";
 }
 
+static bool mixesDataBanks(const Target &target, mach::InstOp inst) {
+  const mach::Form &form = target.getForm(inst);
+  unsigned banks = 0;
+  auto collect = [&](ArrayRef<mach::OperandDesc> descs, ValueRange values) {
+    for (auto [desc, value] : llvm::zip(descs, values))
+      if (isBankedData(form, desc))
+        banks |= 1U << target.getBank(value);
+  };
+  collect(form.results, inst->getResults());
+  collect(form.operands, inst.getSources());
+  return llvm::popcount(banks) > 1;
+}
+
 LogicalResult Target::verifyInstruction(mach::InstOp inst, mach::Stage stage) const {
   const mach::Form &form = getForm(inst);
   for (TypeRange types : {TypeRange(inst->getOperandTypes()), TypeRange(inst->getResultTypes())})
@@ -215,6 +228,14 @@ LogicalResult Target::verifyInstruction(mach::InstOp inst, mach::Stage stage) co
                << "names " << getRegisterName(reg) << ", but the last SGPR is s" << kNumSgprs - 1;
   if (form.hasTrait(Trait::dpp) && getDppSpelling(inst.getField(Field::control)).empty())
     return inst->emitOpError() << "has the unknown DPP control " << inst.getField(Field::control);
+  if (form.hasTrait(Trait::dpp) && inst.getField(Field::control) >= kDppRowBroadcast &&
+      !has(Feature::row_broadcast))
+    return inst->emitOpError() << "uses row_newbcast, which " << chip.name << " lacks";
+  if (form.hasTrait(Trait::indirect) && stage < mach::Stage::Linear)
+    return inst->emitOpError(
+        "affects registers that it does not name, and so needs stage 'linear'");
+  if (stage != mach::Stage::Virtual && mixesDataBanks(*this, inst))
+    return inst->emitOpError("needs all its data in one bank");
   if (form.hasTrait(Trait::mfma) && form.operands[2].banks != 0 &&
       getBank(inst->getOperand(2)) != getBank(inst->getResult(0)))
     return inst->emitOpError("needs its accumulator and its result in one bank");

@@ -109,6 +109,25 @@ static void moveLiterals(mach::InstBuilder &builder, mach::InstOp inst) {
   }
 }
 
+/// Moves the data of a memory instruction to the bank of its result, or else of its first data.
+static void unifyDataBanks(mach::InstBuilder &builder, mach::InstOp inst, const mach::Form &form) {
+  Value leader;
+  if (!form.results.empty() && isBankedData(form, form.results.front()))
+    leader = inst->getResult(0);
+  for (auto [index, desc] : llvm::enumerate(form.operands)) {
+    if (!isBankedData(form, desc))
+      continue;
+    Value data = inst->getOperand(index);
+    if (!leader)
+      leader = data;
+    if (unsigned bank = builder.getTarget().getBank(leader);
+        bank != builder.getTarget().getBank(data)) {
+      builder.moveBefore(inst);
+      inst->setOperand(index, moveTo(builder, data, bank, desc.units));
+    }
+  }
+}
+
 namespace {
 struct LegalizeOperands : impl::GcnLegalizeOperandsBase<LegalizeOperands> {
   void runOnOperation() override {
@@ -119,6 +138,7 @@ struct LegalizeOperands : impl::GcnLegalizeOperandsBase<LegalizeOperands> {
     mach::InstBuilder builder(func, *target);
     func.walk([&](mach::InstOp inst) {
       const mach::Form &form = target->getForm(inst);
+      unifyDataBanks(builder, inst, form);
       if (getOperandCost(*target, form, inst.getSources()).fits(form))
         return;
       builder.moveBefore(inst);

@@ -37,6 +37,7 @@ def HasMfmaCdna1 : Feature<"mfma_cdna1">;
 // The matrix instructions of CDNA3, and its spellings of the older ones.
 def HasMfmaCdna3 : Feature<"mfma_cdna3">;
 def HasMfmaCdna4 : Feature<"mfma_cdna4">;
+def HasMfmaXf32 : Feature<"mfma_xf32">;
 def HasDot : Feature<"dot">;
 // The multiply-add that rounds twice and flushes denormals.
 def HasMadF32 : Feature<"mad_f32">;
@@ -56,5 +57,33 @@ def AtomicFaddDenormals : Feature<"atomic_fadd_denormals">;
 def HasAtomicF64 : Feature<"atomic_f64">;
 // Floating-point atomics work on fine-grained memory, up to agent scope.
 def FineGrainedAtomics : Feature<"fine_grained_atomics">;
+// Atomic additions of pairs of bf16, and in LDS of pairs of f16.
+def HasAtomicBf16 : Feature<"atomic_bf16">;
+def HasBufferAtomicBf16 : Feature<"buffer_atomic_bf16">;
+
+def HasMadMix : Feature<"mad_mix">;
+def HasPackedFmac : Feature<"packed_fmac">;
+def HasDotBf16 : Feature<"dot_bf16">;
+// v_mul_legacy_f32 has a 32-bit encoding.
+def ShortMulLegacy : Feature<"short_mul_legacy">;
+// The DPP pattern row_newbcast, which also moves 64 bits.
+def HasRowBroadcast : Feature<"row_broadcast">;
+def HasPermlaneSwap : Feature<"permlane_swap">;
+def HasFp8 : Feature<"fp8">;
+// Conversions of bf16, and to pairs of f16 that round to nearest.
+def HasBf16Conversions : Feature<"bf16_conversions">;
+// Conversions of floats of 8, 6 and 4 bits with a scale, and stochastic rounding to 16 bits.
+def HasScaledConversions : Feature<"scaled_conversions">;
+def HasMinimum3 : Feature<"minimum3">;
+def HasBitop3 : Feature<"bitop3">;
+def HasAshrPack : Feature<"ashr_pack">;
+def HasPrng : Feature<"prng">;
+
+def HasGds : Feature<"gds">;
+def HasDsSrc2 : Feature<"ds_src2">;
+def HasTransposeLoads : Feature<"transpose_loads">;
+// Loads to LDS of 12 and 16 bytes.
+def HasWideLdsDma : Feature<"wide_lds_dma">;
+def HasStoreFromLds : Feature<"store_from_lds">;
 
 #endif

@@ -5,7 +5,8 @@
 //   ${bit:text}                      the text itself
 //   ${mask:list}                     the mask's bits from the lowest, as in [0,1,0]
 //   ${control:dpp}                   a DPP lane pattern
-// Bit i of the fields `neg` and `abs` applies to operand i.
+//   ${keyword:upper}                 the keyword in capitals
+// Bit i of the fields `neg`, `abs` and `sext` applies to operand i.
 
 #ifndef LATHE_DIALECTS_GCN_TABLES_OPERANDS_TD
 #define LATHE_DIALECTS_GCN_TABLES_OPERANDS_TD
@@ -21,14 +22,24 @@ def Ds : Trait<"ds">;
 // With `vmem`: the address may lie in LDS, so both counters count the access.
 def Flat : Trait<"flat">;
 def Atomic : Trait<"atomic">;
+// With `vmem`: the data goes straight to LDS, or comes from it.
+def LdsDma : Trait<"lds_dma">;
+// With `ds`: the access leaves the compute unit.
+def Gds : Trait<"gds">;
+def Message : Trait<"message">;
+def ReadsM0Early : Trait<"reads_m0_early">;
+// It reaches registers that it does not name, or changes what later instructions mean. Only code
+// whose registers are settled may have one.
+def Indirect : Trait<"indirect">;
 // A cache write-back or invalidation.
 def CacheControl : Trait<"cache_control">;
 // The encoding has room for one 32-bit constant.
 def TakesLiteral : Trait<"takes_literal">;
 def Transcendental : Trait<"transcendental">;
-// Padded like an instruction that writes part of its result.
+// With some values of its fields, it is padded as a write of part of its result.
 def PartialWrite : Trait<"partial_write">;
 def Dpp : Trait<"dpp">;
+def Sdwa : Trait<"sdwa">;
 def Dot : Trait<"dot">;
 // The form's latency is its number of passes plus 4.
 def Mfma : Trait<"mfma">;
@@ -39,6 +50,8 @@ def FmaF64 : Trait<"fma_f64">;
 def LaneAccess : Trait<"lane_access">;
 // Operand 1 is a lane's number.
 def LaneSelect : Trait<"lane_select">;
+// Exchanges rows of lanes between two registers.
+def LaneSwap : Trait<"lane_swap">;
 def DivFmas : Trait<"div_fmas">;
 def AgprRead : Trait<"agpr_read">;
 def AgprWrite : Trait<"agpr_write">;
@@ -70,11 +83,18 @@ def Exec : SReg<2> { let fixed = 126; }
 def Scc : Operand<[SCC], 1>;
 def SccOut : Operand<[SCC], 1> { let optional = 1; }
 
+def M0Reg : Operand<[M0], 1>;
+def Descriptor : SReg<4>;
+def ScalarOffset : Operand<[SGPR], 1, Imm<0, 64>>;
+
 def SSrc32 : Operand<[SGPR, M0], 1, Any32>;
 def SSrc64 : Operand<[SGPR], 2, Any64>;
 
 // Whom an atomic access or a fence synchronises with. The memory model pass reads it.
 def Scope : KeywordField<"scope", ["none", "wavefront", "workgroup", "agent", "system"]>;
+
+defvar IntegerAtomics = ["swap", "add", "sub", "smin", "umin", "smax", "umax", "and", "or", "xor",
+                         "inc", "dec"];
 
 class BitText<string flag, string text = flag> {
   string value = "<< ${" # flag # ":" # text # "}>>";

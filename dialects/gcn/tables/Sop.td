@@ -1,4 +1,7 @@
-// Scalar arithmetic and program control.
+// Scalar arithmetic.
+
+#ifndef LATHE_DIALECTS_GCN_TABLES_SOP_TD
+#define LATHE_DIALECTS_GCN_TABLES_SOP_TD
 
 include "dialects/gcn/tables/Operands.td"
 
@@ -18,6 +21,14 @@ class SopcForm<Operand a, Operand b>
 
 defvar WritesScc = (outs SccOut:$scc);
 defvar ReadsScc = (ins Scc:$condition);
+
+def Signed16 : ImmOperand<Imm<-32768, 0x7fff>>;
+def Unsigned16 : ImmOperand<Imm<0, 0xffff>>;
+// The result starts as `old`.
+class SopUpdateForm<Operand d, Operand a, dag flag = (outs), dag carry = (ins)>
+    : SaluForm<!con((outs d:$dst), flag), !con((ins a:$src0, d:$old), carry), "$name $dst, $src0"> {
+  let ties = [Tie<"dst", "old">];
+}
 
 def S32_S32 : Sop1Form<S32, SSrc32>;
 def S32_S64 : Sop1Form<S32, SSrc64>;
@@ -50,17 +61,33 @@ let flags = [IsMove] in
 def S64_MOVE : Sop1Form<S64, SSrc64>;
 
 def : Sop<"s_mov_b32", Sop1Form<Operand<[SGPR, M0], 1>, SSrc32>, [IsMove]>;
-def : Inst<"s_mov_b64", [S64_MOVE, ApertureForm<"shared_base">, ApertureForm<"private_base">]>;
-def : Sop<"s_movk_i32", Sop1Form<S32, ImmOperand<Imm<-32768, 0x7fff>>>>;
+def : Inst<"s_mov_b64", [S64_MOVE, ApertureForm<"shared_base">, ApertureForm<"private_base">,
+                         ApertureForm<"shared_limit">, ApertureForm<"private_limit">]>;
+def : Sop<"s_movk_i32", Sop1Form<S32, Signed16>>;
 def : Sop<"s_not_b32", S32_S32_SCC>;
 def : Sop<"s_not_b64", S64_S64_SCC>;
 def : Sop<"s_abs_i32", S32_S32_SCC>;
 def : Sop<"s_brev_b32", S32_S32>;
 def : Sop<"s_brev_b64", S64_S64>;
-def : Sop<"s_bcnt1_i32_b32", S32_S32_SCC>;
-def : Sop<"s_bcnt1_i32_b64", S32_S64_SCC>;
-def : Sop<"s_ff1_i32_b32", S32_S32>;
-def : Sop<"s_ff1_i32_b64", S32_S64>;
+foreach bit_ = ["0", "1"] in {
+  def : Sop<"s_bcnt" # bit_ # "_i32_b32", S32_S32_SCC>;
+  def : Sop<"s_bcnt" # bit_ # "_i32_b64", S32_S64_SCC>;
+  def : Sop<"s_ff" # bit_ # "_i32_b32", S32_S32>;
+  def : Sop<"s_ff" # bit_ # "_i32_b64", S32_S64>;
+  def : Sop<"s_bitset" # bit_ # "_b32", SopUpdateForm<S32, SSrc32>>;
+  def : Sop<"s_bitset" # bit_ # "_b64", SopUpdateForm<S64, SSrc32>>;
+}
+foreach op = ["wqm", "quadmask"] in {
+  def : Sop<"s_" # op # "_b32", S32_S32_SCC>;
+  def : Sop<"s_" # op # "_b64", S64_S64_SCC>;
+}
+def : Sop<"s_bitreplicate_b64_b32", Sop1Form<S64, SSrc32>>;
+def : Sop<"s_cmov_b32", SopUpdateForm<S32, SSrc32, (outs), ReadsScc>>;
+def : Sop<"s_cmov_b64", SopUpdateForm<S64, SSrc64, (outs), ReadsScc>>;
+def : Sop<"s_cmovk_i32", SopUpdateForm<S32, Signed16, (outs), ReadsScc>>;
+def : Sop<"s_addk_i32", SopUpdateForm<S32, Signed16, WritesScc>>;
+def : Sop<"s_mulk_i32", SopUpdateForm<S32, Signed16>>;
+def : Sop<"s_flbit_i32_i64", S32_S64>;
 def : Sop<"s_flbit_i32_b32", S32_S32>;
 def : Sop<"s_flbit_i32_b64", S32_S64>;
 def : Sop<"s_flbit_i32", S32_S32>;
@@ -102,6 +129,10 @@ foreach type = ["i32", "u32"] in
   foreach pair = [["eq", "eq"], ["lg", "lg"], ["lt", "gt"], ["le", "ge"], ["gt", "lt"],
                   ["ge", "le"]] in
     def : Sop<"s_cmp_" # pair[0] # "_" # type, SCC_S32_S32, [], "s_cmp_" # pair[1] # "_" # type>;
+foreach order = ["eq", "lg", "lt", "le", "gt", "ge"] in {
+  def : Sop<"s_cmpk_" # order # "_i32", SopcForm<S32, Signed16>>;
+  def : Sop<"s_cmpk_" # order # "_u32", SopcForm<S32, Unsigned16>>;
+}
 def : Sop<"s_cmp_eq_u64", SCC_S64_S64, [Commutes]>;
 def : Sop<"s_cmp_lg_u64", SCC_S64_S64, [Commutes]>;
 foreach bit_ = ["0", "1"] in {
@@ -111,49 +142,9 @@ foreach bit_ = ["0", "1"] in {
 
 def SAVEEXEC : SaluForm<(outs S64:$dst, Exec:$new, SccOut:$scc), (ins SSrc64:$src0, Exec:$old),
                         "$name $dst, $src0">;
-foreach op = ["and", "or", "xor", "andn2", "orn2"] in
+foreach op = ["and", "or", "xor", "nand", "nor", "xnor", "andn1", "orn1", "andn2", "orn2"] in
   def : Sop<"s_" # op # "_saveexec_b64", SAVEEXEC>;
+foreach op = ["andn1", "andn2"] in
+  def : Sop<"s_" # op # "_wrexec_b64", SAVEEXEC>;
 
-class ControlForm<list<Field> numbers = [], string text = "", dag operands = (ins)>
-    : Form<"", (outs), operands, "$name" # text> {
-  let fields = numbers;
-}
-class Branch<string condition, Operand source, string inverse>
-    : Sop<"s_cbranch_" # condition, ControlForm<[], " $target", (ins source:$condition)>,
-          [IsBranch], "s_cbranch_" # inverse>;
-// A counter's highest value waits for nothing.
-class Counter<string spelling, int highest> : Field<spelling, 0, highest> {
-  let default = highest;
-}
-
-def : Branch<"scc0", Scc, "scc1">;
-def : Branch<"scc1", Scc, "scc0">;
-def : Branch<"vccz", Vcc, "vccnz">;
-def : Branch<"vccnz", Vcc, "vccz">;
-def : Branch<"execz", Exec, "execnz">;
-def : Branch<"execnz", Exec, "execz">;
-def : Sop<"s_endpgm", ControlForm<>, [IsExit]>;
-def : Sop<"s_nop", ControlForm<[Field<"count", 0, 15>], " $count">, [HasSideEffects]>;
-def : Sop<"s_sleep", ControlForm<[Field<"count", 0, 127>], " $count">, [HasSideEffects]>;
-def : Sop<"s_setprio", ControlForm<[Field<"priority", 0, 3>], " $priority">, [HasSideEffects]>;
-// An `optional` wait is dropped if nothing can be outstanding.
-def : Sop<"s_waitcnt",
-          ControlForm<[Counter<"vmcnt", 63>, Counter<"expcnt", 7>, Counter<"lgkmcnt", 15>,
-                       BitField<"optional">],
-                      "<< vmcnt($vmcnt)>><< expcnt($expcnt)>><< lgkmcnt($lgkmcnt)>>">,
-          [HasSideEffects]>;
-let traits = [Barrier, NeedsLanes] in
-def : Sop<"s_barrier", ControlForm<>, [HasSideEffects]>;
-let traits = [NeedsLanes] in
-def : Sop<"s_trap", ControlForm<[Field<"id", 0, 255>], " $id">, [HasSideEffects]>;
-
-// `hwreg(id, offset, size)` is `size` bits of a hardware register. MODE is number 1.
-class HardwareRegisterForm<dag results, dag operands, string before, string after, int size = 4>
-    : Form<"", results, operands, "$name " # before # "hwreg($id, $offset, $size)" # after> {
-  let fields = [Field<"id", 0, 63>, Field<"offset", 0, 31>, Field<"size", 1, 32>];
-  let flags = [HasSideEffects];
-  let traits = [Salu, HardwareRegister, NeedsLanes];
-  let bytes = size;
-}
-def : Sop<"s_getreg_b32", HardwareRegisterForm<(outs S32:$dst), (ins), "$dst, ", "">>;
-def : Sop<"s_setreg_b32", HardwareRegisterForm<(outs), (ins S32:$src0), "", ", $src0">>;
+#endif
