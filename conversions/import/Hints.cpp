@@ -24,6 +24,15 @@ static Attribute convertRange(Builder &builder, const llvm::MDNode &node) {
   return LLVM::ConstantRangeAttr::get(builder.getContext(), range.getLower(), range.getUpper());
 }
 
+/// The bounds of half-open ranges of address spaces.
+static Attribute convertSpaces(Builder &builder, const llvm::MDNode &node) {
+  return builder.getDenseI32ArrayAttr(
+      llvm::map_to_vector(node.operands(), [](const llvm::MDOperand &bound) {
+        return static_cast<int32_t>(
+            llvm::mdconst::extract<llvm::ConstantInt>(bound)->getSExtValue());
+      }));
+}
+
 namespace {
 
 struct Hint {
@@ -36,6 +45,7 @@ struct Hint {
 constexpr Hint hints[] = {
     {"fpmath", "lathe.fpmath", convertAccuracy},
     {"range", "lathe.range", convertRange},
+    {"noalias.addrspace", "lathe.noalias_addrspace", convertSpaces},
     {"amdgpu.noclobber", "lathe.noclobber", convertPresence},
     {"amdgpu.no.fine.grained.memory", "rocdl.no_fine_grained_memory", convertPresence},
     {"amdgpu.no.remote.memory", "rocdl.no_remote_memory", convertPresence},

@@ -1,13 +1,12 @@
-// Pointer arithmetic, casts and the addresses of globals.
+// Pointer arithmetic and the addresses of globals.
 
 #include "conversions/llvm_to_gcn/Rules.h"
+#include "passes/gcn_prepare/AddressSpaces.h"
 #include "passes/prepare/Patterns.h"
-#include "llvm/Support/AMDGPUAddrSpace.h"
 
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
-namespace Space = llvm::AMDGPUAS;
 using O = Opcode;
 
 static unsigned getSpace(Value pointer) {
@@ -23,7 +22,8 @@ Address gcn::getAddress(GcnSelector &s, Value pointer) {
     return known->second;
   Address address{s.get(pointer)};
   address.space = getSpace(pointer);
-  address.isReadOnly = address.space == Space::CONSTANT_ADDRESS;
+  address.isReadOnly =
+      address.space == Space::CONSTANT_ADDRESS || address.space == Space::CONSTANT_ADDRESS_32BIT;
   if (auto name = pointer.getDefiningOp<LLVM::AddressOfOp>())
     if (auto global = s.symbols.lookup<LLVM::GlobalOp>(name.getGlobalNameAttr().getAttr()))
       address.isReadOnly |= global.getConstant();
@@ -31,6 +31,7 @@ Address gcn::getAddress(GcnSelector &s, Value pointer) {
     address.offset = *constant;
     address.base = s.emit.word(0);
     address.isBaseUnsigned = true;
+    address.isBaseInside = false;
   }
   return address;
 }
@@ -58,10 +59,8 @@ void gcn::limitOffset(GcnSelector &s, Address &address, int64_t lowest, int64_t 
 
 /// Whether the user takes the operand as an Address.
 static bool isAddressUse(OpOperand &use) {
-  if (isa<LLVM::StoreOp>(use.getOwner()))
-    return use.getOperandNumber() == 1;
-  return use.getOperandNumber() == 0 &&
-         isa<LLVM::LoadOp, LLVM::GEPOp, LLVM::AtomicRMWOp, LLVM::AtomicCmpXchgOp>(use.getOwner());
+  return getAccessedPointer(use.getOwner()) == &use ||
+         (use.getOperandNumber() == 0 && isa<LLVM::GEPOp>(use.getOwner()));
 }
 
 void gcn::definePointer(GcnSelector &s, Value pointer, const Address &address) {
@@ -242,6 +241,9 @@ static LogicalResult selectGep(GcnSelector &s, LLVM::GEPOp gep) {
   for (const prepare::Address::Term &term : parts.terms)
     sum.add(term.index, term.scale);
   address.offset = llvm::SignExtend64(sum.offset + parts.offset + address.offset, width);
+  bool isInBounds = bitEnumContainsAll(gep.getNoWrapFlags(), LLVM::GEPNoWrapFlags::inbounds);
+  address.isBaseInside =
+      address.offset == 0 || (address.isBaseInside && isInBounds && sum.terms.empty());
 
   // Scalar terms go first, while the sum may still be scalar.
   for (bool scalar : {true, false})
@@ -295,45 +297,6 @@ static LogicalResult selectVariable(GcnSelector &s, LLVM::AllocaOp op) {
   return s.define(op, s.emit.word(*address));
 }
 
-static bool isSegment(unsigned space) {
-  return space == Space::LOCAL_ADDRESS || space == Space::PRIVATE_ADDRESS;
-}
-
-static bool isFlatOrGlobal(unsigned space) {
-  return space == Space::FLAT_ADDRESS || space == Space::GLOBAL_ADDRESS ||
-         space == Space::CONSTANT_ADDRESS;
-}
-
-/// A null pointer is 0 in flat memory and -1 in a segment.
-static LogicalResult selectSpaceCast(GcnSelector &s, LLVM::AddrSpaceCastOp op) {
-  Emitter &emit = s.emit;
-  unsigned from = getSpace(op.getArg());
-  unsigned to = getSpace(op);
-  if (isFlatOrGlobal(from) && isFlatOrGlobal(to)) {
-    Address address = getAddress(s, op.getArg());
-    if (to != Space::FLAT_ADDRESS)
-      address.space = to;
-    definePointer(s, op, address);
-    return success();
-  }
-  Value pointer = s.get(op.getArg());
-  if (from == Space::FLAT_ADDRESS && isSegment(to)) {
-    Value isValid = emit(O::v_cmp_ne_u64, {emit.word(0), pointer});
-    return s.define(op, emit.select(isValid, emit.low(pointer), emit.word(-1)));
-  }
-  if (to != Space::FLAT_ADDRESS || !isSegment(from))
-    return GcnSelector::refuse(op)
-           << "there is no cast from address space " << from << " to " << to;
-  Value aperture = emit(
-      {O::s_mov_b64, from == Space::LOCAL_ADDRESS ? Variant::shared_base : Variant::private_base},
-      {});
-  Value flat = emit.join({pointer, emit.high(aperture)});
-  if (std::optional<int64_t> constant = mach::matchImm(pointer))
-    return s.define(op, *constant == -1 ? emit.word(0) : flat);
-  Value isValid = emit(O::v_cmp_ne_u32, {emit.word(-1), pointer});
-  return s.define(op, emit.select(isValid, flat, emit.word(0), 2));
-}
-
 Selected gcn::selectPointer(GcnSelector &s, Operation *op) {
   if (auto gep = dyn_cast<LLVM::GEPOp>(op))
     return selectGep(s, gep);
@@ -341,8 +304,6 @@ Selected gcn::selectPointer(GcnSelector &s, Operation *op) {
     return selectGlobal(s, name);
   if (auto variable = dyn_cast<LLVM::AllocaOp>(op))
     return selectVariable(s, variable);
-  if (auto cast = dyn_cast<LLVM::AddrSpaceCastOp>(op))
-    return selectSpaceCast(s, cast);
   if (isa<LLVM::PtrToIntOp, LLVM::IntToPtrOp>(op) &&
       s.getWidth(op->getOperand(0).getType()) == s.getWidth(op->getResult(0).getType()))
     return s.define(op, s.get(op->getOperand(0)));

@@ -25,9 +25,13 @@ struct Address {
   bool isWordAligned = false;
   /// A 32-bit `base` is known not to be negative.
   bool isBaseUnsigned = false;
+  /// `base + index` lies in the same object as the whole address.
+  bool isBaseInside = true;
 };
 
 Address getAddress(GcnSelector &s, mlir::Value pointer);
+/// The same, but a 32-bit pointer to constant memory becomes a whole one.
+Address getAccessedAddress(GcnSelector &s, mlir::Value pointer);
 /// Moves `index` into the base.
 void foldIndex(GcnSelector &s, Address &address);
 /// Moves into the base as much of the offset as does not lie from `lowest` to `highest`.

@@ -1,15 +1,12 @@
-// Loads, stores, atomics and fences. Ordering is left to the memory model pass, through `scope`
-// fields and `gcn.fence`.
+// Loads and stores.
 
-#include "conversions/llvm_to_gcn/Rules.h"
-#include "llvm/ADT/StringSwitch.h"
-#include "llvm/Support/AMDGPUAddrSpace.h"
+#include "conversions/llvm_to_gcn/Memory.h"
+
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
-namespace Space = llvm::AMDGPUAS;
-using LLVM::AtomicBinOp;
 using LLVM::AtomicOrdering;
 using O = Opcode;
 
@@ -22,23 +19,6 @@ struct BySpace {
 struct TransferRow {
   unsigned bytes;
   BySpace load, store, signedLoad = {};
-};
-
-struct AtomicRow {
-  AtomicBinOp operation;
-  BySpace word, pair;
-};
-
-/// What an access promises or needs, beyond its address.
-struct Semantics {
-  uint64_t alignment;
-  bool isVolatile;
-  AtomicOrdering ordering;
-  Scope scope = Scope::None;
-  bool isNontemporal = false;
-
-  bool isAtomic() const { return ordering != AtomicOrdering::not_atomic; }
-  bool isPlain() const { return !isVolatile && !isAtomic(); }
 };
 } // namespace
 
@@ -56,35 +36,6 @@ static constexpr TransferRow kTransfers[] = {
 };
 #undef LATHE_TRANSFER
 
-#define LATHE_ATOMIC(vmem, ds)                                                                     \
-  {O::global_atomic_##vmem, O::flat_atomic_##vmem, O::ds_##ds##32},                                \
-      {O::global_atomic_##vmem##_x2, O::flat_atomic_##vmem##_x2, O::ds_##ds##64}
-static constexpr AtomicRow kAtomics[] = {
-    {AtomicBinOp::xchg, LATHE_ATOMIC(swap, wrxchg_b)},
-    {AtomicBinOp::add, LATHE_ATOMIC(add, add_u)},
-    {AtomicBinOp::sub, LATHE_ATOMIC(sub, sub_u)},
-    {AtomicBinOp::_and, LATHE_ATOMIC(and, and_b)},
-    {AtomicBinOp::_or, LATHE_ATOMIC(or, or_b)},
-    {AtomicBinOp::_xor, LATHE_ATOMIC(xor, xor_b)},
-    {AtomicBinOp::max, LATHE_ATOMIC(smax, max_i)},
-    {AtomicBinOp::min, LATHE_ATOMIC(smin, min_i)},
-    {AtomicBinOp::umax, LATHE_ATOMIC(umax, max_u)},
-    {AtomicBinOp::umin, LATHE_ATOMIC(umin, min_u)},
-    {AtomicBinOp::uinc_wrap, LATHE_ATOMIC(inc, inc_u)},
-    {AtomicBinOp::udec_wrap, LATHE_ATOMIC(dec, dec_u)},
-    {AtomicBinOp::fadd,
-     {O::global_atomic_add_f32, O::flat_atomic_add_f32, O::ds_add_f32},
-     {O::global_atomic_add_f64, O::flat_atomic_add_f64, O::ds_add_f64}},
-    {AtomicBinOp::fmax,
-     {{}, {}, O::ds_max_f32},
-     {O::global_atomic_max_f64, O::flat_atomic_max_f64, O::ds_max_f64}},
-    {AtomicBinOp::fmin,
-     {{}, {}, O::ds_min_f32},
-     {O::global_atomic_min_f64, O::flat_atomic_min_f64, O::ds_min_f64}},
-};
-static constexpr AtomicRow kCompareExchange = {AtomicBinOp::xchg, LATHE_ATOMIC(cmpswap, cmpst_b)};
-#undef LATHE_ATOMIC
-
 static bool isLds(const Address &address) { return address.space == Space::LOCAL_ADDRESS; }
 static bool isFlat(const Address &address) { return address.space == Space::FLAT_ADDRESS; }
 static bool isPrivate(const Address &address) { return address.space == Space::PRIVATE_ADDRESS; }
@@ -101,61 +52,48 @@ static const TransferRow *findTransfer(unsigned bytes) {
   return row == std::end(kTransfers) ? nullptr : row;
 }
 
-static FailureOr<Scope> getScope(Operation *op, std::optional<StringRef> name) {
-  // Ordering every address space is stronger than ordering one.
-  StringRef base = name.value_or("");
-  base.consume_back("one-as");
-  base.consume_back("-");
-  std::optional<Scope> scope = llvm::StringSwitch<std::optional<Scope>>(base)
-                                   .Case("", Scope::System)
-                                   .Cases({"agent", "cluster"}, Scope::Agent)
-                                   .Case("workgroup", Scope::Workgroup)
-                                   .Cases({"wavefront", "singlethread"}, Scope::Wavefront)
-                                   .Default(std::nullopt);
-  if (!scope)
-    return GcnSelector::refuse(op) << "unknown synchronisation scope '" << *name << "'";
-  return *scope;
-}
-
-static bool acquires(AtomicOrdering ordering) {
-  return ordering == AtomicOrdering::acquire || ordering >= AtomicOrdering::acq_rel;
-}
-static bool releases(AtomicOrdering ordering) { return ordering >= AtomicOrdering::release; }
-
-static void emitFence(GcnSelector &s, Scope scope, bool acquire, bool release) {
-  if (acquire || release)
-    s.emit.inst(O::fence, {},
-                {{Field::scope, static_cast<int64_t>(scope)},
-                 {Field::acquire, acquire},
-                 {Field::release, release}});
-}
-
-/// Checks that the access can be made at all.
-template <typename Op>
-static FailureOr<Semantics> getSemantics(GcnSelector &s, Op op, const Address &address, Type type,
-                                         AtomicOrdering ordering) {
-  if (!llvm::is_contained({Space::FLAT_ADDRESS, Space::GLOBAL_ADDRESS, Space::LOCAL_ADDRESS,
-                           Space::CONSTANT_ADDRESS, Space::PRIVATE_ADDRESS},
-                          address.space))
+FailureOr<Semantics> gcn::getSemantics(GcnSelector &s, Operation *op, const Address &address,
+                                       Type type) {
+  if (!isFlat(address) && !isGlobal(address.space) && !isSegment(address.space))
     return GcnSelector::refuse(op) << "address space " << address.space << " is not supported";
   unsigned width = s.getWidth(type);
   if (width == 1 || !findTransfer(width / 8))
     return GcnSelector::refuse(op) << "no instruction moves a value of type " << type;
-  Semantics semantics{op.getAlignment().value_or(0), op.getVolatile_(), ordering};
+
+  Semantics semantics;
+  std::optional<StringRef> scope;
+  bool isAtomic = true;
+  llvm::TypeSwitch<Operation *>(op)
+      .Case<LLVM::LoadOp, LLVM::StoreOp, LLVM::AtomicRMWOp, LLVM::AtomicCmpXchgOp>(
+          [&](auto access) {
+            semantics.alignment = access.getAlignment().value_or(0);
+            semantics.isVolatile = access.getVolatile_();
+            scope = access.getSyncscope();
+            if constexpr (llvm::is_one_of<decltype(access), LLVM::LoadOp, LLVM::StoreOp>::value) {
+              isAtomic = access.getOrdering() != AtomicOrdering::not_atomic;
+              semantics.isNontemporal =
+                  access.getNontemporal() && !isAtomic && !access.getVolatile_();
+            }
+          });
   if (semantics.alignment == 0)
     semantics.alignment = s.layout.getAlignment(type);
-  if (!semantics.isAtomic())
+  if (!isAtomic)
     return semantics;
   if (width > 64 || semantics.alignment < width / 8)
     return GcnSelector::refuse(op) << "an atomic access must be aligned, and of at most 64 bits";
-  if (!isa<LLVM::LoadOp, LLVM::StoreOp>(op.getOperation()) &&
-      (isPrivate(address) || (isFlat(address) && s.kernel.exposesPrivateMemory())))
-    return GcnSelector::refuse(op) << "this may update private memory, which has no atomics";
-  FailureOr<Scope> scope = getScope(op, op.getSyncscope());
-  if (failed(scope))
+  FailureOr<SyncScope> sync = getSyncScope(op, scope);
+  if (failed(sync))
     return failure();
-  semantics.scope = *scope;
+  semantics.sync = *sync;
+  // Nothing outside the workgroup can see the access.
+  if (isLds(address))
+    semantics.sync.scope = std::min(sync->scope, Scope::Workgroup);
   return semantics;
+}
+
+/// Without scope bits, it takes both glc and slc to pass every cache.
+static bool needsGlc(GcnSelector &s, const Semantics &semantics) {
+  return semantics.isNontemporal && !s.target.has(Feature::scope_bits);
 }
 
 static mach::InstOp mark(mach::InstOp inst, const Address &address, const Semantics &semantics) {
@@ -189,20 +127,22 @@ static mach::InstOp emitPrivateAccess(GcnSelector &s, Opcode opcode, Address add
     operands.insert(operands.begin(), address.base);
   }
   return mark(s.emit.inst({opcode, variant}, operands,
-                          {{Field::offset, address.offset}, {Field::nt, semantics.isNontemporal}}),
+                          {{Field::offset, address.offset},
+                           {Field::sc0, needsGlc(s, semantics)},
+                           {Field::nt, semantics.isNontemporal}}),
               address, semantics);
 }
 
-/// One vector memory or LDS instruction. `returns` chooses an atomic's variant.
-static mach::InstOp emitAccess(GcnSelector &s, Opcode opcode, Address address, ArrayRef<Value> data,
-                               const Semantics &semantics, bool returns = false) {
+mach::InstOp gcn::emitAccess(GcnSelector &s, Opcode opcode, Address address, ArrayRef<Value> data,
+                             const Semantics &semantics, bool returns) {
   if (isPrivate(address))
     return emitPrivateAccess(s, opcode, address, data, semantics);
   Emitter &emit = s.emit;
   mach::FormRef variant = returns ? mach::FormRef(opcode, Variant::rtn) : mach::FormRef(opcode);
   const mach::FieldDesc &range = variant.form->fields[variant.form->findField(Field::offset)];
   // The base alone decides which memory a flat address lies in.
-  limitOffset(s, address, range.min, isFlat(address) ? 0 : range.max);
+  bool takesOffset = !isFlat(address) || (address.isBaseInside && address.offset >= 0);
+  limitOffset(s, address, range.min, takesOffset ? range.max : 0);
   if (isFlat(address))
     foldIndex(s, address);
 
@@ -218,8 +158,9 @@ static mach::InstOp emitAccess(GcnSelector &s, Opcode opcode, Address address, A
   }
   return mark(emit.inst(variant, operands,
                         {{Field::offset, address.offset},
+                         {Field::sc0, needsGlc(s, semantics)},
                          {Field::nt, semantics.isNontemporal},
-                         {Field::scope, static_cast<int64_t>(semantics.scope)}}),
+                         {Field::scope, static_cast<int64_t>(semantics.sync.scope)}}),
               address, semantics);
 }
 
@@ -288,33 +229,31 @@ static Value loadPieces(GcnSelector &s, const Address &address, unsigned bytes,
 }
 
 static LogicalResult selectLoad(GcnSelector &s, LLVM::LoadOp op) {
-  Address address = getAddress(s, op.getAddr());
+  Address address = getAccessedAddress(s, op.getAddr());
   address.isReadOnly |= op.getInvariant() && !isLds(address) && !isPrivate(address);
-  FailureOr<Semantics> semantics = getSemantics(s, op, address, op.getType(), op.getOrdering());
+  FailureOr<Semantics> semantics = getSemantics(s, op, address, op.getType());
   if (failed(semantics))
     return failure();
-  semantics->isNontemporal = op.getNontemporal();
   unsigned bytes = s.getWidth(op.getType()) / 8;
   bool isSigned = llvm::any_of(op->getUsers(), llvm::IsaPred<LLVM::SExtOp>);
   if (Value value = loadScalar(s, address, bytes, *semantics, isSigned))
     return s.define(op, value);
-  emitFence(s, semantics->scope, /*acquire=*/false, releases(op.getOrdering()));
+  orderBefore(s, op, address, *semantics, op.getOrdering());
   Value value = loadPieces(s, address, bytes, *semantics, isSigned);
-  emitFence(s, semantics->scope, acquires(op.getOrdering()), /*release=*/false);
+  orderAfter(s, address, *semantics, op.getOrdering());
   return s.define(op, value);
 }
 
 static LogicalResult selectStore(GcnSelector &s, LLVM::StoreOp op) {
   Emitter &emit = s.emit;
-  Address address = getAddress(s, op.getAddr());
+  Address address = getAccessedAddress(s, op.getAddr());
   Type type = op.getValue().getType();
-  FailureOr<Semantics> semantics = getSemantics(s, op, address, type, op.getOrdering());
+  FailureOr<Semantics> semantics = getSemantics(s, op, address, type);
   if (failed(semantics))
     return failure();
-  semantics->isNontemporal = op.getNontemporal();
   unsigned bytes = s.getWidth(type) / 8;
   Value value = s.get(op.getValue());
-  emitFence(s, semantics->scope, /*acquire=*/false, releases(op.getOrdering()));
+  orderBefore(s, op, address, *semantics, op.getOrdering());
   for (unsigned at = 0, size = 0; at < bytes; at += size) {
     size = getPieceSize(s, address, bytes - at, semantics->alignment);
     Value piece = size == bytes ? value : emit.slice(value, at / 4, size / 4);
@@ -324,87 +263,10 @@ static LogicalResult selectStore(GcnSelector &s, LLVM::StoreOp op) {
   return success();
 }
 
-/// Whether the floating-point instructions work wherever the op's memory may lie.
-static bool allowsFloatAtomic(GcnSelector &s, Operation *op, const Address &address, Scope scope) {
-  if (isLds(address) || op->hasAttr("rocdl.no_fine_grained_memory"))
-    return true;
-  return s.target.has(Feature::fine_grained_atomics) &&
-         (scope != Scope::System || op->hasAttr("rocdl.no_remote_memory"));
-}
-
-static LogicalResult selectAtomic(GcnSelector &s, LLVM::AtomicRMWOp op) {
-  Address address = getAddress(s, op.getPtr());
-  Type type = op.getType();
-  FailureOr<Semantics> semantics = getSemantics(s, op, address, type, op.getOrdering());
-  if (failed(semantics))
-    return failure();
-  unsigned width = s.getWidth(type);
-  std::optional<Opcode> opcode;
-  for (const AtomicRow &row : kAtomics)
-    if (row.operation == op.getBinOp() && width >= 32 && !isa<VectorType>(type))
-      opcode = choose(s, width == 32 ? row.word : row.pair, address);
-  if (!opcode)
-    return GcnSelector::refuse(op) << "this memory has no atomic '"
-                                   << stringifyAtomicBinOp(op.getBinOp()) << "' on " << type;
-  if (isa<FloatType>(type) && op.getBinOp() != AtomicBinOp::xchg &&
-      !allowsFloatAtomic(s, op, address, semantics->scope))
-    return GcnSelector::refuse(op) << "a floating-point atomic at this scope needs "
-                                      "!amdgpu.no.fine.grained.memory";
-
-  if (op.getBinOp() == AtomicBinOp::fadd && width == 32 && !isLds(address) &&
-      !s.target.has(Feature::atomic_fadd_denormals) && !op->hasAttr("rocdl.ignore_denormal_mode") &&
-      s.kernel.getF32Denormals() != Denormals::flush)
-    return GcnSelector::refuse(op) << "this chip's atomic addition flushes denormals, so it needs "
-                                      "!amdgpu.ignore.denormal.mode";
-
-  Value data = s.get(op.getVal());
-  bool acquire = acquires(op.getOrdering());
-  emitFence(s, semantics->scope, /*acquire=*/false, releases(op.getOrdering()));
-  mach::InstOp inst = emitAccess(s, *opcode, address, data, *semantics, !op->use_empty());
-  emitFence(s, semantics->scope, acquire, /*release=*/false);
-  return op->use_empty() ? success() : s.define(op, inst->getResult(0));
-}
-
-static LogicalResult selectCompareExchange(GcnSelector &s, LLVM::AtomicCmpXchgOp op) {
-  Emitter &emit = s.emit;
-  Address address = getAddress(s, op.getPtr());
-  Type type = op.getCmp().getType();
-  FailureOr<Semantics> semantics = getSemantics(s, op, address, type, op.getSuccessOrdering());
-  if (failed(semantics))
-    return failure();
-  if (s.getWidth(type) < 32)
-    return GcnSelector::refuse(op) << "only 32 and 64 bits can be compared and exchanged";
-  unsigned units = s.getUnits(type);
-  Value expected = s.get(op.getCmp());
-  SmallVector<Value, 2> data = {expected, s.get(op.getVal())};
-  if (!isLds(address)) {
-    SmallVector<Value, 4> both = emit.split(data[1], units);
-    llvm::append_range(both, emit.split(expected, units));
-    data = {emit.join(both)};
-  }
-  Opcode opcode = *choose(s, units == 1 ? kCompareExchange.word : kCompareExchange.pair, address);
-  AtomicOrdering orderings[] = {op.getSuccessOrdering(), op.getFailureOrdering()};
-  emitFence(s, semantics->scope, /*acquire=*/false, llvm::any_of(orderings, releases));
-  Value old = emitAccess(s, opcode, address, data, *semantics, /*returns=*/true)->getResult(0);
-  emitFence(s, semantics->scope, llvm::any_of(orderings, acquires), /*release=*/false);
-  return s.define(op, {old, emit(units == 1 ? O::v_cmp_eq_u32 : O::v_cmp_eq_u64, {expected, old})});
-}
-
 Selected gcn::selectMemory(GcnSelector &s, Operation *op) {
   if (auto load = dyn_cast<LLVM::LoadOp>(op))
     return selectLoad(s, load);
   if (auto store = dyn_cast<LLVM::StoreOp>(op))
     return selectStore(s, store);
-  if (auto atomic = dyn_cast<LLVM::AtomicRMWOp>(op))
-    return selectAtomic(s, atomic);
-  if (auto exchange = dyn_cast<LLVM::AtomicCmpXchgOp>(op))
-    return selectCompareExchange(s, exchange);
-  auto fence = dyn_cast<LLVM::FenceOp>(op);
-  if (!fence)
-    return std::nullopt;
-  FailureOr<Scope> scope = getScope(op, fence.getSyncscope());
-  if (failed(scope))
-    return failure();
-  emitFence(s, *scope, acquires(fence.getOrdering()), releases(fence.getOrdering()));
-  return success();
+  return selectAtomic(s, op);
 }

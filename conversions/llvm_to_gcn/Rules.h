@@ -18,6 +18,7 @@ Selected selectPacked(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID i
 Selected selectCondition(GcnSelector &s, mlir::Operation *op);
 Selected selectVector(GcnSelector &s, mlir::Operation *op);
 Selected selectPointer(GcnSelector &s, mlir::Operation *op);
+Selected selectSpaceCast(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
 Selected selectMemory(GcnSelector &s, mlir::Operation *op);
 Selected selectKernelInput(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
 Selected selectWaveIntrinsic(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);

@@ -210,6 +210,7 @@ LogicalResult gcn::GcnSelector::select(Operation *op) {
 
   llvm::Intrinsic::ID id = prepare::getIntrinsicId(op);
   Selected result = selectPointer(*this, op);
+  result = result ? result : selectSpaceCast(*this, op, id);
   result = result ? result : selectMemory(*this, op);
   result = result ? result : selectCondition(*this, op);
   result = result ? result : selectVector(*this, op);

@@ -34,6 +34,8 @@ constexpr unsigned kMaxScratchOffset = 4095;
 
 /// The values of the field `scope`.
 enum class Scope : uint8_t { None, Wavefront, Workgroup, Agent, System };
+/// The values of a fence's field `memory`.
+enum class FencedMemory : uint8_t { All, Global, Lds };
 
 /// The function attribute that holds a KernelAttr.
 constexpr llvm::StringLiteral kKernelAttrName = "gcn.kernel";

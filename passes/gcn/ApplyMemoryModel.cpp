@@ -24,22 +24,37 @@ static void waitFor(mach::InstBuilder &builder, ArrayRef<Field> counters) {
     wait.setField(counter, 0);
 }
 
-static void expandFence(mach::InstBuilder &builder, mach::InstOp fence) {
+/// A load to LDS writes there, but counts as a vector memory operation.
+static bool loadsToLds(mach::InstOp inst) {
+  return inst.getForm().hasTrait(Trait::vmem) && !inst.getForm().hasTrait(Trait::atomic) &&
+         inst.has(mach::Flag::MayLoad) && inst.has(mach::Flag::MayStore);
+}
+
+static void expandFence(mach::InstBuilder &builder, mach::InstOp fence, bool hasLoadsToLds) {
   const mach::TargetInfo &target = builder.getTarget();
   Scope scope = getScope(fence);
-  if (scope == Scope::Workgroup)
-    waitFor(builder, Field::lgkmcnt);
-  if (scope < Scope::Agent)
+  if (scope < Scope::Workgroup)
     return;
+  auto memory = static_cast<FencedMemory>(fence.getField(Field::memory));
+  bool acquires = fence.getField(Field::acquire) != 0;
+  bool releases = fence.getField(Field::release) != 0;
+  bool leavesWorkgroup = scope >= Scope::Agent && memory != FencedMemory::Lds;
+  SmallVector<Field, 2> counters;
+  if (leavesWorkgroup || (hasLoadsToLds && (releases || !acquires)))
+    counters.push_back(Field::vmcnt);
+  if (memory != FencedMemory::Global)
+    counters.push_back(Field::lgkmcnt);
+  if (!leavesWorkgroup)
+    return waitFor(builder, counters);
 
   bool isSystem = scope == Scope::System;
   bool hasScopeBits = target.has(Feature::scope_bits);
   bool controlsL2 = target.has(Feature::l2_writeback) && (hasScopeBits || isSystem);
   mach::FieldValue bits[] = {{Field::sc0, hasScopeBits && isSystem}, {Field::sc1, hasScopeBits}};
-  if (fence.getField(Field::release) != 0 && controlsL2)
+  if (releases && controlsL2)
     builder.inst(Opcode::buffer_wbl2, {}, bits);
-  waitFor(builder, {Field::vmcnt, Field::lgkmcnt});
-  if (fence.getField(Field::acquire) == 0)
+  waitFor(builder, counters);
+  if (!acquires)
     return;
   if (hasScopeBits) {
     builder.inst(Opcode::buffer_inv, {}, bits);
@@ -65,11 +80,11 @@ static void setCacheBits(const mach::TargetInfo &target, mach::InstOp inst, Scop
     inst.setField(Field::sc1, 1);
 }
 
-static void apply(mach::InstBuilder &builder, mach::InstOp inst) {
+static void apply(mach::InstBuilder &builder, mach::InstOp inst, bool hasLoadsToLds) {
   const mach::Form &form = inst.getForm();
   if (inst.is(Opcode::fence)) {
     builder.moveBefore(inst);
-    expandFence(builder, inst);
+    expandFence(builder, inst, hasLoadsToLds);
     inst->erase();
   } else if (form.hasTrait(Trait::barrier) && !builder.getTarget().has(Feature::barrier_back_off)) {
     builder.moveBefore(inst);
@@ -92,7 +107,9 @@ struct ApplyMemoryModel : impl::GcnApplyMemoryModelBase<ApplyMemoryModel> {
     if (!target || failed(mach::requireStage(func, getArgument(), mach::Stage::Linear)))
       return signalPassFailure();
     mach::InstBuilder builder(func, *target);
-    func.walk([&](mach::InstOp inst) { apply(builder, inst); });
+    bool hasLoadsToLds = false;
+    func.walk([&](mach::InstOp inst) { hasLoadsToLds |= loadsToLds(inst); });
+    func.walk([&](mach::InstOp inst) { apply(builder, inst, hasLoadsToLds); });
     if (builder.hasFailed())
       signalPassFailure();
   }

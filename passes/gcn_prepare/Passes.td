@@ -12,6 +12,43 @@ def NormalizeRocdl : Pass<"gcn-normalize-rocdl", "mlir::ModuleOp"> {
   let dependentDialects = ["mlir::LLVM::LLVMDialect"];
 }
 
+def GcnResolveAddressSpaces : Pass<"gcn-resolve-address-spaces", "mlir::ModuleOp"> {
+  let summary = "Access memory in its own address space where a flat pointer's origin is known";
+  let description = [{
+    The origin is followed through `getelementptr`, `select` and block arguments. Volatile accesses
+    stay flat. `amdgcn.addrspacecast.nonnull` becomes a cast with `lathe.nonnull`, and casts of null
+    in initialisers are folded.
+  }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
+def GcnExpandAtomics : Pass<"gcn-expand-atomics", "mlir::ModuleOp"> {
+  let summary = "Build the atomic updates for which no instruction is right";
+  let description = [{
+    They become loops around `cmpxchg`, on the whole word if they are narrower, or plain accesses in
+    private memory. A flat pointer is tested first where its memory decides.
+  }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
+def GcnLowerBuffers : Pass<"gcn-lower-buffers", "mlir::ModuleOp"> {
+  let summary = "Turn pointers to buffers into descriptors and offsets";
+  let description = [{
+    Accesses in address space 7 become buffer intrinsics, and those are split until each is one
+    instruction.
+  }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
+def GcnFormWaterfalls : Pass<"gcn-form-waterfalls", "mlir::ModuleOp"> {
+  let summary = "Loop over the values of a divergent operand that must be in SGPRs";
+  let description = [{
+    Runs after `gcn-structurize`. It leaves the target of every indirect call uniform, and the
+    descriptor and the scalar offset of every buffer intrinsic.
+  }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect", "::lathe::simt::SimtDialect"];
+}
+
 def GcnLegalizeTypes : Pass<"gcn-legalize-types", "mlir::ModuleOp"> {
   let summary = "Leave only the types and operations that GCN selection takes";
   let description = [{

@@ -41,11 +41,17 @@ static void addGcnPasses(Pipeline &pipeline) {
   pipeline.add(gcn::createNormalizeRocdl());
   pipeline.add(prepare::createNormalizeIntrinsics());
   pipeline.add(prepare::createInlineCalls({/*entryConvention=*/"amdgpu_kernelcc"}));
+  pipeline.add(gcn::createGcnResolveAddressSpaces());
   pipeline.add(prepare::createPromoteAllocas());
   pipeline.add(prepare::createExpandMemoryIntrinsics());
+  // Again, for the pointers that were in variables and the accesses that are new.
+  pipeline.add(gcn::createGcnResolveAddressSpaces());
+  pipeline.add(gcn::createGcnExpandAtomics());
+  pipeline.add(gcn::createGcnLowerBuffers());
   pipeline.add(prepare::createLowerSwitches());
   pipeline.add(gcn::createGcnLegalizeTypes());
   pipeline.add(gcn::createGcnStructurize());
+  pipeline.add(gcn::createGcnFormWaterfalls());
 
   pipeline.add(gcn::createLlvmToGcn());
 

@@ -2,9 +2,11 @@
 
 include "dialects/gcn/tables/Operands.td"
 
-// Orders memory accesses as LLVM's `fence` does, until the memory model pass expands it.
+// Orders memory accesses as LLVM's `fence` does, until the memory model pass expands it. One that
+// neither acquires nor releases only waits for earlier accesses.
 def FENCE : Form<"", (outs), (ins), "; fence"> {
-  let fields = [Scope, BitField<"acquire">, BitField<"release">];
+  let fields = [Scope, KeywordField<"memory", ["all", "global", "lds"]>, BitField<"acquire">,
+                BitField<"release">];
   let bytes = 0;
 }
 let flags = [HasSideEffects] in

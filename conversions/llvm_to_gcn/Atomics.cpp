@@ -1,0 +1,154 @@
+// Atomic updates, and the fences that order them.
+
+#include "conversions/llvm_to_gcn/Memory.h"
+#include "passes/gcn_prepare/AtomicInstructions.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace mlir;
+using namespace lathe;
+using namespace lathe::gcn;
+using LLVM::AtomicOrdering;
+using O = Opcode;
+
+FailureOr<SyncScope> gcn::getSyncScope(Operation *op, std::optional<StringRef> name) {
+  StringRef base = name.value_or("");
+  bool isOneSpace = base.consume_back("-one-as") || (base == "one-as" && base.consume_back(base));
+  std::optional<Scope> scope = llvm::StringSwitch<std::optional<Scope>>(base)
+                                   .Case("", Scope::System)
+                                   .Cases({"agent", "cluster"}, Scope::Agent)
+                                   .Case("workgroup", Scope::Workgroup)
+                                   .Cases({"wavefront", "singlethread"}, Scope::Wavefront)
+                                   .Default(std::nullopt);
+  if (!scope)
+    return GcnSelector::refuse(op) << "unknown synchronisation scope '" << *name << "'";
+  return SyncScope{*scope, isOneSpace};
+}
+
+static bool acquires(AtomicOrdering ordering) {
+  return ordering == AtomicOrdering::acquire || ordering >= AtomicOrdering::acq_rel;
+}
+static bool releases(AtomicOrdering ordering) { return ordering >= AtomicOrdering::release; }
+
+static void emitFence(GcnSelector &s, Scope scope, FencedMemory memory, bool acquire,
+                      bool release) {
+  s.emit.inst(O::fence, {},
+              {{Field::scope, static_cast<int64_t>(scope)},
+               {Field::memory, static_cast<int64_t>(memory)},
+               {Field::acquire, acquire},
+               {Field::release, release}});
+}
+
+void gcn::orderBefore(GcnSelector &s, Operation *op, const Address &address,
+                      const Semantics &semantics, ArrayRef<AtomicOrdering> orderings) {
+  if (llvm::none_of(orderings, releases))
+    return;
+  FencedMemory own =
+      address.space == Space::LOCAL_ADDRESS ? FencedMemory::Lds : FencedMemory::Global;
+  // A sequentially consistent load waits for earlier accesses, but publishes nothing.
+  emitFence(s, semantics.sync.scope, semantics.sync.isOneSpace ? own : FencedMemory::All,
+            /*acquire=*/false, /*release=*/!isa<LLVM::LoadOp>(op));
+}
+
+void gcn::orderAfter(GcnSelector &s, const Address &address, const Semantics &semantics,
+                     ArrayRef<AtomicOrdering> orderings) {
+  if (llvm::none_of(orderings, acquires))
+    return;
+  // Only the access itself must have finished.
+  FencedMemory memory = FencedMemory::Global;
+  if (address.space == Space::LOCAL_ADDRESS)
+    memory = FencedMemory::Lds;
+  else if (address.space == Space::FLAT_ADDRESS && !semantics.sync.isOneSpace)
+    memory = FencedMemory::All;
+  emitFence(s, semantics.sync.scope, memory, /*acquire=*/true, /*release=*/false);
+}
+
+/// Reads the fence's `!mmra`, which is one tag or a list of them.
+static FencedMemory getTaggedMemory(LLVM::FenceOp op) {
+  bool hasGlobal = false, hasLds = false;
+  if (Attribute tags = op->getDiscardableAttr(LLVM::LLVMDialect::getMmraAttrName()))
+    tags.walk([&](LLVM::MMRATagAttr tag) {
+      if (tag.getPrefix() != "amdgpu-synchronize-as")
+        return;
+      hasGlobal |= tag.getSuffix() == "global";
+      hasLds |= tag.getSuffix() == "local";
+    });
+  if (hasGlobal == hasLds)
+    return FencedMemory::All;
+  return hasLds ? FencedMemory::Lds : FencedMemory::Global;
+}
+
+static LogicalResult selectFence(GcnSelector &s, LLVM::FenceOp op) {
+  FailureOr<SyncScope> sync = getSyncScope(op, op.getSyncscope());
+  if (failed(sync))
+    return failure();
+  FencedMemory memory = getTaggedMemory(op);
+  // LDS keeps its accesses in order by itself.
+  if (memory == FencedMemory::All && sync->isOneSpace)
+    memory = FencedMemory::Global;
+  emitFence(s, sync->scope, memory, acquires(op.getOrdering()), releases(op.getOrdering()));
+  return success();
+}
+
+static LogicalResult refuseUpdate(Operation *op, const Address &address, Type type) {
+  return GcnSelector::refuse(op) << "no instruction does this to " << type << " in address space "
+                                 << address.space << "; run gcn-expand-atomics first";
+}
+
+static LogicalResult selectUpdate(GcnSelector &s, LLVM::AtomicRMWOp op) {
+  Address address = getAccessedAddress(s, op.getPtr());
+  Type type = op.getType();
+  FailureOr<Semantics> semantics = getSemantics(s, op, address, type);
+  if (failed(semantics))
+    return failure();
+  std::optional<Opcode> opcode =
+      findAtomicUpdate(op.getBinOp(), type, s.getWidth(type), address.space);
+  if (!opcode)
+    return refuseUpdate(op, address, type);
+
+  Value data = s.get(op.getVal());
+  orderBefore(s, op, address, *semantics, op.getOrdering());
+  mach::InstOp inst = emitAccess(s, *opcode, address, data, *semantics, !op->use_empty());
+  orderAfter(s, address, *semantics, op.getOrdering());
+  return op->use_empty() ? success() : s.define(op, inst->getResult(0));
+}
+
+Value gcn::joinExchangeData(GcnSelector &s, Value wanted, Value expected) {
+  unsigned units = s.getUnits(wanted.getType());
+  SmallVector<Value, 4> both = s.emit.split(s.get(wanted), units);
+  llvm::append_range(both, s.emit.split(s.get(expected), units));
+  return s.emit.join(both);
+}
+
+static LogicalResult selectExchange(GcnSelector &s, LLVM::AtomicCmpXchgOp op) {
+  Address address = getAccessedAddress(s, op.getPtr());
+  Type type = op.getCmp().getType();
+  FailureOr<Semantics> semantics = getSemantics(s, op, address, type);
+  if (failed(semantics))
+    return failure();
+  std::optional<Opcode> opcode = findAtomicExchange(s.getWidth(type), address.space);
+  if (!opcode)
+    return refuseUpdate(op, address, type);
+
+  Value expected = s.get(op.getCmp());
+  SmallVector<Value, 2> data;
+  if (address.space == Space::LOCAL_ADDRESS)
+    data = {expected, s.get(op.getVal())};
+  else
+    data = {joinExchangeData(s, op.getVal(), op.getCmp())};
+  AtomicOrdering orderings[] = {op.getSuccessOrdering(), op.getFailureOrdering()};
+  orderBefore(s, op, address, *semantics, orderings);
+  Value old = emitAccess(s, *opcode, address, data, *semantics, /*returns=*/true)->getResult(0);
+  orderAfter(s, address, *semantics, orderings);
+  Opcode compare = s.getUnits(type) == 1 ? O::v_cmp_eq_u32 : O::v_cmp_eq_u64;
+  return s.define(op, {old, s.emit(compare, {expected, old})});
+}
+
+Selected gcn::selectAtomic(GcnSelector &s, Operation *op) {
+  if (auto update = dyn_cast<LLVM::AtomicRMWOp>(op))
+    return selectUpdate(s, update);
+  if (auto exchange = dyn_cast<LLVM::AtomicCmpXchgOp>(op))
+    return selectExchange(s, exchange);
+  if (auto fence = dyn_cast<LLVM::FenceOp>(op))
+    return selectFence(s, fence);
+  return std::nullopt;
+}

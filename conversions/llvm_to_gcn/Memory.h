@@ -1,0 +1,52 @@
+// What the rules for loads, stores, atomics and buffers share. Ordering is left to the memory model
+// pass, through `scope` fields and `gcn.fence`.
+
+#ifndef LATHE_CONVERSIONS_LLVM_TO_GCN_MEMORY_H
+#define LATHE_CONVERSIONS_LLVM_TO_GCN_MEMORY_H
+
+#include "conversions/llvm_to_gcn/Rules.h"
+#include "passes/gcn_prepare/AddressSpaces.h"
+
+namespace lathe::gcn {
+
+/// What an LLVM synchronisation scope means.
+struct SyncScope {
+  Scope scope = Scope::None;
+  /// Accesses are ordered only with those to the same address space.
+  bool isOneSpace = false;
+};
+mlir::FailureOr<SyncScope> getSyncScope(mlir::Operation *op, std::optional<llvm::StringRef> name);
+
+/// What an access promises or needs, beyond its address.
+struct Semantics {
+  uint64_t alignment = 1;
+  bool isVolatile = false, isNontemporal = false;
+  SyncScope sync = {};
+
+  bool isAtomic() const { return sync.scope != Scope::None; }
+  bool isPlain() const { return !isVolatile && !isAtomic(); }
+};
+
+/// For a load, a store or an atomic update of `type`. Checks that it can be made at all.
+mlir::FailureOr<Semantics> getSemantics(GcnSelector &s, mlir::Operation *op, const Address &address,
+                                        mlir::Type type);
+
+/// The fences around an atomic access, if any of its orderings needs them.
+void orderBefore(GcnSelector &s, mlir::Operation *op, const Address &address,
+                 const Semantics &semantics, llvm::ArrayRef<mlir::LLVM::AtomicOrdering> orderings);
+void orderAfter(GcnSelector &s, const Address &address, const Semantics &semantics,
+                llvm::ArrayRef<mlir::LLVM::AtomicOrdering> orderings);
+
+/// One vector memory or LDS instruction. `returns` chooses an atomic's variant.
+mach::InstOp emitAccess(GcnSelector &s, Opcode opcode, Address address,
+                        llvm::ArrayRef<mlir::Value> data, const Semantics &semantics,
+                        bool returns = false);
+
+/// The data of a compare-exchange outside LDS.
+mlir::Value joinExchangeData(GcnSelector &s, mlir::Value wanted, mlir::Value expected);
+
+Selected selectAtomic(GcnSelector &s, mlir::Operation *op);
+
+} // namespace lathe::gcn
+
+#endif
