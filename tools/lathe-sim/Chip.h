@@ -11,6 +11,7 @@ namespace lathe::sim {
 
 constexpr unsigned waveSize = 64;
 constexpr unsigned maxWorkgroupSize = 1024;
+constexpr unsigned maxWaves = maxWorkgroupSize / waveSize;
 
 /// Selects a column of the hazard and matrix tables.
 enum class Generation : uint8_t { Gcn5, Cdna1, Cdna2, Cdna3, Cdna4 };
@@ -26,6 +27,10 @@ struct Chip {
   bool hasUnifiedVectorFile() const { return generation >= Generation::Cdna2; }
   /// Whether the hardware, and not the kernel's prologue, finds the wave's scratch memory.
   bool hasArchitectedScratch() const { return generation >= Generation::Cdna3; }
+  /// Whether 8-bit floats are the OCP formats, and not the ones without -0 and infinities.
+  bool hasOcpFloats() const { return generation >= Generation::Cdna4; }
+  /// Whether an atomic f32 addition outside LDS flushes denormals.
+  bool flushesAtomicF32() const { return generation < Generation::Cdna3; }
 };
 
 inline constexpr Chip chips[] = {

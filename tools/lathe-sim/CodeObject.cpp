@@ -68,7 +68,7 @@ public:
     for (auto step : {&Loader::readHeader, &Loader::mapSegments, &Loader::readSections})
       if (Error error = (this->*step)())
         return error;
-    if (Error error = findKernel(kernelName))
+    if (Error error = kernelName.empty() ? Error::success() : findKernel(kernelName))
       return error;
     return std::move(object);
   }
@@ -182,7 +182,8 @@ Error Loader::readSymbols(const ElfFile::Elf_Shdr &section) {
     if (symbol.isUndefined())
       continue;
     if (symbol.getType() == ELF::STT_FUNC)
-      object.functions.emplace(object.base + symbol.st_value, *name);
+      object.functions.emplace(object.base + symbol.st_value,
+                               Function{name->str(), symbol.st_size});
     // A runtime sees only the dynamic symbols.
     if (section.sh_type == ELF::SHT_DYNSYM)
       symbols[*name] = object.base + symbol.st_value;
@@ -310,8 +311,8 @@ std::string CodeObject::describe(uint64_t address) const {
   auto above = functions.upper_bound(address);
   if (above == functions.begin())
     return formatv("{0:x}", address - base);
-  const auto &[start, name] = *std::prev(above);
-  return formatv("{0}+{1:x}", name, address - start);
+  const auto &[start, function] = *std::prev(above);
+  return formatv("{0}+{1:x}", function.name, address - start);
 }
 
 Expected<CodeObject> loadCodeObject(StringRef file, StringRef kernelName, Memory &memory) {

@@ -36,6 +36,11 @@ struct Kernel {
   std::optional<Dim3> requiredBlock;
 };
 
+struct Function {
+  std::string name;
+  uint64_t size = 0;
+};
+
 struct CodeObject {
   const Chip *chip = nullptr;
   /// Whether the code must be right with XNACK replay on, and with SRAM ECC on.
@@ -43,15 +48,15 @@ struct CodeObject {
   bool allowsEcc = false;
   /// Where address 0 of the file lies in device memory.
   uint64_t base = 0;
-  /// The names of the functions, by device address.
-  std::map<uint64_t, std::string> functions;
+  /// By device address.
+  std::map<uint64_t, Function> functions;
   Kernel kernel;
 
   /// Formats a device address as `function+0x10`.
   std::string describe(uint64_t address) const;
 };
 
-/// Maps and relocates `file`, and finds the kernel `kernelName` in it.
+/// Maps and relocates `file`, and finds the kernel `kernelName` in it unless that is empty.
 llvm::Expected<CodeObject> loadCodeObject(llvm::StringRef file, llvm::StringRef kernelName,
                                           Memory &memory);
 

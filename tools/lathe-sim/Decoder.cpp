@@ -49,22 +49,40 @@ bool Decoder::isOutsideCode(uint64_t address) const {
   return !code || code->permission != Permission::Execute || address % 4;
 }
 
+size_t Decoder::print(uint64_t address, std::string &text) const {
+  Region *code = memory.find(address, 4);
+  return disassembler->print(MutableArrayRef(code->bytes).slice(address - code->base), text);
+}
+
 Expected<const Instruction *> Decoder::decode(uint64_t address, std::string &text) {
   if (isOutsideCode(address))
     return createStringError("control leaves the code, for " + memory.describe(address));
 
   Region *code = memory.find(address, 4);
   auto inst = std::make_unique<Instruction>();
-  inst->size = disassembler->print(MutableArrayRef(code->bytes).slice(address - code->base), text);
+  inst->size = print(address, text);
   if (!inst->size)
     return createStringError("these bytes are no instruction of this chip");
   inst->address = address;
   inst->number = instructions.size();
   inst->text = text;
-  inst->immediate = support::endian::read16le(code->at(address));
+  inst->firstWord = support::endian::read32le(code->at(address));
+  inst->immediate = inst->firstWord;
   if (Error error = parseInstruction(*opcodes, *inst))
     return error;
   return (instructions[address] = std::move(inst)).get();
+}
+
+void Decoder::listUnsupported(const CodeObject &object) {
+  for (const auto &[start, function] : object.functions) {
+    for (uint64_t address = start; address - start < function.size && !isOutsideCode(address);) {
+      std::string text;
+      if (Error error = decode(address, text).takeError())
+        outs() << object.describe(address) << ": " << text << ": " << toString(std::move(error))
+               << "\n";
+      address += std::max<size_t>(print(address, text), 4);
+    }
+  }
 }
 
 } // namespace lathe::sim

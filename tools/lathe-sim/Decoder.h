@@ -3,8 +3,8 @@
 #ifndef LATHE_TOOLS_LATHE_SIM_DECODER_H
 #define LATHE_TOOLS_LATHE_SIM_DECODER_H
 
+#include "tools/lathe-sim/CodeObject.h"
 #include "tools/lathe-sim/Instruction.h"
-#include "tools/lathe-sim/Memory.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/Support/Error.h"
@@ -29,8 +29,14 @@ public:
   /// On failure, `text` holds the disassembly if there is one.
   llvm::Expected<const Instruction *> decode(uint64_t address, std::string &text);
 
+  /// Prints each instruction of the object's functions that cannot be decoded, and why.
+  void listUnsupported(const CodeObject &object);
+
 private:
   struct Disassembler;
+
+  /// Returns the size of the instruction, or 0 if there is none.
+  size_t print(uint64_t address, std::string &text) const;
 
   Memory &memory;
   std::unique_ptr<Disassembler> disassembler;

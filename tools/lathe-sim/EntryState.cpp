@@ -1,5 +1,6 @@
 #include "tools/lathe-sim/EntryState.h"
 
+#include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -96,23 +97,26 @@ Error checkDescriptor(const CodeObject &object, const Launch &launch) {
 
 static void setScalarRegisters(Wave &wave, const Launch &launch, uint32_t scratchOffset) {
   const Kernel &kernel = wave.group.object.kernel;
-  uint32_t *next = copy(enabledUserSgprs(kernel, launch), wave.scalars.data());
+  unsigned next = 0;
+  auto append = [&](uint32_t value) { wave.write(next++, 0, value); };
+  for_each(enabledUserSgprs(kernel, launch), append);
   uint16_t preload = kernel.descriptor.kernarg_preload;
   if (size_t count = fieldOf(preload, KERNARG_PRELOAD_SPEC_LENGTH)) {
     size_t first = fieldOf(preload, KERNARG_PRELOAD_SPEC_OFFSET);
-    std::memcpy(next, &launch.arguments->bytes[first * 4], count * 4);
+    for (size_t word = first; word < first + count; ++word)
+      append(support::endian::read32le(&launch.arguments->bytes[word * 4]));
     wave.pc += preloadPrologueBytes;
   }
 
   uint32_t rsrc2 = kernel.descriptor.compute_pgm_rsrc2;
-  next = &wave.scalars[fieldOf(rsrc2, COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT)];
+  next = fieldOf(rsrc2, COMPUTE_PGM_RSRC2_GFX6_GFX120_USER_SGPR_COUNT);
   for (unsigned axis = 0; axis < 3; ++axis)
     if (rsrc2 & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_X << axis)
-      *next++ = wave.group.id[axis];
+      append(wave.group.id[axis]);
   if (rsrc2 & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_INFO)
-    *next++ = (wave.index == 0 ? 1U << 31 : 0) | divideCeil(launch.blockSize(), waveSize);
+    append((wave.index == 0 ? 1U << 31 : 0) | divideCeil(launch.blockSize(), waveSize));
   if ((rsrc2 & COMPUTE_PGM_RSRC2_ENABLE_PRIVATE_SEGMENT) && !wave.chip().hasArchitectedScratch())
-    *next = scratchOffset;
+    append(scratchOffset);
 }
 
 static void setWorkItemIds(Wave &wave, const Launch &launch) {
@@ -128,7 +132,7 @@ static void setWorkItemIds(Wave &wave, const Launch &launch) {
       if (axis > 0 && wave.chip().hasPackedWorkItemIds())
         wave.vector(reg::firstVgpr)[lane] |= id << (10 * axis);
       else
-        wave.vector(reg::firstVgpr + axis)[lane] = id;
+        wave.write(reg::firstVgpr + axis, lane, id);
     }
   }
 }
@@ -140,10 +144,10 @@ void startWave(Wave &wave, const Launch &launch, Garbage &garbage) {
   wave.scalars[reg::scc] &= 1;
   garbage.fill(&wave.vector(reg::firstVgpr), counts.vgprs * sizeof(VectorRegister));
   garbage.fill(&wave.vector(reg::firstAgpr), counts.agprs * sizeof(VectorRegister));
+  wave.undefined.reset(counts.vgprs, counts.agprs);
 
   wave.scratchPerLane = launch.scratchPerLane;
-  wave.scratch.resize(size_t{launch.scratchPerLane} * waveSize);
-  garbage.fill(wave.scratch.data(), wave.scratch.size());
+  wave.scratch.reset(size_t{launch.scratchPerLane} * waveSize, garbage);
   // No wave has the offset 0, so that a prologue which forgets to add it always fails.
   uint32_t scratchOffset = (wave.index + 1) * wave.scratch.size();
   wave.scratchAddress = launch.scratchAddress + scratchOffset;
@@ -159,6 +163,7 @@ void startWave(Wave &wave, const Launch &launch, Garbage &garbage) {
 
   wave.state = Wave::State::Running;
   wave.indexesVgprs = false;
+  wave.trapStatus = 0;
   wave.counters.wait(0);
   wave.pc = kernel.descriptorAddress + kernel.descriptor.kernel_code_entry_byte_offset;
   setScalarRegisters(wave, launch, scratchOffset);

@@ -21,7 +21,7 @@ constexpr RegisterRange scalars{0, reg::firstVgpr}, vgprs{reg::firstVgpr, 256},
 
 bool isValu(Inst i) { return i.unit() == Unit::Vector; }
 bool isMfma(Inst i) { return i.unit() == Unit::Matrix; }
-bool isF64Mfma(Inst i) { return isMfma(i) && i.opcode->matrix.a == MatrixShape::F64; }
+bool isF64Mfma(Inst i) { return isMfma(i) && i.matrix.a == Element::F64; }
 bool isVmem(Inst i) { return i.unit() == Unit::VectorMemory; }
 bool isMemory(Inst i) { return isVmem(i) || i.unit() == Unit::Lds; }
 
@@ -44,7 +44,8 @@ Registers valuWritesVgpr(Inst i) { return when(isValu(i), i.writes, vgprs); }
 Registers valuWritesAgpr(Inst i) { return when(isValu(i), i.writes, agprs); }
 Registers valuReads(Inst i) { return when(isValu(i), i.reads); }
 Registers valuWrites(Inst i) { return when(isValu(i), i.writes); }
-Registers valuUses(Inst i) { return valuReads(i) + valuWrites(i); }
+Registers valuOrMfmaWrites(Inst i) { return when(isValu(i) || isMfma(i), i.writes); }
+Registers valuUses(Inst i) { return valuReads(i) + valuOrMfmaWrites(i); }
 Registers writesVector(Inst i) { return when(true, i.writes, vectors); }
 Registers usesVector(Inst i) { return when(true, i.reads, vectors) + writesVector(i); }
 Registers overwrites(Inst i) { return when(!isMfma(i), i.writes); }
@@ -81,7 +82,9 @@ Registers mfmaReads(Inst i) { return when(isMfma(i), i.reads); }
 Registers mfmaExec(Inst i) { return when(isMfma(i), exec); }
 Registers mfmaAddend(Inst i) { return when(isMfma(i), i.sources[2].registers); }
 Registers mfmaFactors(Inst i) {
-  return when(isMfma(i), {i.sources[0].registers, i.sources[1].registers});
+  // The indices of a sparse A and the scales are read with the factors.
+  return when(isMfma(i), {i.sources[0].registers, i.sources[1].registers, i.sources[3].registers,
+                          i.sources[4].registers});
 }
 Registers accWriteReads(Inst i) { return when(!valuWritesAgpr(i).empty(), i.reads); }
 Registers accWriteExec(Inst i) { return when(!valuWritesAgpr(i).empty(), exec); }
@@ -97,7 +100,9 @@ Registers usesHardware(Inst i) {
   return hardwareRegister(i.has(SetsHardwareRegister | GetsHardwareRegister), i);
 }
 Registers saluWrites(Inst i) { return when(i.unit() == Unit::Scalar, i.writes); }
-Registers implicitM0(Inst i) { return when(i.has(ReadsM0), {{reg::m0, 1}}); }
+Registers implicitM0(Inst i) {
+  return when(i.has(ReadsM0) && !i.has(InterlocksM0), {{reg::m0, 1}});
+}
 
 /// A further condition on the pair.
 using Relation = bool (*)(Inst first, Inst second);
@@ -107,6 +112,9 @@ bool accumulatesInPlace(Inst first, Inst second) {
   return first.opcode == second.opcode && first.results[0].registers == second.sources[2].registers;
 }
 bool accumulatesOtherwise(Inst first, Inst second) { return !accumulatesInPlace(first, second); }
+bool accumulatesInF64(Inst first, Inst second) {
+  return accumulatesOtherwise(first, second) && isF64Mfma(second);
+}
 
 struct PairRule {
   StringLiteral name;
@@ -132,7 +140,7 @@ constexpr PairRule pairRules[] = {
   {"VALU writes a VGPR that MFMA reads",            valuWritesVgpr,       mfmaReads,         {0, 2, 2, 2, 2}},
   {"VALU writes a VGPR that v_accvgpr_write reads", valuWritesVgpr,       accWriteReads,     {0, 2, 0, 0, 0}},
   {"VALU writes a VGPR that a lane swap reads",     valuWritesVgpr,       laneSwapReads,     {0, 0, 0, 0, 2}},
-  {"VALU overwrites the data of a wide store",      wideStoreData,        valuWrites,        {1, 1, 1, 2, 2}},
+  {"VALU overwrites the data of a wide store",      wideStoreData,        valuOrMfmaWrites,  {1, 1, 1, 2, 2}},
   {"VALU reads a transcendental's result",          transcendentalWrites, otherValuReads,    {0, 0, 0, 1, 1}},
   {"VALU uses a partly written VGPR",               partialWrites,        valuUses,          {0, 0, 0, 1, 1}},
   {"another opcode uses a dot product's result",    dotWrites,            readsOrValuWrites, {0, 0, 3, 3, 3}, differInOpcode},
@@ -143,7 +151,7 @@ constexpr PairRule pairRules[] = {
   {"memory reads the result of v_accvgpr_read",     accReadWrites,        memoryReads,       {0, 2, 0, 0, 0}},
   {"an f64 fma follows an f64 MFMA",                anyF64Mfma,           anyFusedF64,       {0, 0, 2, 2, 2}},
   {"a hardware register is used after s_setreg",    setsHardware,         usesHardware,      {2, 2, 2, 2, 2}},
-  {"SALU writes m0 before s_movrel",                saluWrites,           implicitM0,        {1, 1, 1, 1, 1}},
+  {"SALU writes m0 before its implicit use",        saluWrites,           implicitM0,        {1, 1, 1, 1, 1}},
 };
 // clang-format on
 
@@ -171,13 +179,13 @@ struct MatrixRule {
 
 unsigned matrixColumn(Generation generation, const MatrixShape &shape) {
   bool isLatest = generation == Generation::Cdna4;
-  if (shape.a == MatrixShape::F64 && shape.size == 4)
+  if (shape.a == Element::F64 && shape.size == 4)
     return 5;
-  if (shape.a == MatrixShape::F64)
+  if (shape.a == Element::F64)
     return isLatest ? 7 : 6;
   if (generation < Generation::Cdna3)
     return generation == Generation::Cdna1 ? 0 : 1;
-  if (shape.a == MatrixShape::F32)
+  if (shape.a == Element::F32)
     return 2;
   return isLatest ? 4 : 3;
 }
@@ -195,8 +203,24 @@ constexpr MatrixRule matrixRules[] = {
   {"MFMA multiplies an MFMA's result",    mfmaResult, mfmaFactors, {4,     p + 3, p + 2,   p + 3,   slowest, 6, 11, 19}},
   {"MFMA accumulates in place",           mfmaResult, mfmaAddend,  {0,     0,     ifShort, ifShort, ifShort, 4, 0,  0}, accumulatesInPlace},
   {"MFMA adds another MFMA's result",     mfmaResult, mfmaAddend,  {2,     p,     p,       p + 1,   p + 2,   4, 9,  17}, accumulatesOtherwise},
+  {"f64 MFMA adds another MFMA's result", mfmaResult, mfmaAddend,  {0,     p + 1, 0,       0,       0,       0, 0,  0}, accumulatesInF64},
 };
 // clang-format on
+
+/// The hardware itself holds a memory instruction back until a VALU has written its operand, unless
+/// one of these is the only instruction between them.
+struct IntruderRule {
+  StringLiteral name;
+  Generation generation;
+  bool (*intrudes)(Inst);
+};
+
+constexpr IntruderRule intruderRules[] = {
+    {"v_accvgpr stands between a VALU and the memory instruction that reads its result",
+     Generation::Cdna1, [](Inst i) { return !(valuWritesAgpr(i) + accReadWrites(i)).empty(); }},
+    {"an f64 MFMA stands between a VALU and the memory instruction that reads its result",
+     Generation::Cdna2, isF64Mfma},
+};
 
 template <typename RuleType>
 bool applies(const RuleType &rule, Inst first, Inst second) {
@@ -211,7 +235,7 @@ bool applies(const RuleType &rule, Inst first, Inst second) {
 
 std::optional<Hazard> findHazard(Generation generation, Inst first, Inst second, unsigned passed) {
   if (isMfma(first)) {
-    const MatrixShape &shape = first.opcode->matrix;
+    const MatrixShape &shape = first.matrix;
     for (const MatrixRule &rule : matrixRules) {
       unsigned needed =
           std::max(rule.waitStates[matrixColumn(generation, shape)].of(shape.passes), 0);
@@ -224,6 +248,14 @@ std::optional<Hazard> findHazard(Generation generation, Inst first, Inst second,
     if (needed > passed && applies(rule, first, second))
       return Hazard{rule.name, needed};
   }
+  return std::nullopt;
+}
+
+std::optional<Hazard> findHazard(Generation generation, Inst first, Inst between, Inst last) {
+  constexpr PairRule dependence{"", valuWritesVgpr, memoryReads, {}};
+  for (const IntruderRule &rule : intruderRules)
+    if (rule.generation == generation && rule.intrudes(between) && applies(dependence, first, last))
+      return Hazard{rule.name, 2};
   return std::nullopt;
 }
 

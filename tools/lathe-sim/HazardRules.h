@@ -1,4 +1,4 @@
-// The wait states that pairs of instructions need between them.
+// The wait states that instructions need between them.
 
 #ifndef LATHE_TOOLS_LATHE_SIM_HAZARDRULES_H
 #define LATHE_TOOLS_LATHE_SIM_HAZARDRULES_H
@@ -20,6 +20,10 @@ struct Hazard {
 /// Returns a rule by which `second` needs more than `passed` wait states after `first`.
 std::optional<Hazard> findHazard(Generation generation, const Instruction &first,
                                  const Instruction &second, unsigned passed);
+
+/// Returns a rule that three adjacent instructions break, of which the last accesses memory.
+std::optional<Hazard> findHazard(Generation generation, const Instruction &first,
+                                 const Instruction &between, const Instruction &last);
 
 } // namespace lathe::sim
 

@@ -18,15 +18,22 @@ void HazardChecker::checkWaitStates(const Wave &wave, const Instruction &inst, H
   if (inst.number >= cleared.size())
     cleared.resize(inst.number + 1);
   Window &window = history.window, &known = cleared[inst.number];
+  Generation generation = object.chip->generation;
+  auto refuse = [&](std::optional<Hazard> hazard, unsigned passed) {
+    if (hazard)
+      wave.fail(Rule::Hazard,
+                formatv("{0}: needs {1} wait states after {2}, and has {3}", hazard->rule,
+                        hazard->waitStates, describe(*window[passed]), passed));
+  };
   for (unsigned passed = 0; passed < maxWaitStates; ++passed) {
     const Instruction *first = window[passed];
     if (!first || first == known[passed])
       continue;
-    if (auto hazard = findHazard(object.chip->generation, *first, inst, passed))
-      wave.fail(Rule::Hazard, formatv("{0}: needs {1} wait states after {2}, and has {3}",
-                                      hazard->rule, hazard->waitStates, describe(*first), passed));
+    refuse(findHazard(generation, *first, inst, passed), passed);
     known[passed] = first;
   }
+  if (inst.unit() >= Unit::VectorMemory && window[0] && window[1])
+    refuse(findHazard(generation, *window[1], *window[0], inst), 1);
 
   unsigned elapsed = inst.has(Idles) ? (inst.immediate & 15) + 1 : 1;
   std::copy_backward(window.begin(), window.end() - elapsed, window.end());

@@ -31,6 +31,8 @@ constexpr uint16_t firstAgpr = firstVgpr + 256;
 constexpr uint16_t end = firstAgpr + 256;
 } // namespace reg
 
+using VectorRegister = std::array<uint32_t, waveSize>;
+
 std::string registerName(unsigned number);
 
 struct RegisterRange {
@@ -54,6 +56,8 @@ enum class Type : uint8_t {
   U32,
   F32,
   F16x2,
+  Bf16,
+  Bf16x2,
   U64,
   I64,
   F64,
@@ -68,53 +72,69 @@ enum class Type : uint8_t {
 enum class Unit : uint8_t { Scalar, Control, Vector, Matrix, ScalarMemory, VectorMemory, Lds };
 constexpr unsigned numUnits = 7;
 
-enum OpcodeFlag : uint32_t {
+using Flags = uint64_t;
+
+enum OpcodeFlag : Flags {
   /// The last source is not written in the instruction: it is the destination, VCC or EXEC.
-  ReadsDestination = 1 << 0,
-  ReadsVcc = 1 << 1,
-  ReadsExec = 1 << 2,
-  ReadsM0 = 1 << 3,
-  WritesExec = 1 << 4,
+  ReadsDestination = 1ULL << 0,
+  ReadsVcc = 1ULL << 1,
+  ReadsExec = 1ULL << 2,
+  ReadsM0 = 1ULL << 3,
+  WritesExec = 1ULL << 4,
   /// SCC tells whether the result is not zero.
-  TestsResult = 1 << 5,
+  TestsResult = 1ULL << 5,
   /// The operand is the low 16 bits of the encoding, however it is printed.
-  HasImmediate16 = 1 << 6,
+  HasImmediate16 = 1ULL << 6,
   /// `clamp` saturates the integer result.
-  Saturates = 1 << 7,
+  Saturates = 1ULL << 7,
   /// A 16-bit result leaves the other half of its register alone.
-  KeepsOtherHalf = 1 << 8,
-  WritesHighHalf = 1 << 9,
+  KeepsOtherHalf = 1ULL << 8,
+  WritesHighHalf = 1ULL << 9,
   /// The function applies to both halves of each operand.
-  Packed = 1 << 10,
+  Packed = 1ULL << 10,
   /// `op_sel_hi` chooses between f32 and f16 for each source.
-  MixedPrecision = 1 << 11,
+  MixedPrecision = 1ULL << 11,
   /// Denormals are flushed, or kept, whatever the mode says.
-  FlushesDenormals = 1 << 12,
-  KeepsDenormals = 1 << 13,
+  FlushesDenormals = 1ULL << 12,
+  KeepsDenormals = 1ULL << 13,
   /// Outside IEEE mode, a signalling NaN counts as a quiet one.
-  SelectsOperand = 1 << 14,
-  Transcendental = 1 << 15,
-  DotProduct = 1 << 16,
+  SelectsOperand = 1ULL << 14,
+  Transcendental = 1ULL << 15,
+  DotProduct = 1ULL << 16,
   /// The `v_readlane_b32` family; the second flag marks a lane number in source 1.
-  AccessesOneLane = 1 << 17,
-  HasLaneSelect = 1 << 18,
+  AccessesOneLane = 1ULL << 17,
+  HasLaneSelect = 1ULL << 18,
   /// Both operands are read and written.
-  Swaps = 1 << 19,
-  SwapsLanes = 1 << 20,
-  SetsHardwareRegister = 1 << 21,
-  GetsHardwareRegister = 1 << 22,
-  TestsVccz = 1 << 23,
-  Flat = 1 << 24,
-  Buffer = 1 << 25,
+  Swaps = 1ULL << 19,
+  SwapsLanes = 1ULL << 20,
+  SetsHardwareRegister = 1ULL << 21,
+  GetsHardwareRegister = 1ULL << 22,
+  TestsVccz = 1ULL << 23,
+  Flat = 1ULL << 24,
+  /// An atomic returns the old value in the registers of its data.
+  ReturnsInData = 1ULL << 25,
   /// M0 is added to the number of the source, or of the destination.
-  RelativeSource = 1 << 26,
-  RelativeDestination = 1 << 27,
+  RelativeSource = 1ULL << 26,
+  RelativeDestination = 1ULL << 27,
   /// The immediate is a number of further wait states.
-  Idles = 1 << 28,
-  FusedF64 = 1 << 29,
+  Idles = 1ULL << 28,
+  FusedF64 = 1ULL << 29,
   /// A memory instruction that no wait counter counts.
-  Uncounted = 1 << 30,
+  Uncounted = 1ULL << 30,
+  /// Rounds to nearest even whatever the mode says, or by the mode of f64 whatever its result.
+  IgnoresRounding = 1ULL << 31,
+  RoundsAsF64 = 1ULL << 32,
+  /// `op_sel` and `neg_lo` and their like act on the halves of the first two sources.
+  MultipliesPairs = 1ULL << 33,
+  LoadsToLds = 1ULL << 34,
+  /// The instruction, and not the descriptor, gives the format of a buffer.
+  Typed = 1ULL << 35,
+  /// The hardware itself waits for M0.
+  InterlocksM0 = 1ULL << 36,
 };
+
+/// The formats of the values that are packed into the operands of MFMAs and conversions.
+enum class Element : uint8_t { F64, F32, Xf32, F16, Bf16, I8, Fp8, Bf8, Fp6, Bf6, Fp4 };
 
 /// What a memory instruction does at each address.
 struct Access {
@@ -129,27 +149,42 @@ struct Access {
   Update update = nullptr;
   /// For the LDS instructions with two addresses: the unit of their offsets, in bytes.
   uint16_t pairStride = 0;
+  /// For an atomic that may flush denormals: the type of its values.
+  Type flushed = Type::U32;
+  /// For a buffer access that converts: the number of values, each of 32 bits if `part` is whole.
+  uint8_t components = 0;
 
   bool writes() const { return kind == Store || kind == Atomic; }
 };
 
 /// D (size x size) = A (size x depth) * B (depth x size) + C, for each block.
 struct MatrixShape {
-  enum Element : uint8_t { F64, F32, Xf32, F16, Bf16, I8, Fp8, Bf8 };
-
   uint8_t size = 0;
   uint8_t depth = 0;
   uint8_t blocks = 0;
-  Element a = F32;
-  Element b = F32;
+  Element a = Element::F32;
+  Element b = Element::F32;
   uint8_t passes = 0;
+  /// Half of A is zero and left out. Source 3 says where the rest belongs.
+  bool isSparse = false;
+  /// `cbsz` and `blgp` give the elements. Sources 3 and 4, if there are any, scale A and B.
+  bool choosesElements = false;
+};
+
+/// Converts `count` elements in each lane.
+struct Conversion {
+  Element from = Element::F32;
+  Element to = Element::F32;
+  uint8_t count = 0;
+  /// The exponent of the last source scales the values.
+  bool isScaled = false;
 };
 
 struct Opcode {
   using Execute = void (*)(Wave &, const Instruction &);
 
   Unit unit = Unit::Scalar;
-  uint32_t flags = 0;
+  Flags flags = 0;
   Execute execute = nullptr;
   llvm::SmallVector<Type, 2> results;
   llvm::SmallVector<Type, 4> sources;
@@ -163,8 +198,9 @@ struct Opcode {
   std::string layout;
   Access access;
   MatrixShape matrix;
+  Conversion conversion;
 
-  bool has(uint32_t anyOf) const { return flags & anyOf; }
+  bool has(Flags anyOf) const { return flags & anyOf; }
 };
 
 /// Where a memory instruction keeps its sources.
@@ -211,6 +247,8 @@ struct Instruction {
   enum UnusedBits : uint8_t { Pad, SignExtend, Preserve };
 
   const Opcode *opcode = nullptr;
+  /// Those of the opcode, and those that modifiers add.
+  Flags flags = 0;
   uint64_t address = 0;
   uint8_t size = 0;
   /// Counts the instructions in the order in which they were decoded.
@@ -224,6 +262,7 @@ struct Instruction {
 
   /// One bit for each source.
   uint8_t opSel = 0, opSelHigh = 0, negateLow = 0, negateHigh = 0;
+  /// The result goes to a part of its register other than the lowest.
   bool writesHighHalf = false;
   bool clamp = false;
   /// The result is multiplied by two to this power.
@@ -233,14 +272,20 @@ struct Instruction {
   LanePermutation dpp;
   /// The MFMA modifiers `cbsz`, `abid` and `blgp`.
   uint8_t broadcastLog2 = 0, broadcastBlock = 0, lanePattern = 0;
+  /// That of the opcode, with the elements that the modifiers choose.
+  MatrixShape matrix;
 
+  /// The first 32 bits of the encoding, and the low half of those.
+  uint32_t firstWord = 0;
   uint16_t immediate = 0;
+  /// `glc`, or `sc0`.
+  bool isCoherent = false;
   std::array<int32_t, 2> offsets{};
   bool hasVectorOffset = false;
   bool hasVectorIndex = false;
 
   Unit unit() const { return opcode->unit; }
-  bool has(uint32_t anyOf) const { return opcode->has(anyOf); }
+  bool has(Flags anyOf) const { return flags & anyOf; }
   /// Fills `reads` and `writes` from the operands.
   void collectRegisters();
 };

@@ -38,6 +38,11 @@ Region *Memory::search(uint64_t address, uint64_t size) {
   return recent = &std::prev(above)->second;
 }
 
+void Memory::clearStoreStamps() {
+  for (auto &[base, region] : regions)
+    std::fill(region.storeStamps.begin(), region.storeStamps.end(), 0);
+}
+
 std::string Memory::describe(uint64_t address) const {
   const Region *nearest = nullptr;
   uint64_t least = regionSpacing / 2;

@@ -25,6 +25,26 @@ private:
   uint64_t state = 0x9e3779b97f4a7c15;
 };
 
+/// Where an access takes place. `undefined` has a set bit for each bit of `data` that nothing has
+/// written. Global memory has no such bits, and there it is null.
+struct Bytes {
+  uint8_t *data;
+  uint8_t *undefined = nullptr;
+};
+
+/// LDS, or the scratch memory of a wave.
+struct LocalMemory {
+  void reset(size_t size, Garbage &garbage) {
+    data.resize(size);
+    garbage.fill(data.data(), size);
+    undefined.assign(size, 0xff);
+  }
+  size_t size() const { return data.size(); }
+  Bytes at(size_t offset) { return {&data[offset], &undefined[offset]}; }
+
+  std::vector<uint8_t> data, undefined;
+};
+
 enum class Permission : uint8_t { Read, Write, Execute };
 
 struct Region {
@@ -52,6 +72,9 @@ public:
   Region *find(uint64_t address, uint64_t size) {
     return recent && recent->contains(address, size) ? recent : search(address, size);
   }
+
+  /// Forgets which waves have stored where.
+  void clearStoreStamps();
 
   /// Says where an address lies, relative to the nearest region.
   std::string describe(uint64_t address) const;

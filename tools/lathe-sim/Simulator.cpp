@@ -1,6 +1,7 @@
 #include "tools/lathe-sim/Simulator.h"
 
 #include "tools/lathe-sim/Decoder.h"
+#include "tools/lathe-sim/Definedness.h"
 #include "tools/lathe-sim/EntryState.h"
 #include "tools/lathe-sim/Hazards.h"
 
@@ -34,7 +35,9 @@ void displace(const Wave &wave, Operand &operand, uint32_t distance) {
 /// Returns `inst` with the registers that M0 makes it use.
 Instruction resolveIndexing(const Wave &wave, Instruction inst) {
   uint32_t m0 = wave.scalars[reg::m0];
-  if (inst.has(RelativeSource | RelativeDestination)) {
+  bool isRelative = inst.has(RelativeSource | RelativeDestination);
+  wave.requireDefined("the register's index", reg::m0, 0, isRelative ? ~0U : 0xf0ff);
+  if (isRelative) {
     displace(wave, inst.has(RelativeSource) ? inst.sources[0] : inst.results[0], m0);
   } else {
     unsigned enableBit = 12;
@@ -54,7 +57,7 @@ public:
       : launch(launch), options(options), decoder(*object.chip, memory),
         registerCounts(*object.chip, object.kernel), group{object, memory},
         hazards(object, divideCeil(launch.blockSize(), waveSize)) {
-    group.lds.resize(launch.ldsBytes);
+    group.ldsMonitor = LdsMonitor(launch.ldsBytes, !options.allowsLdsRaces);
     for (unsigned index = 0; index * waveSize < launch.blockSize(); ++index)
       waves.emplace_back(group, index);
   }
@@ -114,7 +117,7 @@ void Simulator::step(Wave &wave) {
   auto run = [&](const Instruction &resolved) {
     wave.counters.checkRegisters(wave, resolved);
     hazards.check(wave, inst);
-    inst.opcode->execute(wave, resolved);
+    executeAndTrackDefinedness(wave, resolved);
   };
   if (inst.has(RelativeSource | RelativeDestination) ||
       (wave.indexesVgprs && inst.unit() == Unit::Vector)) {
@@ -139,8 +142,10 @@ bool Simulator::releaseBarrier() {
   if (auto ended = findWave(Wave::State::Ended); ended != waves.end())
     waiting->fail(Rule::Barrier,
                   formatv("wave {0} ended without reaching this barrier", ended->index));
-  for (Wave &wave : waves)
+  for (Wave &wave : waves) {
     wave.state = Wave::State::Running;
+    group.ldsMonitor.synchronize(wave);
+  }
   ++group.epoch;
   return true;
 }
@@ -148,9 +153,11 @@ bool Simulator::releaseBarrier() {
 void Simulator::runWorkgroup(Dim3 id) {
   group.id = id;
   group.firstEpoch = ++group.epoch;
-  garbage.fill(group.lds.data(), group.lds.size());
-  for (Wave &wave : waves)
+  group.lds.reset(launch.ldsBytes, garbage);
+  for (Wave &wave : waves) {
     startWave(wave, launch, garbage);
+    group.ldsMonitor.synchronize(wave);
+  }
   hazards.startWorkgroup();
   numWavesStarted += waves.size();
   group.steps = 0;

@@ -10,6 +10,7 @@ namespace lathe::sim {
 struct RunOptions {
   /// The most instructions that the waves of one workgroup may execute together.
   uint64_t maxSteps = 20'000'000;
+  bool allowsLdsRaces = false;
   bool trace = false;
   bool stats = false;
 };

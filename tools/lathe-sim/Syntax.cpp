@@ -100,6 +100,8 @@ std::optional<uint64_t> parseConstant(StringRef word, Type type) {
     real = bit_cast<double>(0x3fc45f306dc9c882ULL); // 1 / (2 pi), as the hardware rounds it.
   if (type == Type::F16 || type == Type::F16x2)
     return Half(real).bits;
+  if (type == Type::Bf16 || type == Type::Bf16x2)
+    return toBits(static_cast<float>(real)) >> 16;
   return isWide ? toBits(real) : toBits(static_cast<float>(real));
 }
 
@@ -161,6 +163,7 @@ private:
   bool parseDppModifier(StringRef name, StringRef value);
   bool parseMatrixModifier(StringRef name, StringRef value);
   bool parseMemoryModifier(StringRef name, StringRef value);
+  Error resolveMatrix();
   Error parseArithmeticOperands(ArrayRef<StringRef> words);
   Error parseMemoryOperands(ArrayRef<StringRef> words);
   static Error readOperand(StringRef word, Type type, Operand &operand) {
@@ -170,7 +173,6 @@ private:
 
   Instruction &inst;
   const Opcode &opcode;
-  bool returnsOldValue = false;
 };
 
 Error Parser::parse(StringRef text) {
@@ -184,7 +186,8 @@ Error Parser::parse(StringRef text) {
   size_t numOperands = isMemory && opcode.layout.empty() ? 0 : numCommas + 1;
   numOperands = std::min(numOperands, words.size());
 
-  if (opcode.has(Packed))
+  inst.flags = opcode.flags;
+  if (opcode.has(Packed | MultipliesPairs))
     inst.opSelHigh = 0b111;
   inst.writesHighHalf = opcode.has(WritesHighHalf);
   for (StringRef word : ArrayRef(words).drop_front(numOperands))
@@ -193,6 +196,8 @@ Error Parser::parse(StringRef text) {
 
   ArrayRef<StringRef> operands = ArrayRef(words).take_front(numOperands);
   if (Error error = isMemory ? parseMemoryOperands(operands) : parseArithmeticOperands(operands))
+    return error;
+  if (Error error = opcode.unit == Unit::Matrix ? resolveMatrix() : Error::success())
     return error;
   inst.collectRegisters();
   return Error::success();
@@ -206,7 +211,17 @@ bool Parser::parseModifier(StringRef word) {
     return parseVectorModifier(name, value) || parseDppModifier(name, value);
   if (opcode.unit == Unit::Matrix)
     return parseMatrixModifier(name, value);
-  return opcode.has(Packed) && name == "op_sel" && parseList(value, 1, inst.opSel);
+  if (opcode.conversion.count && name == "op_sel") {
+    // Which of the four bits are printed differs from one conversion to the next.
+    inst.opSel = inst.firstWord >> 11 & 15;
+    inst.writesHighHalf = inst.opSel >> 2;
+    return true;
+  }
+  // These two matter only for lanes that are off.
+  if (opcode.has(SwapsLanes))
+    return name == "fi" || name == "bound_ctrl";
+  return opcode.has(Packed) &&
+         (name == "op_sel_hi" || (name == "op_sel" && parseList(value, 1, inst.opSel)));
 }
 
 bool Parser::parseVectorModifier(StringRef name, StringRef value) {
@@ -221,11 +236,11 @@ bool Parser::parseVectorModifier(StringRef name, StringRef value) {
   if (name == "bitop3")
     return !value.getAsInteger(0, inst.sources[3].constant);
 
-  bool selectsHalves = opcode.has(Packed | MixedPrecision);
+  bool selectsHalves = opcode.has(Packed | MixedPrecision | MultipliesPairs);
   if (name == "op_sel_hi")
     return selectsHalves && parseList(value, 1, inst.opSelHigh);
   if (name == "neg_lo" || name == "neg_hi")
-    return opcode.has(Packed) && isFloat(result) &&
+    return opcode.has(Packed | MultipliesPairs) && isFloat(result) &&
            parseList(value, 1, name == "neg_lo" ? inst.negateLow : inst.negateHigh);
   if (name == "op_sel") {
     if (!parseList(value, 1, inst.opSel))
@@ -261,12 +276,35 @@ bool Parser::parseDppModifier(StringRef name, StringRef value) {
 }
 
 bool Parser::parseMatrixModifier(StringRef name, StringRef value) {
+  if (name == "neg")
+    return parseList(value, 1, inst.negateLow);
+  if (name == "op_sel" || name == "op_sel_hi")
+    return parseList(value, 1, name == "op_sel" ? inst.opSel : inst.opSelHigh);
   uint8_t *field = StringSwitch<uint8_t *>(name)
                        .Case("cbsz", &inst.broadcastLog2)
                        .Case("abid", &inst.broadcastBlock)
                        .Case("blgp", &inst.lanePattern)
                        .Default(nullptr);
-  return field && opcode.matrix.a != MatrixShape::F64 && !value.getAsInteger(10, *field);
+  return field && opcode.matrix.a != Element::F64 && !value.getAsInteger(10, *field);
+}
+
+Error Parser::resolveMatrix() {
+  MatrixShape &shape = inst.matrix = opcode.matrix;
+  // Whatever the form, source 2 is the addend.
+  if (shape.isSparse)
+    std::swap(inst.sources[2], inst.sources[3]);
+  if (!shape.choosesElements)
+    return Error::success();
+
+  constexpr std::array elements = {Element::Fp8, Element::Bf8, Element::Fp6, Element::Bf6,
+                                   Element::Fp4};
+  if (std::max(inst.broadcastLog2, inst.lanePattern) >= elements.size())
+    return createStringError("cbsz or blgp names no format");
+  shape.a = elements[std::exchange(inst.broadcastLog2, 0)];
+  shape.b = elements[std::exchange(inst.lanePattern, 0)];
+  if (shape.a <= Element::Bf8 || shape.b <= Element::Bf8)
+    shape.passes *= 2;
+  return Error::success();
 }
 
 bool Parser::parseMemoryModifier(StringRef name, StringRef value) {
@@ -279,7 +317,13 @@ bool Parser::parseMemoryModifier(StringRef name, StringRef value) {
   if (name == "idxen")
     return inst.hasVectorIndex = true;
   if (name == "glc" || name == "sc0")
-    return returnsOldValue = true;
+    return inst.isCoherent = true;
+  if (name == "format")
+    return opcode.has(Typed);
+  if (name == "lds") {
+    inst.flags |= LoadsToLds | ReadsM0;
+    return opcode.access.kind == Access::Load && !opcode.access.components;
+  }
   // The simulator has no caches, so these policies change nothing.
   return is_contained({"slc", "scc", "sc1", "nt"}, name);
 }
@@ -314,14 +358,19 @@ Error Parser::parseArithmeticOperands(ArrayRef<StringRef> words) {
       continue;
     else if (Error error = read(isHalf ? Type::F16 : declared, source))
       return error;
+    bool isPair = declared == Type::F16x2 || declared == Type::Bf16x2;
+    if (isPair && (source.negate || source.absolute))
+      return createStringError("no document says which halves this modifier changes");
   }
   return words.empty() ? Error::success() : createStringError("unknown form of this instruction");
 }
 
 Error Parser::parseMemoryOperands(ArrayRef<StringRef> words) {
   std::string layout = opcode.layout;
-  returnsOldValue &= opcode.access.kind == Access::Atomic;
-  if (returnsOldValue && !opcode.has(Buffer))
+  bool returnsOldValue = inst.isCoherent && opcode.access.kind == Access::Atomic;
+  if (inst.has(LoadsToLds))
+    llvm::erase(layout, 'r');
+  if (returnsOldValue && !opcode.has(ReturnsInData))
     layout.insert(0, "r");
   if (words.size() != layout.size())
     return createStringError("unknown form of this instruction");
@@ -337,7 +386,7 @@ Error Parser::parseMemoryOperands(ArrayRef<StringRef> words) {
     if (letter == 'r' && operand.kind != Operand::Register)
       return createStringError("unknown form of this instruction");
   }
-  if (returnsOldValue && opcode.has(Buffer))
+  if (returnsOldValue && opcode.has(ReturnsInData))
     inst.results[0] =
         Operand::ofRegisters(inst.sources[DataSlot].registers.first, opcode.access.bytes / 4);
   return Error::success();

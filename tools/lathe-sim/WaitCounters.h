@@ -25,6 +25,10 @@ public:
   /// Applies the operand of `s_waitcnt`.
   void wait(uint16_t immediate);
 
+  /// How many of the wave's ordered vector memory instructions were issued, and are complete.
+  uint64_t numVmIssued() const { return queues[OrderedVm].issued; }
+  uint64_t numVmCompleted() const { return queues[OrderedVm].completed; }
+
 private:
   /// A `flat_` instruction joins both unordered queues.
   enum QueueId : uint8_t { OrderedVm, UnorderedVm, OrderedLgkm, UnorderedLgkm, NumQueues };

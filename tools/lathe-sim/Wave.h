@@ -5,9 +5,12 @@
 
 #include "tools/lathe-sim/CodeObject.h"
 #include "tools/lathe-sim/Instruction.h"
+#include "tools/lathe-sim/LdsMonitor.h"
 #include "tools/lathe-sim/Memory.h"
+#include "tools/lathe-sim/UndefinedBits.h"
 #include "tools/lathe-sim/WaitCounters.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/bit.h"
 
 namespace lathe::sim {
@@ -25,13 +28,16 @@ enum class Rule : uint8_t {
   StepLimit,
   Trap,
   Unsupported,
+  UndefinedValue,
+  LdsRace,
 };
 
 /// The fields of the MODE register.
 struct FloatMode {
   uint32_t bits = 0;
 
-  bool roundsToNearest(Type type) const { return field(0, type) == 0; }
+  /// To nearest even, upward, downward, or toward zero.
+  unsigned rounding(Type type) const { return field(0, type); }
   bool keepsDenormalInputs(Type type) const { return field(4, type) & 1; }
   bool keepsDenormalResults(Type type) const { return field(4, type) & 2; }
   bool clampsNanToZero() const { return bits >> 8 & 1; }
@@ -48,7 +54,10 @@ struct Workgroup {
   const CodeObject &object;
   Memory &memory;
   Dim3 id{};
-  std::vector<uint8_t> lds{};
+  LocalMemory lds{};
+  LdsMonitor ldsMonitor{};
+  /// The addresses of the instructions that have had their warning.
+  llvm::DenseSet<uint64_t> warned{};
   /// Rises with every workgroup and every barrier.
   uint32_t epoch = 0;
   uint32_t firstEpoch = 0;
@@ -67,8 +76,6 @@ struct LanesOf {
   bool operator!=(LanesOf other) const { return mask != other.mask; }
 };
 
-using VectorRegister = std::array<uint32_t, waveSize>;
-
 /// The last three words, less the base address, of the buffer descriptor for scratch memory:
 /// swizzled by dwords over 64 lanes, with no limit on the offset.
 constexpr std::array<uint32_t, 3> scratchDescriptorWords = {0x80000000, 0xffffffff, 0x00ea4fac};
@@ -80,6 +87,13 @@ struct Wave {
 
   /// Reports that the current instruction breaks `rule`, and ends the process with status 1.
   [[noreturn]] void fail(Rule rule, const llvm::Twine &message) const;
+  /// Reports the same once for each instruction, and carries on.
+  void warn(Rule rule, const llvm::Twine &message) const;
+  /// Fails for operands whose result no document gives, unless they are garbage anyway.
+  void refuseOperands() const;
+  /// Fails if any of the `bits` of a register is undefined. `use` says what depends on them.
+  void requireDefined(llvm::StringRef use, unsigned number, unsigned lane = 0,
+                      uint32_t bits = ~0U) const;
 
   const Chip &chip() const { return *group.object.chip; }
 
@@ -87,11 +101,19 @@ struct Wave {
     return scalars[first] | static_cast<uint64_t>(scalars[first + 1]) << 32;
   }
   void writePair(unsigned first, uint64_t value) {
-    scalars[first] = value;
-    scalars[first + 1] = value >> 32;
+    write(first, 0, value);
+    write(first + 1, 0, value >> 32);
   }
   uint64_t exec() const { return readPair(reg::exec); }
   VectorRegister &vector(unsigned number) { return vectors[number - reg::firstVgpr]; }
+  /// A scalar register is the same in every lane.
+  uint32_t &word(unsigned number, unsigned lane) {
+    return number < reg::firstVgpr ? scalars[number] : vector(number)[lane];
+  }
+  void write(unsigned number, unsigned lane, uint32_t value, uint32_t undefinedBits = 0) {
+    word(number, lane) = value;
+    undefined.set(number, lane, undefinedBits);
+  }
 
   /// Reads up to 64 bits of an operand. An absent one is zero.
   uint64_t read(const Operand &operand, unsigned lane = 0) {
@@ -105,16 +127,16 @@ struct Wave {
   }
   void writeScalar(const Operand &operand, uint64_t value) {
     if (operand.registers.count == 1)
-      scalars[operand.registers.first] = value;
+      write(operand.registers.first, 0, value);
     else
       writePair(operand.registers.first, value);
   }
 
   /// Each returns the bytes that the current instruction may access, or fails.
-  uint8_t *globalBytes(unsigned lane, uint64_t address, unsigned size);
-  uint8_t *ldsBytes(unsigned lane, uint32_t address, unsigned size);
-  uint8_t *scratchBytes(unsigned lane, uint32_t address, unsigned size);
-  const uint8_t *scalarBytes(uint64_t address, unsigned size);
+  Bytes globalBytes(unsigned lane, uint64_t address, unsigned size);
+  Bytes ldsBytes(unsigned lane, uint32_t address, unsigned size);
+  Bytes scratchBytes(unsigned lane, uint32_t address, unsigned size);
+  Bytes scalarBytes(uint64_t address, unsigned size);
 
   Workgroup &group;
   unsigned index;
@@ -125,11 +147,18 @@ struct Wave {
   FloatMode mode;
   /// Set between `s_set_gpr_idx_on` and `s_set_gpr_idx_off`.
   bool indexesVgprs = false;
+  /// What `s_setreg` last put into TRAPSTS.
+  uint32_t trapStatus = 0;
+  /// A scalar store that `s_dcache_wb` has yet to write back.
+  const Instruction *cachedStore = nullptr;
   WaitCounters counters;
+  UndefinedBits undefined;
+  /// Whether the sources of the current instruction have undefined bits.
+  bool readsUndefined = false;
 
   /// Each lane has `scratchPerLane` consecutive bytes of `scratch`. Before gfx942, the kernel must
   /// work out `scratchAddress` to reach them.
-  std::vector<uint8_t> scratch;
+  LocalMemory scratch;
   uint32_t scratchPerLane = 0;
   uint64_t scratchAddress = 0;
 
@@ -139,6 +168,8 @@ struct Wave {
 private:
   /// Says which wave made a store, and between which barriers.
   uint32_t storeStamp() const;
+  void report(llvm::raw_ostream &stream, Rule rule, const llvm::Twine &message) const;
+  void recordStore(Region &region, uint64_t address, unsigned size, uint32_t stamp) const;
   void checkAtomicAlignment(unsigned lane, uint64_t address, unsigned size) const;
   [[noreturn]] void failAccess(Rule rule, unsigned lane, unsigned size,
                                const llvm::Twine &place) const;

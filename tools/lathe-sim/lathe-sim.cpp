@@ -1,5 +1,6 @@
 // Runs one kernel of an AMDGPU code object on the host. See docs/simulator.md.
 
+#include "tools/lathe-sim/Decoder.h"
 #include "tools/lathe-sim/EntryState.h"
 #include "tools/lathe-sim/Simulator.h"
 
@@ -16,6 +17,7 @@ constexpr int badUsage = 2;
 
 constexpr StringLiteral help =
     R"(usage: lathe-sim FILE.hsaco --kernel NAME --grid X,Y,Z --block X,Y,Z [--arg SPEC]...
+       lathe-sim FILE.hsaco --list-unsupported
 
 Runs an AMDGPU kernel on the host, and checks that it keeps the hardware's rules.
 
@@ -26,6 +28,8 @@ Runs an AMDGPU kernel on the host, and checks that it keeps the hardware's rules
                        f32:X or f64:X
   --dynamic-lds BYTES  LDS to add to the kernel's own
   --max-steps N        the most instructions for one workgroup (default 20000000)
+  --allow-lds-races    for waves that talk through atomic loads and stores in LDS
+  --list-unsupported   run nothing, and print the instructions that would be refused
   --trace              print each instruction before it runs
   --stats              print the number of instructions run, by class
 
@@ -38,6 +42,7 @@ struct CommandLine {
   LaunchRequest request;
   RunOptions options;
   bool wantsHelp = false;
+  bool listsUnsupported = false;
 };
 
 bool parseDimensions(StringRef text, Dim3 &dimensions) {
@@ -68,6 +73,10 @@ Expected<CommandLine> parseCommandLine(ArrayRef<char *> words) {
       line.wantsHelp = true;
     else if (word == "--trace")
       line.options.trace = true;
+    else if (word == "--allow-lds-races")
+      line.options.allowsLdsRaces = true;
+    else if (word == "--list-unsupported")
+      line.listsUnsupported = true;
     else if (word == "--stats")
       line.options.stats = true;
     else if (name == "--kernel")
@@ -87,8 +96,8 @@ Expected<CommandLine> parseCommandLine(ArrayRef<char *> words) {
     if (!isValid)
       return createStringError("invalid value '" + value + "' for " + name);
   }
-  if (!line.wantsHelp &&
-      (line.path.empty() || line.kernel.empty() || !line.request.grid[0] || !line.request.block[0]))
+  bool hasLaunch = !line.kernel.empty() && line.request.grid[0] && line.request.block[0];
+  if (!line.wantsHelp && (line.path.empty() || (!hasLaunch && !line.listsUnsupported)))
     return createStringError("a code object, --kernel, --grid and --block are needed; see --help");
   return line;
 }
@@ -109,6 +118,10 @@ Error run(ArrayRef<char *> words) {
   auto object = loadCodeObject((*file)->getBuffer(), line->kernel, memory);
   if (!object)
     return createFileError(line->path, object.takeError());
+  if (line->listsUnsupported) {
+    Decoder(*object->chip, memory).listUnsupported(*object);
+    return Error::success();
+  }
   auto launch = prepareLaunch(*object, line->request, memory);
   if (!launch)
     return launch.takeError();

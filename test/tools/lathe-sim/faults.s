@@ -25,10 +25,6 @@ flat_load_dword v4, v[2:3]
 ; CHECK-LABEL: null_pointer: exit 1
 ; CHECK-NEXT: at address 0x0, which is near no buffer
 
-;--- uninitialised_address
-global_load_dword v4, v[8:9], off
-; CHECK-LABEL: uninitialised_address: exit 1
-
 ;--- write_to_code
 s_getpc_b64 s[0:1]
 global_store_byte v0, v0, s[0:1]
@@ -123,10 +119,10 @@ expect v0, 4, 5
 ; CHECK-NEXT: the kernel trapped [trap]
 
 ;--- unknown_instruction
-v_cubeid_f32 v1, v0, v0, v0
+s_setvskip s0, s1
 ; CHECK-LABEL: unknown_instruction: exit 1
 ; CHECK-NEXT: does not know this instruction [unsupported]
-; CHECK-NEXT: at unknown_instruction+0xc: v_cubeid_f32 v1, v0, v0, v0
+; CHECK-NEXT: at unknown_instruction+0xc: s_setvskip s0, s1
 
 ;--- unknown_modifier
 v_add_co_u32 v1, vcc, v0, v0 clamp
@@ -147,11 +143,6 @@ s_mov_b32 s4, ttmp3
 .long 0xd2000000, 0x401ff02
 ; CHECK-LABEL: literal_where_none_fits: exit 1
 ; CHECK-NEXT: [unsupported]
-
-;--- directed_rounding float_round_mode_32=3
-v_add_f32 v1, v0, v0
-; CHECK-LABEL: directed_rounding: exit 1
-; CHECK-NEXT: rounds to nearest even only
 
 ;--- ignored_output_modifier
 v_add_f32 v1, v0, v0 mul:2

@@ -2,6 +2,7 @@
 ;
 ; RUN: python3 %S/Inputs/cases.py %s %t | FileCheck %s
 ; RUN: python3 %S/Inputs/cases.py %s %t --chip gfx908 | FileCheck %s --check-prefix=GFX908
+; RUN: python3 %S/Inputs/cases.py %s %t --chip gfx90a | FileCheck %s --check-prefix=GFX90A
 ; RUN: python3 %S/Inputs/cases.py %s %t --chip gfx950 | FileCheck %s --check-prefix=GFX950
 
 ;--- sgpr_to_vmem chips=gfx942
@@ -95,6 +96,8 @@ v_mfma_f32_16x16x16_f16 v[8:11], v[2:3], v[4:5], v[12:15]
 ; CHECK: vgpr_to_mfma.padded: exit 0
 
 ;--- wide_store chips=gfx942
+v_mov_b64 v[4:5], 0
+v_mov_b32 v6, 0
 global_store_dwordx3 v0, v[4:6], s[0:1]
 WAIT 2
 v_mov_b32 v6, 0
@@ -147,7 +150,7 @@ s_mov_b32 m0, 1
 WAIT 1
 s_movrels_b32 s4, s5
 ; CHECK: movrel: exit 1
-; CHECK-NEXT: SALU writes m0 before s_movrel: needs 1 wait
+; CHECK-NEXT: SALU writes m0 before its implicit use: needs 1 wait
 ; CHECK: movrel.padded: exit 0
 
 ;--- mfma_to_valu chips=gfx942
@@ -350,3 +353,107 @@ global_store_dword v0, v0, s[0:1]
 ; CHECK: replay_store_after_load: exit 1
 ; CHECK-NEXT: XNACK may replay {{.*}} a store follows a load
 ; CHECK: replay_store_after_load.padded: exit 0
+
+;--- m0_to_lds_load chips=gfx942 group_segment_fixed_size=1024
+s_mov_b32 m0, 0
+WAIT 1
+global_load_lds_ubyte v0, s[0:1]
+; CHECK: m0_to_lds_load: exit 1
+; CHECK-NEXT: SALU writes m0 before its implicit use: needs 1 wait
+; CHECK: m0_to_lds_load.padded: exit 0
+
+;--- m0_to_message chips=gfx942
+s_mov_b32 m0, 0
+WAIT 1
+s_sendmsg sendmsg(MSG_INTERRUPT)
+; CHECK: m0_to_message: exit 1
+; CHECK-NEXT: SALU writes m0 before its implicit use: needs 1 wait
+; CHECK: m0_to_message.padded: exit 0
+
+;--- m0_to_lane_address chips=gfx942 group_segment_fixed_size=1024
+s_mov_b32 m0, 0
+WAIT 1
+ds_read_addtid_b32 v1
+; CHECK: m0_to_lane_address: exit 1
+; CHECK-NEXT: SALU writes m0 before its implicit use: needs 1 wait
+; CHECK: m0_to_lane_address.padded: exit 0
+
+;--- high_half_of_conversion chips=gfx942
+v_cvt_pk_fp8_f32 v1, v0, v0 op_sel:[0,0,1]
+WAIT 1
+v_cvt_pk_fp8_f32 v1, v0, v0
+; CHECK: high_half_of_conversion: exit 1
+; CHECK-NEXT: VALU uses a partly written VGPR: needs 1 wait
+; CHECK: high_half_of_conversion.padded: exit 0
+
+;--- mfma_to_sparse_index chips=gfx942
+v_mfma_f32_16x16x16_f16 v[8:11], v[2:3], v[4:5], 0
+WAIT 7
+v_smfmac_f32_16x16x32_f16 v[16:19], v[2:3], v[4:7], v8
+; CHECK: mfma_to_sparse_index: exit 1
+; CHECK-NEXT: MFMA multiplies an MFMA's result: needs 7 wait
+; CHECK: mfma_to_sparse_index.padded: exit 0
+
+;--- sparse_to_valu chips=gfx942
+v_smfmac_f32_32x32x16_f16 v[16:31], v[2:3], v[4:7], v8
+WAIT 11
+v_mov_b32 v1, v16
+; CHECK: sparse_to_valu: exit 1
+; CHECK-NEXT: VALU reads an MFMA's result: needs 11 wait
+; CHECK: sparse_to_valu.padded: exit 0
+
+;--- bytes_to_valu chips=gfx950
+v_mfma_f32_16x16x128_f8f6f4 v[16:19], v[2:9], v[10:13], 0 blgp:4
+WAIT 12
+v_mov_b32 v1, v16
+; GFX950: bytes_to_valu: exit 1
+; GFX950-NEXT: VALU reads an MFMA's result: needs 12 wait
+; GFX950: bytes_to_valu.padded: exit 0
+
+;--- nibbles_to_valu chips=gfx950
+v_mfma_f32_16x16x128_f8f6f4 v[16:19], v[2:5], v[10:13], 0 cbsz:4 blgp:4
+WAIT 8
+v_mov_b32 v1, v16
+; GFX950: nibbles_to_valu: exit 1
+; GFX950-NEXT: VALU reads an MFMA's result: needs 8 wait
+; GFX950: nibbles_to_valu.padded: exit 0
+
+;--- vgpr_to_scale chips=gfx950
+v_mov_b32 v1, 0
+WAIT 2
+v_mfma_scale_f32_16x16x128_f8f6f4 v[16:19], v[2:9], v[2:9], 0, v0, v1
+; GFX950: vgpr_to_scale: exit 1
+; GFX950-NEXT: VALU writes a VGPR that MFMA reads: needs 2 wait
+; GFX950: vgpr_to_scale.padded: exit 0
+
+;--- accvgpr_between chips=gfx908
+v_mov_b32 v1, 0
+v_accvgpr_write_b32 a0, 0
+WAIT 1
+global_load_dword v2, v1, s[0:1]
+; GFX908: accvgpr_between: exit 1
+; GFX908-NEXT: v_accvgpr stands between a VALU and the memory instruction
+; GFX908: accvgpr_between.padded: exit 0
+
+;--- f64_mfma_between chips=gfx90a
+v_mov_b32 v1, 0
+v_mfma_f64_4x4x4f64 v[8:9], v[4:5], v[4:5], 0
+WAIT 1
+global_load_dword v2, v1, s[0:1]
+; GFX90A: f64_mfma_between: exit 1
+; GFX90A-NEXT: an f64 MFMA stands between a VALU and the memory instruction
+; GFX90A: f64_mfma_between.padded: exit 0
+
+;--- mfma_to_f64_addend chips=gfx90a
+v_mfma_f32_4x4x1f32 v[8:11], v2, v4, 0
+WAIT 3
+v_mfma_f64_4x4x4f64 v[12:13], v[4:5], v[4:5], v[8:9]
+; GFX90A: mfma_to_f64_addend: exit 1
+; GFX90A-NEXT: f64 MFMA adds another MFMA's result: needs 3 wait
+; GFX90A: mfma_to_f64_addend.padded: exit 0
+
+;--- other_register_across_accvgpr chips=gfx908
+v_mov_b32 v1, 0
+v_accvgpr_write_b32 a0, 0
+global_load_ubyte v2, v0, s[0:1]
+; GFX908: other_register_across_accvgpr: exit 0

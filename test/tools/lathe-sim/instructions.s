@@ -254,7 +254,7 @@ v_add_u32 v3, 5, v0
 global_atomic_cmpswap v4, v1, v[2:3], s[0:1] offset:20 sc0
 expect v4, 68, 63
 
-;--- spin_until_other_wave_stores block=128 group_segment_fixed_size=4
+;--- spin_until_other_wave_stores flag=--allow-lds-races block=128 group_segment_fixed_size=4
 v_mov_b32 v1, 0
 ds_write_b32 v1, v1
 s_waitcnt 0
@@ -323,3 +323,64 @@ s_trap 2
 .p2align 8
 s_load_dword s4, s[2:3], 36
 expect_scalar s4, 9
+
+;--- groups_of_bits
+scalar "s_wqm_b32 s4, s2", 0xf00000f0, 1, 0x10000060
+scalar "s_quadmask_b32 s4, s2", 0x82, 1, 0x10000060
+scalar "s_bitreplicate_b64_b32 s[4:5], s2", 0x33, 1, 0x80000005
+expect_scalar s5, 0xc0000000
+
+;--- differences
+vector "v_sad_hi_u8 v4, v1, v2, v3", 0x00050007, 0x0104, 0x0301, 7
+v_mov_b32 v6, 0x04030201
+v_mov_b32 v7, 0x08070605
+vector "v_qsad_pk_u16_u8 v[4:5], v[6:7], v1, v[2:3]", 0x000b0106, 0x01010101, 0x00010100
+expect v5, 0x0012000e
+vector "v_mqsad_pk_u16_u8 v[4:5], v[6:7], v1, v[2:3]", 0x00020001, 0x00000100
+vector "v_mqsad_u32_u8 v[8:11], v[6:7], v1, v[0:3]", 0xdddddddd, 0x00000100, 0, 50
+expect v11, 54
+
+;--- normalized
+vector "v_cvt_pknorm_i16_f32 v4, v1, v2", 0x80012000, 0.25, -4.0
+vector "v_cvt_pknorm_u16_f16 v4, v1, v2", 0xffff4000, 0x3400, 0x4000
+vector "v_cvt_pk_u8_f32 v4, v1, v2, v3", 0x11ff3344, 300.0, 2, 0x11223344
+vector "v_cvt_pkaccum_u8_f32 v4, v1, v2", 0xdddd04dd, 4.25, 1
+
+;--- cube
+vector "v_cubeid_f32 v4, v1, v2, v3", 3.0, 1.0, -4.0, 2.0
+vector "v_cubesc_f32 v4, v1, v2, v3", -2.0, 4.0, 1.0, 2.0
+vector "v_cubetc_f32 v4, v1, v2, v3", -2.0, 1.0, -4.0, 2.0
+vector "v_cubema_f32 v4, v1, v2, v3", -8.0, 1.0, 2.0, -4.0
+
+;--- pairs chips=gfx950
+vector "v_dot2_f32_f16 v4, v1, v2, v3 neg_lo:[1,0,1]", 4.0, 0x40003c00, 0x44004200, 1.0
+vector "v_dot2_f32_bf16 v4, v1, v2, v3", 12.0, 0x40003f80, 0x40804040, 1.0
+vector "v_dot2_f32_bf16 v4, v1, 2.0, v3", 3.0, 0x40003f80, 0, 1.0
+vector "v_mov_b32 v4, v3", 0x3c003c00, 0, 0, 0x3c003c00
+v_pk_fmac_f16 v4, v3, v3
+expect v4, 0x40004000
+vector "v_prng_b32 v4, v1", 199, 0x80000001
+
+;--- wide_dpp chips=gfx942
+v_mov_b32 v2, v0
+v_add_u32 v3, 100, v0
+settle
+v_mov_b64_dpp v[4:5], v[2:3] row_newbcast:3
+expect v4, 19, 30
+expect v5, 119, 30
+
+;--- rotating_swizzles
+ds_swizzle_b32 v1, v0 offset:0xc020
+expect v1, 32, 63
+ds_swizzle_b32 v1, v0 offset:0xc421
+expect v1, 30, 0
+ds_swizzle_b32 v1, v0 offset:0xe010
+expect v1, 24, 17
+
+;--- negated_matrix chips=gfx942
+v_cvt_f64_u32 v[2:3], 2
+settle
+v_mfma_f64_4x4x4_4b_f64 v[6:7], v[2:3], v[2:3], v[2:3] neg:[1,0,1]
+settle
+v_cvt_i32_f64 v1, v[6:7]
+expect v1, -18

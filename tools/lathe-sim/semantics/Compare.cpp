@@ -27,7 +27,7 @@ std::array<Predicate<A, B>, 6> orderings() {
 }
 
 template <typename A, typename B>
-void addVector(OpcodeTable &t, Predicate<A, B> predicate, StringRef type, uint32_t flags = 0) {
+void addVector(OpcodeTable &t, Predicate<A, B> predicate, StringRef type, Flags flags = 0) {
   t.add("v_cmp_" + predicate.name + "_" + type, predicate.holds, flags);
   t.add("v_cmpx_" + predicate.name + "_" + type, predicate.holds, flags | WritesExec);
 }

@@ -92,12 +92,17 @@ void permuteForward(Wave &wave, const Instruction &inst) {
 
 void swizzle(Wave &wave, const Instruction &inst) {
   unsigned pattern = inst.immediate;
-  if (pattern >= 0xc000)
-    wave.fail(Rule::Unsupported, "the simulator has no rotate or FFT swizzle");
   gather(wave, inst, inst.sources[AddressSlot], [&](unsigned lane) -> unsigned {
+    unsigned kept = pattern & 31, half = lane & 32;
+    if (pattern >= 0xe000) // The order of an FFT.
+      return half | (lane & kept) | reverseBits(lane % 32) >> 27 >> popcount(kept);
+    if (pattern >= 0xc000) {
+      unsigned rotated = pattern & 0x400 ? lane - (pattern >> 5) : lane + (pattern >> 5);
+      return half | (lane & kept) | (rotated & ~kept & 31);
+    }
     if (pattern & 0x8000)
       return quadPermute(lane, pattern);
-    return (lane & 32) | ((((lane & pattern) | pattern >> 5) ^ pattern >> 10) & 31);
+    return half | ((((lane & pattern) | pattern >> 5) ^ pattern >> 10) & 31);
   });
 }
 

@@ -1,26 +1,18 @@
-// Floating-point arithmetic and conversions. The approximations (`v_rcp`, `v_exp` and so on) give
+// Floating-point arithmetic. The approximations (`v_rcp`, `v_exp` and so on) give
 // the host's result, which is at least as accurate as the hardware's.
 
+#include "tools/lathe-sim/semantics/FloatOrder.h"
 #include "tools/lathe-sim/semantics/OpcodeTable.h"
 
 #include "llvm/ADT/APFloat.h"
 
+#include <cfenv>
 #include <cmath>
 
 using namespace llvm;
 
 namespace lathe::sim {
 namespace {
-
-template <typename T>
-bool isNan(T a) {
-  return formatOf<T>.isNan(toBits(a));
-}
-
-template <typename T>
-T quieten(T a) {
-  return fromBits<T>(toBits(a) | formatOf<T>.quiet);
-}
 
 template <typename T>
 T defaultNan() {
@@ -52,18 +44,6 @@ T multiplyThenAdd(T a, T b, T c) {
 
 /// Zero times anything is zero.
 float legacyMultiply(float a, float b) { return a == 0 || b == 0 ? 0 : a * b; }
-
-/// IEEE 754-2008 `minNum` and `maxNum`, with -0 below +0.
-template <typename T, bool IsMax>
-T selectNumber(T a, T b) {
-  for (T operand : {a, b})
-    if (formatOf<T>.isSignaling(toBits(operand)))
-      return quieten(operand);
-  if (isNan(a) || isNan(b))
-    return isNan(a) ? b : a;
-  bool isBelow = a == b ? std::signbit(double{a}) : a < b;
-  return isBelow == IsMax ? b : a;
-}
 
 template <typename T, bool IsMax>
 T selectNumberOfThree(T a, T b, T c) {
@@ -142,29 +122,36 @@ double segmentOfTwoOverPi(double angle, U32 segment) {
   return std::ldexp(static_cast<double>(bits), scale);
 }
 
-/// Truncates and saturates; NaN gives zero.
-template <typename Result, typename T>
-Result toInteger(T a) {
-  using Limits = std::numeric_limits<Result>;
-  return isNan(a) ? 0 : static_cast<Result>(std::clamp<double>(a, Limits::min(), Limits::max()));
+template <typename Pair>
+float dotPairs(Pair a, Pair b, float c) {
+  return a.low * b.low + a.high * b.high + c;
 }
 
-template <typename Result, typename T>
-Result convert(T a) {
-  return static_cast<double>(a);
+/// Where a direction meets the cube around the origin.
+struct CubePoint {
+  float face, s, t, major;
+};
+
+CubePoint projectOnCube(float x, float y, float z) {
+  if (std::fabs(z) >= std::fabs(x) && std::fabs(z) >= std::fabs(y))
+    return z < 0 ? CubePoint{5, -x, -y, z} : CubePoint{4, x, -y, z};
+  if (std::fabs(y) >= std::fabs(x))
+    return y < 0 ? CubePoint{3, x, -z, y} : CubePoint{2, x, z, y};
+  return x < 0 ? CubePoint{1, z, -y, x} : CubePoint{0, -z, -y, x};
 }
 
-template <unsigned Byte>
-float byteToFloat(U32 a) {
-  return a >> (8 * Byte) & 0xff;
+RoundingMode hostRounding() {
+  switch (std::fegetround()) {
+  case FE_UPWARD:
+    return RoundingMode::TowardPositive;
+  case FE_DOWNWARD:
+    return RoundingMode::TowardNegative;
+  case FE_TOWARDZERO:
+    return RoundingMode::TowardZero;
+  default:
+    return RoundingMode::NearestTiesToEven;
+  }
 }
-
-U32 toBf16(float a) {
-  U32 bits = toBits(a);
-  return isNan(a) ? toBits(quieten(a)) >> 16 : (bits + 0x7fff + (bits >> 16 & 1)) >> 16;
-}
-
-float dotHalves(HalfPair a, HalfPair b, float c) { return a.low * b.low + a.high * b.high + c; }
 
 /// The power of two by which the division steps move their operands out of harm's way.
 template <typename T>
@@ -201,17 +188,17 @@ template <typename T>
 T finishDivision(T a, T b, T c, bool isScaled) {
   if (!isScaled)
     return std::fma(a, b, c);
-  constexpr auto nearest = APFloat::rmNearestTiesToEven;
+  RoundingMode rounding = hostRounding();
   bool isInexact = false;
   auto widen = [&](T value) {
     APFloat wide(value);
-    wide.convert(APFloat::IEEEquad(), nearest, &isInexact);
+    wide.convert(APFloat::IEEEquad(), rounding, &isInexact);
     return wide;
   };
   APFloat sum = widen(a);
-  sum.fusedMultiplyAdd(widen(b), widen(c), nearest);
-  sum = scalbn(sum, std::fabs(c) >= 1 ? divisionScale<T> : -divisionScale<T>, nearest);
-  sum.convert(APFloat(c).getSemantics(), nearest, &isInexact);
+  sum.fusedMultiplyAdd(widen(b), widen(c), rounding);
+  sum = scalbn(sum, std::fabs(c) >= 1 ? divisionScale<T> : -divisionScale<T>, rounding);
+  sum.convert(APFloat(c).getSemantics(), rounding, &isInexact);
   return fromBits<T>(sum.bitcastToAPInt().getZExtValue());
 }
 
@@ -235,8 +222,8 @@ T fixUpDivision(T quotient, T denominator, T numerator) {
 template <typename T>
 void addArithmetic(OpcodeTable &t, StringRef type) {
   using Exponent = std::conditional_t<sizeof(T) == 2, I16, I32>;
-  uint32_t keepsHalf = sizeof(T) == 2 ? KeepsOtherHalf : 0;
-  auto plainAndPacked = [&](StringRef name, auto function, uint32_t flags) {
+  Flags keepsHalf = sizeof(T) == 2 ? KeepsOtherHalf : 0;
+  auto plainAndPacked = [&](StringRef name, auto function, Flags flags) {
     t.add("v_" + name + "_" + type, function, flags);
     if (sizeof(T) < 8)
       t.add("v_pk_" + name + "_" + type, function, Packed | (flags & ~KeepsOtherHalf));
@@ -249,14 +236,14 @@ void addArithmetic(OpcodeTable &t, StringRef type) {
   t.add("v_trunc_" + type, [](T a) -> T { return std::trunc(double{a}); });
   t.add("v_floor_" + type, [](T a) -> T { return std::floor(double{a}); });
   t.add("v_ceil_" + type, [](T a) -> T { return std::ceil(double{a}); });
-  t.add("v_rndne_" + type, [](T a) -> T { return std::rint(double{a}); });
+  t.add("v_rndne_" + type, [](T a) -> T { return std::rint(double{a}); }, IgnoresRounding);
   t.add("v_fract_" + type, fractionalPart<T>);
   t.add("v_ldexp_" + type, [](T a, Exponent b) -> T { return std::ldexp(double{a}, b); });
   t.add("v_frexp_mant_" + type, mantissa<T>);
   t.add((sizeof(T) == 2 ? "v_frexp_exp_i16_" : "v_frexp_exp_i32_") + type, binaryExponent<Exponent, T>);
   t.add("v_div_fixup_" + type, fixUpDivision<T>, keepsHalf);
 
-  uint32_t approximate = sizeof(T) == 4 ? Transcendental | FlushesDenormals : Transcendental;
+  Flags approximate = sizeof(T) == 4 ? Transcendental | FlushesDenormals : Transcendental;
   t.add("v_rcp_" + type, [](T a) -> T { return 1 / double{a}; }, approximate);
   t.add("v_rsq_" + type, [](T a) -> T { return 1 / std::sqrt(double{a}); }, approximate);
   t.add("v_sqrt_" + type, [](T a) -> T { return std::sqrt(double{a}); }, approximate);
@@ -265,7 +252,7 @@ void addArithmetic(OpcodeTable &t, StringRef type) {
 /// What only f16 and f32 have.
 template <typename T>
 void addNarrowArithmetic(OpcodeTable &t, StringRef type) {
-  uint32_t keepsHalf = sizeof(T) == 2 ? KeepsOtherHalf : 0;
+  Flags keepsHalf = sizeof(T) == 2 ? KeepsOtherHalf : 0;
   t.add("v_sub_" + type, [](T a, T b) -> T { return a - b; });
   t.add("v_subrev_" + type, [](T a, T b) -> T { return b - a; });
   for (StringRef name : {"v_mad_", "v_madmk_", "v_madak_"})
@@ -275,7 +262,7 @@ void addNarrowArithmetic(OpcodeTable &t, StringRef type) {
   t.add("v_max3_" + type, selectNumberOfThree<T, true>, SelectsOperand | keepsHalf);
   t.add("v_med3_" + type, median<T>, SelectsOperand | keepsHalf);
 
-  uint32_t approximate = sizeof(T) == 4 ? Transcendental | FlushesDenormals : Transcendental;
+  Flags approximate = sizeof(T) == 4 ? Transcendental | FlushesDenormals : Transcendental;
   t.add("v_exp_" + type, [](T a) -> T { return std::exp2(double{a}); }, approximate);
   t.add("v_log_" + type, [](T a) -> T { return std::log2(double{a}); }, approximate);
   t.add("v_sin_" + type, [](T a) -> T { return sineOfTurns(a); }, Transcendental);
@@ -283,42 +270,11 @@ void addNarrowArithmetic(OpcodeTable &t, StringRef type) {
 }
 
 template <float (*MultiplyAdd)(float, float, float)>
-void addMixedPrecision(OpcodeTable &t, StringRef prefix, uint32_t flags) {
+void addMixedPrecision(OpcodeTable &t, StringRef prefix, Flags flags) {
   auto toHalf = [](float a, float b, float c) -> Half { return MultiplyAdd(a, b, c); };
   t.add(prefix + "_f32", MultiplyAdd, MixedPrecision | flags);
   t.add(prefix + "lo_f16", toHalf, MixedPrecision | KeepsOtherHalf);
   t.add(prefix + "hi_f16", toHalf, MixedPrecision | KeepsOtherHalf | WritesHighHalf);
-}
-
-void addConversions(OpcodeTable &t) {
-  t.add("v_cvt_f32_f16", convert<float, Half>);
-  t.add("v_cvt_f16_f32", convert<Half, float>);
-  t.add("v_cvt_f64_f32", convert<double, float>);
-  t.add("v_cvt_f32_f64", convert<float, double>);
-  t.add("v_cvt_f16_i16", convert<Half, I16>);
-  t.add("v_cvt_f16_u16", convert<Half, U16>);
-  t.add("v_cvt_f32_i32", convert<float, I32>);
-  t.add("v_cvt_f32_u32", convert<float, U32>);
-  t.add("v_cvt_f64_i32", convert<double, I32>);
-  t.add("v_cvt_f64_u32", convert<double, U32>);
-  t.add("v_cvt_i16_f16", toInteger<I16, Half>);
-  t.add("v_cvt_u16_f16", toInteger<U16, Half>);
-  t.add("v_cvt_i32_f32", toInteger<I32, float>);
-  t.add("v_cvt_u32_f32", toInteger<U32, float>);
-  t.add("v_cvt_i32_f64", toInteger<I32, double>);
-  t.add("v_cvt_u32_f64", toInteger<U32, double>);
-  t.add("v_cvt_flr_i32_f32", [](float a) { return toInteger<I32>(std::floor(a)); });
-  t.add("v_cvt_rpi_i32_f32", [](float a) { return toInteger<I32>(std::floor(a + 0.5)); });
-  t.add("v_cvt_f32_ubyte0", byteToFloat<0>);
-  t.add("v_cvt_f32_ubyte1", byteToFloat<1>);
-  t.add("v_cvt_f32_ubyte2", byteToFloat<2>);
-  t.add("v_cvt_f32_ubyte3", byteToFloat<3>);
-  t.add("v_cvt_off_f32_i4", [](U32 a) -> float { return SignExtend32<4>(a) / 16.0; });
-  t.add("v_cvt_f32_bf16", [](U16 a) { return fromBits<float>(U32{a} << 16); }, KeepsDenormals);
-  t.add("v_cvt_pk_bf16_f32", [](float a, float b) { return toBf16(a) | toBf16(b) << 16; });
-  t.add("v_cvt_pk_f16_f32", [](float a, float b) { return HalfPair{a, b}; });
-  t.add("v_cvt_pkrtz_f16_f32", [](float a, float b) { return HalfPair{Half::towardZero(a), Half::towardZero(b)}; });
-  t.add("v_pack_b32_f16", [](Half a, Half b) { return HalfPair{a, b}; });
 }
 
 } // namespace
@@ -331,7 +287,6 @@ void addFloatOpcodes(OpcodeTable &t) {
   addNarrowArithmetic<float>(t, "f32");
   addMixedPrecision<fusedMultiplyAdd<float>>(t, "v_fma_mix", 0);
   addMixedPrecision<multiplyThenAdd<float>>(t, "v_mad_mix", FlushesDenormals);
-  addConversions(t);
 
   t.add("v_fmac_f32", fusedMultiplyAdd<float>, ReadsDestination);
   t.add("v_fmac_f64", fusedMultiplyAdd<double>, ReadsDestination | FusedF64);
@@ -344,11 +299,19 @@ void addFloatOpcodes(OpcodeTable &t) {
   t.add("v_maximum3_f32", selectOfThree<float, true>);
   t.add("v_pk_minimum3_f16", selectOfThree<Half, false>, Packed);
   t.add("v_pk_maximum3_f16", selectOfThree<Half, true>, Packed);
-  t.add("v_dot2_f32_f16", dotHalves, DotProduct);
-  t.add("v_dot2c_f32_f16", dotHalves, DotProduct | ReadsDestination);
+  t.add("v_mad_legacy_f32", [](float a, float b, float c) { return flush(legacyMultiply(a, b)) + c; }, FlushesDenormals);
+  t.add("v_pk_fmac_f16", fusedMultiplyAdd<Half>, Packed | ReadsDestination);
+  t.add("v_dot2_f32_f16", dotPairs<HalfPair>, DotProduct | MultipliesPairs);
+  t.add("v_dot2c_f32_f16", dotPairs<HalfPair>, DotProduct | ReadsDestination);
+  t.add("v_dot2_f32_bf16", dotPairs<BfloatPair>, DotProduct | MultipliesPairs);
+  t.add("v_dot2c_f32_bf16", dotPairs<BfloatPair>, DotProduct | ReadsDestination);
+  t.add("v_cubeid_f32", [](float x, float y, float z) { return projectOnCube(x, y, z).face; });
+  t.add("v_cubesc_f32", [](float x, float y, float z) { return projectOnCube(x, y, z).s; });
+  t.add("v_cubetc_f32", [](float x, float y, float z) { return projectOnCube(x, y, z).t; });
+  t.add("v_cubema_f32", [](float x, float y, float z) { return projectOnCube(x, y, z).major * 2; });
   t.add("v_rcp_iflag_f32", [](float a) { return 1 / a; }, Transcendental | FlushesDenormals);
 
-  t.add("v_trig_preop_f64", segmentOfTwoOverPi);
+  t.add("v_trig_preop_f64", segmentOfTwoOverPi, IgnoresRounding);
   t.add("v_div_scale_f32", scaleForDivision<float>);
   t.add("v_div_scale_f64", scaleForDivision<double>);
   t.add("v_div_fmas_f32", finishDivision<float>, ReadsVcc | KeepsDenormals);

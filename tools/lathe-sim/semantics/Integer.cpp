@@ -64,6 +64,30 @@ Exact<U32> maskedSumOfDifferences(U32 a, U32 b, U32 c) {
   return sumOfDifferences<8>(a, b, c);
 }
 
+/// Compares `b` with the four overlapping words that start at the low bytes of `a`.
+template <Exact<U32> (*Compare)(U32, U32, U32)>
+U64 slideDifferences(U64 a, U32 b, U64 c) {
+  U64 sums = 0;
+  for (unsigned i = 0; i < 4; ++i)
+    sums |= U64{static_cast<U16>(Compare(a >> 8 * i, b, c >> 16 * i).value)} << 16 * i;
+  return sums;
+}
+
+void slideMaskedDifferences(Wave &wave, const Instruction &inst) {
+  if (!inst.sources[2].registers.isVector())
+    wave.fail(Rule::Unsupported, "the sums must be in vector registers");
+  for (unsigned lane : LanesOf{wave.exec()}) {
+    U64 a = wave.read(inst.sources[0], lane), b = wave.read(inst.sources[1], lane);
+    std::array<U32, 4> sums{};
+    for (unsigned i = 0; i < 4; ++i)
+      sums[i] = maskedSumOfDifferences(a >> 8 * i, b,
+                                       wave.word(inst.sources[2].registers.first + i, lane))
+                    .value;
+    for (unsigned i = 0; i < 4; ++i)
+      wave.word(inst.results[0].registers.first + i, lane) = sums[i];
+  }
+}
+
 U32 averageBytes(U32 a, U32 b, U32 round) {
   U32 result = 0;
   for (unsigned i = 0; i < 32; i += 8)
@@ -119,7 +143,7 @@ void addOrdering(OpcodeTable &t, StringRef type) {
   auto min = [](T a, T b) { return std::min(a, b); };
   auto max = [](T a, T b) { return std::max(a, b); };
   auto median = [](T a, T b, T c) { return std::clamp(c, std::min(a, b), std::max(a, b)); };
-  uint32_t flags = sizeof(T) == 2 ? KeepsOtherHalf : 0;
+  Flags flags = sizeof(T) == 2 ? KeepsOtherHalf : 0;
   t.add("v_min_" + type, min);
   t.add("v_max_" + type, max);
   t.add("v_min3_" + type, [](T a, T b, T c) { return std::min({a, b, c}); }, flags);
@@ -210,6 +234,11 @@ void addWordArithmetic(OpcodeTable &t) {
   t.add("v_sad_u16", sumOfDifferences<16>);
   t.add("v_sad_u32", sumOfDifferences<32>);
   t.add("v_msad_u8", maskedSumOfDifferences);
+  t.add("v_sad_hi_u8", [](U32 a, U32 b, U32 c) -> Exact<U32> { return (sumOfDifferences<8>(a, b, 0).value << 16) + c; });
+  t.add("v_qsad_pk_u16_u8", slideDifferences<sumOfDifferences<8>>);
+  t.add("v_mqsad_pk_u16_u8", slideDifferences<maskedSumOfDifferences>);
+  t.add("v_mqsad_u32_u8", Unit::Vector, {Type::U32}, {Type::U64, Type::U32, Type::U32}, slideMaskedDifferences);
+  t.add("v_prng_b32", [](U32 a) { return a << 1 ^ (a >> 31) * 197; });
   t.add("v_lerp_u8", averageBytes);
   t.add("v_cvt_pk_u16_u32", packSaturated<U16, U32>);
   t.add("v_cvt_pk_i16_i32", packSaturated<I16, I32>);
@@ -217,8 +246,8 @@ void addWordArithmetic(OpcodeTable &t) {
   t.add("v_ashr_pk_i8_i32", shiftAndPack<int8_t>, KeepsOtherHalf);
   t.add("v_sat_pk_u8_i16", [](I32 a) { return packSaturated<uint8_t>(SignExtend32<16>(a), a >> 16); });
 
-  t.add("v_dot2_i32_i16", dot<I32, 16>, DotProduct);
-  t.add("v_dot2_u32_u16", dot<U32, 16>, DotProduct);
+  t.add("v_dot2_i32_i16", dot<I32, 16>, DotProduct | MultipliesPairs);
+  t.add("v_dot2_u32_u16", dot<U32, 16>, DotProduct | MultipliesPairs);
   t.add("v_dot4_i32_i8", dot<I32, 8>, DotProduct);
   t.add("v_dot4_u32_u8", dot<U32, 8>, DotProduct);
   t.add("v_dot8_i32_i4", dot<I32, 4>, DotProduct);
@@ -231,7 +260,7 @@ void addWordArithmetic(OpcodeTable &t) {
 
 void addHalfWordArithmetic(OpcodeTable &t) {
   // Instructions that gfx8 already had clear the high half of the register; newer ones keep it.
-  auto plainAndPacked = [&](StringRef name, auto function, uint32_t plainFlags = 0) {
+  auto plainAndPacked = [&](StringRef name, auto function, Flags plainFlags = 0) {
     t.add("v_" + name, function, plainFlags);
     t.add("v_pk_" + name, function, Packed);
   };
@@ -277,7 +306,8 @@ void addIntegerOpcodes(OpcodeTable &t) {
   addOrdering<I16>(t, "i16");
   t.add("v_pk_mov_b32", Unit::Vector, {Type::U32}, {Type::U32, Type::U32}, movePair, Packed);
   t.add("v_swap_b32", Unit::Vector, {Type::U32}, {Type::U32}, swapRegisters, Swaps);
-  t.add("v_nop", Unit::Vector, {}, {}, [](Wave &, const Instruction &) {});
+  t.add("v_nop", Unit::Vector, {}, {}, doNothing);
+  t.add("v_clrexcp", Unit::Vector, {}, {}, doNothing);
 }
 
 } // namespace lathe::sim

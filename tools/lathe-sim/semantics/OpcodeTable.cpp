@@ -12,7 +12,11 @@ OpcodeTable::OpcodeTable(const Chip &chip) {
   addCompareOpcodes(*this);
   addCrossLaneOpcodes(*this);
   addMatrixOpcodes(*this, chip);
-  addMemoryOpcodes(*this);
+  addConversionOpcodes(*this, chip);
+  addFlatOpcodes(*this);
+  addBufferOpcodes(*this);
+  addLdsOpcodes(*this);
+  addScalarMemoryOpcodes(*this);
 }
 
 const Opcode *OpcodeTable::find(StringRef mnemonic) const {
@@ -21,7 +25,7 @@ const Opcode *OpcodeTable::find(StringRef mnemonic) const {
 }
 
 Opcode &OpcodeTable::add(const Twine &mnemonic, Unit unit, ArrayRef<Type> results,
-                         ArrayRef<Type> sources, Opcode::Execute execute, uint32_t flags) {
+                         ArrayRef<Type> sources, Opcode::Execute execute, Flags flags) {
   assert(!find(mnemonic.str()) && "two rows for one mnemonic");
   Opcode &opcode = opcodes[mnemonic.str()];
   opcode.unit = unit;
@@ -32,14 +36,14 @@ Opcode &OpcodeTable::add(const Twine &mnemonic, Unit unit, ArrayRef<Type> result
   return opcode;
 }
 
-Opcode &OpcodeTable::addArithmetic(const Twine &mnemonic, ArrayRef<Type> sources, uint32_t flags) {
+Opcode &OpcodeTable::addArithmetic(const Twine &mnemonic, ArrayRef<Type> sources, Flags flags) {
   if (mnemonic.str().front() == 's')
     return add(mnemonic, Unit::Scalar, {}, sources, executeScalar, flags);
   return add(mnemonic, Unit::Vector, {}, sources, executeVector, flags);
 }
 
 Opcode &OpcodeTable::addMemory(const Twine &mnemonic, Unit unit, StringRef layout, Access access,
-                               Opcode::Execute execute, uint32_t flags) {
+                               Opcode::Execute execute, Flags flags) {
   Opcode &opcode = add(mnemonic, unit, {}, {}, execute, flags);
   opcode.layout = layout;
   opcode.access = access;

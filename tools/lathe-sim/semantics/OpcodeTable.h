@@ -10,12 +10,15 @@
 #include "llvm/ADT/Twine.h"
 
 #include <limits>
+#include <optional>
 
 namespace lathe::sim {
 
 /// Read the sources, apply the opcode's function and write the results.
 void executeScalar(Wave &wave, const Instruction &inst);
 void executeVector(Wave &wave, const Instruction &inst);
+
+inline void doNothing(Wave & /*wave*/, const Instruction & /*inst*/) {}
 
 /// Describes and stores what a function returns.
 template <typename T>
@@ -52,6 +55,16 @@ struct Returned<Exact<T>> {
   }
 };
 
+/// A function returns nothing for operands whose result no document gives.
+template <typename T>
+struct Returned<std::optional<T>> {
+  static void declare(Opcode &opcode) { Returned<T>::declare(opcode); }
+  static void store(LaneValues &values, unsigned lane, std::optional<T> result) {
+    values.isUnsettled |= !result;
+    Returned<T>::store(values, lane, result.value_or(T{}));
+  }
+};
+
 class OpcodeTable {
 public:
   explicit OpcodeTable(const Chip &chip);
@@ -61,16 +74,16 @@ public:
   /// Adds arithmetic that `function` defines for one lane. A `bool` is a lane mask in a `v_`
   /// instruction and SCC in an `s_` one.
   template <typename Function>
-  Opcode &add(const llvm::Twine &mnemonic, Function function, uint32_t flags = 0) {
+  Opcode &add(const llvm::Twine &mnemonic, Function function, Flags flags = 0) {
     return addFunction(mnemonic, +function, flags);
   }
 
   /// Adds an instruction that acts on the wave itself.
   Opcode &add(const llvm::Twine &mnemonic, Unit unit, llvm::ArrayRef<Type> results,
-              llvm::ArrayRef<Type> sources, Opcode::Execute execute, uint32_t flags = 0);
+              llvm::ArrayRef<Type> sources, Opcode::Execute execute, Flags flags = 0);
 
   Opcode &addMemory(const llvm::Twine &mnemonic, Unit unit, llvm::StringRef layout, Access access,
-                    Opcode::Execute execute, uint32_t flags = 0);
+                    Opcode::Execute execute, Flags flags = 0);
 
 private:
   template <typename Result, typename... Sources, size_t... Indices>
@@ -84,7 +97,7 @@ private:
 
   template <typename Result, typename... Sources>
   LLVM_ATTRIBUTE_NOINLINE Opcode &addFunction(const llvm::Twine &mnemonic,
-                                              Result (*function)(Sources...), uint32_t flags) {
+                                              Result (*function)(Sources...), Flags flags) {
     Opcode &opcode = addArithmetic(mnemonic, {typeOf<Sources>...}, flags);
     Returned<Result>::declare(opcode);
     if (opcode.has(TestsResult))
@@ -97,7 +110,7 @@ private:
     return opcode;
   }
 
-  Opcode &addArithmetic(const llvm::Twine &mnemonic, llvm::ArrayRef<Type> sources, uint32_t flags);
+  Opcode &addArithmetic(const llvm::Twine &mnemonic, llvm::ArrayRef<Type> sources, Flags flags);
 
   llvm::StringMap<Opcode> opcodes;
 };
@@ -109,7 +122,11 @@ void addFloatOpcodes(OpcodeTable &table);
 void addCompareOpcodes(OpcodeTable &table);
 void addCrossLaneOpcodes(OpcodeTable &table);
 void addMatrixOpcodes(OpcodeTable &table, const Chip &chip);
-void addMemoryOpcodes(OpcodeTable &table);
+void addConversionOpcodes(OpcodeTable &table, const Chip &chip);
+void addFlatOpcodes(OpcodeTable &table);
+void addBufferOpcodes(OpcodeTable &table);
+void addLdsOpcodes(OpcodeTable &table);
+void addScalarMemoryOpcodes(OpcodeTable &table);
 
 } // namespace lathe::sim
 

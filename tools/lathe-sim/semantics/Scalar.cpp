@@ -46,6 +46,16 @@ Flagged<U32> shiftAndAdd(U32 a, U32 b) {
   return {Lo_32(sum), !isUInt<32>(sum)};
 }
 
+/// Gives `Ones` at every `Stride` bits for each group of `Width` bits in which one is set.
+template <typename Result, typename T, unsigned Width, unsigned Stride, unsigned Ones>
+Result spreadGroups(T a) {
+  Result result = 0;
+  for (unsigned group = 0; group < bitsIn<T> / Width; ++group)
+    if (extractField(a, group * Width, Width))
+      result |= Result{Ones} << group * Stride;
+  return result;
+}
+
 template <typename T>
 void addLogic(OpcodeTable &t, StringRef width) {
   const std::pair<StringRef, T (*)(T, T)> functions[] = {
@@ -55,7 +65,7 @@ void addLogic(OpcodeTable &t, StringRef width) {
       {"nor", [](T a, T b) { return ~(a | b); }}, {"xnor", [](T a, T b) { return ~(a ^ b); }},
       {"andn1", [](T a, T b) { return ~a & b; }}, {"orn1", [](T a, T b) { return ~a | b; }},
   };
-  constexpr uint32_t onExec = TestsResult | ReadsExec | WritesExec;
+  constexpr Flags onExec = TestsResult | ReadsExec | WritesExec;
   for (auto [name, function] : functions) {
     t.add("s_" + name + "_b" + width, function, TestsResult);
     if (sizeof(T) == 8) {
@@ -82,6 +92,8 @@ void addBitOperations(OpcodeTable &t, StringRef width) {
   t.add("s_bfm_b" + width, fieldMask<T>);
   t.add("s_bfe_u" + width, [](T a, U32 b) { return extractField(a, b, b >> 16 & 127); }, TestsResult);
   t.add("s_bfe_i" + width, [](Signed a, U32 b) { return extractField(a, b, b >> 16 & 127); }, TestsResult);
+  t.add("s_wqm_b" + width, spreadGroups<T, T, 4, 4, 15>, TestsResult);
+  t.add("s_quadmask_b" + width, spreadGroups<T, T, 4, 1, 1>, TestsResult);
   t.add("s_brev_b" + width, [](T a) { return reverseBits(a); });
   t.add("s_bcnt1_i32_b" + width, [](T a) { return popcount(a); }, TestsResult);
   t.add("s_bcnt0_i32_b" + width, [](T a) { return popcount(~a); }, TestsResult);
@@ -127,6 +139,7 @@ void addScalarOpcodes(OpcodeTable &t) {
   t.add("s_pack_ll_b32_b16", [](U32 a, U32 b) { return (a & 0xffff) | b << 16; });
   t.add("s_pack_lh_b32_b16", [](U32 a, U32 b) { return (a & 0xffff) | (b & 0xffff0000); });
   t.add("s_pack_hh_b32_b16", [](U32 a, U32 b) { return a >> 16 | (b & 0xffff0000); });
+  t.add("s_bitreplicate_b64_b32", spreadGroups<U64, U32, 1, 2, 3>);
   t.add("s_movk_i32", [](I16 k) -> I32 { return k; });
   t.add("s_cmovk_i32", [](I16 k, bool scc, I32 old) -> I32 { return scc ? k : old; }, ReadsDestination);
   t.add("s_addk_i32", [](I16 k, I32 old) { return withOverflow(I64{old} + k); }, ReadsDestination);

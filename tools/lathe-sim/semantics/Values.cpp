@@ -1,12 +1,14 @@
 #include "tools/lathe-sim/semantics/Values.h"
 
+#include "llvm/ADT/APFloat.h"
+
+#include <cfenv>
 #include <cmath>
 
 namespace lathe::sim {
 
 constexpr FloatFormat halfFormat = formatOf<Half>;
 constexpr int minExponent = -14;
-constexpr double largest = 65504;
 /// From the fraction of a half to that of a double.
 constexpr unsigned payloadShift = 42;
 
@@ -15,19 +17,22 @@ static uint16_t encode(double value, double (*round)(double)) {
   if (std::isnan(value))
     return sign | halfFormat.exponent | halfFormat.quiet |
            (toBits(value) >> payloadShift & halfFormat.fraction);
-  double magnitude = std::min(std::fabs(value), 65536.0);
+  if (std::isinf(value))
+    return sign | halfFormat.exponent;
+  // This rounds to infinity or to the largest half, as any larger number does.
+  double magnitude = std::min(std::fabs(value), 65535.0);
   int exponent = std::max(formatOf<double>.biasedExponent(toBits(magnitude)) - 1023, minExponent);
   // The significand's leading one, and a carry out of rounding, add to the exponent field.
-  auto significand = static_cast<unsigned>(round(std::ldexp(magnitude, 10 - exponent)));
-  return sign | (((exponent - minExponent) << 10) + significand);
+  double significand = round(std::copysign(std::ldexp(magnitude, 10 - exponent), value));
+  unsigned bits = ((exponent - minExponent) << 10) + static_cast<unsigned>(std::fabs(significand));
+  if (bits == halfFormat.exponent)
+    std::feraiseexcept(FE_OVERFLOW);
+  return sign | bits;
 }
 
 Half::Half(double value) : bits(encode(value, std::rint)) {}
 
-Half Half::towardZero(double value) {
-  return fromBits<Half>(
-      encode(std::isfinite(value) ? std::clamp(value, -largest, largest) : value, std::trunc));
-}
+Half Half::towardZero(double value) { return fromBits<Half>(encode(value, std::trunc)); }
 
 Half::operator double() const {
   uint64_t fraction = bits & halfFormat.fraction;
@@ -37,6 +42,13 @@ Half::operator double() const {
     magnitude = fromBits<double>((exponent == 31 ? 2047 : exponent - 15 + 1023) << 52 |
                                  fraction << payloadShift);
   return bits & halfFormat.sign ? -magnitude : magnitude;
+}
+
+Bfloat toBfloat(double value) {
+  llvm::APFloat number(value);
+  bool isInexact = false;
+  number.convert(llvm::APFloat::BFloat(), llvm::APFloat::rmNearestTiesToEven, &isInexact);
+  return fromBits<Bfloat>(number.bitcastToAPInt().getZExtValue());
 }
 
 } // namespace lathe::sim

@@ -19,7 +19,7 @@ using I64 = int64_t;
 using I128 = __int128;
 
 /// An IEEE binary16. Arithmetic on it is done in `double`, which is exact enough that rounding the
-/// result once more gives the right answer.
+/// result once more, in the host's rounding mode, gives the right answer.
 struct Half {
   Half() = default;
   Half(double value);
@@ -32,6 +32,20 @@ struct Half {
 struct HalfPair {
   Half low, high;
 };
+
+/// The high half of an f32.
+struct Bfloat {
+  operator double() const { return llvm::bit_cast<float>(uint32_t{bits} << 16); }
+
+  uint16_t bits;
+};
+
+struct BfloatPair {
+  Bfloat low, high;
+};
+
+/// Rounds to nearest even, once.
+Bfloat toBfloat(double value);
 
 struct LaneNumber {
   uint32_t value;
@@ -83,6 +97,10 @@ inline constexpr Type typeOf<Half> = Type::F16;
 template <>
 inline constexpr Type typeOf<HalfPair> = Type::F16x2;
 template <>
+inline constexpr Type typeOf<Bfloat> = Type::Bf16;
+template <>
+inline constexpr Type typeOf<BfloatPair> = Type::Bf16x2;
+template <>
 inline constexpr Type typeOf<float> = Type::F32;
 template <>
 inline constexpr Type typeOf<double> = Type::F64;
@@ -98,7 +116,7 @@ constexpr bool isFloat(Type type) {
 }
 
 constexpr unsigned bitWidth(Type type) {
-  if (type == Type::U16 || type == Type::F16)
+  if (type == Type::U16 || type == Type::F16 || type == Type::Bf16)
     return 16;
   return type == Type::U64 || type == Type::I64 || type == Type::F64 ? 64 : 32;
 }
@@ -134,6 +152,8 @@ struct LaneValues {
   std::array<Column, 4> sources;
   Column results;
   uint64_t flags;
+  /// Whether no document gives the result of some lane.
+  bool isUnsettled = false;
 };
 
 } // namespace lathe::sim

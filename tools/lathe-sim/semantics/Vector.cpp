@@ -3,6 +3,8 @@
 
 #include "tools/lathe-sim/semantics/OpcodeTable.h"
 
+#include <cfenv>
+
 using namespace llvm;
 
 namespace lathe::sim {
@@ -61,13 +63,23 @@ public:
     values.saturate = inst.clamp;
     for (unsigned index = 0; index < opcode.sources.size(); ++index)
       readSource(index);
-    opcode.apply(opcode.function, values);
-    if (isFloat(opcode.results[0]))
+    if (isFloat(opcode.results[0])) {
+      applyInFloatMode(opcode.results[0]);
       finishFloat(opcode.results[0]);
+    } else {
+      if (opcode.results[0] == Type::F16x2 && wave.mode.saturatesF16())
+        wave.fail(Rule::Unsupported, "no document says whether FP16_OVFL applies here");
+      opcode.apply(opcode.function, values);
+    }
+    if (values.isUnsettled)
+      wave.refuseOperands();
   }
 
 private:
   void readSource(unsigned index);
+  void selectPair(unsigned index);
+  void applyInFloatMode(Type type);
+  void applyAndSaturate();
   void finishFloat(Type type);
   bool flushes(bool modeKeeps) const {
     return !opcode.has(KeepsDenormals) && (opcode.has(FlushesDenormals) || !modeKeeps);
@@ -80,6 +92,15 @@ private:
   LaneValues &values;
 };
 
+void Pass::selectPair(unsigned index) {
+  auto half = [&](uint64_t v, uint8_t takesHigh, uint8_t negate) {
+    return (v >> (takesHigh >> index & 1) * 16 & 0xffff) ^ (negate >> index & 1) << 15;
+  };
+  update(values.sources[index], [&](uint64_t v) {
+    return half(v, inst.opSel, inst.negateLow) | half(v, inst.opSelHigh, inst.negateHigh) << 16;
+  });
+}
+
 void Pass::readSource(unsigned index) {
   const Operand &operand = inst.sources[index];
   Column &column = values.sources[index];
@@ -87,6 +108,10 @@ void Pass::readSource(unsigned index) {
   readLanes(wave, operand, type, column);
   if (inst.isDpp && index == 0)
     values.lanes = permuteLanes(inst.dpp, values.lanes, column);
+  if (opcode.has(MultipliesPairs) && index < 2) {
+    selectPair(index);
+    return;
+  }
 
   if (Field field = operand.field; field.bits < 32)
     update(column, [&](uint64_t v) -> uint64_t {
@@ -100,7 +125,7 @@ void Pass::readSource(unsigned index) {
       update(column, [&](uint64_t v) {
         return toBits(static_cast<float>(fromBits<Half>(takesHigh ? v >> 16 : v)));
       });
-  } else if (takesHigh) {
+  } else if (takesHigh && !opcode.has(MultipliesPairs)) {
     update(column, [shift = bitWidth(type)](uint64_t v) { return v >> shift; });
   }
 
@@ -119,11 +144,36 @@ void Pass::readSource(unsigned index) {
     update(column, [f = FloatFormat(type)](uint64_t v) { return f.isNan(v) ? v | f.quiet : v; });
 }
 
+/// With FP16_OVFL, a half that overflows becomes the largest one. A true infinity stays.
+void Pass::applyAndSaturate() {
+  uint64_t lanes = values.lanes;
+  for (unsigned lane : LanesOf{lanes}) {
+    values.lanes = 1ULL << lane;
+    std::feclearexcept(FE_OVERFLOW);
+    opcode.apply(opcode.function, values);
+    if (std::fetestexcept(FE_OVERFLOW) && (values.results[lane] & 0x7fff) == 0x7c00)
+      --values.results[lane];
+  }
+  values.lanes = lanes;
+}
+
+void Pass::applyInFloatMode(Type type) {
+  constexpr std::array hostModes = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+  unsigned rounding = opcode.has(IgnoresRounding | Transcendental)
+                          ? 0
+                          : wave.mode.rounding(opcode.has(RoundsAsF64) ? Type::F64 : type);
+  if (rounding)
+    std::fesetround(hostModes[rounding]);
+  if (type == Type::F16 && wave.mode.saturatesF16())
+    applyAndSaturate();
+  else
+    opcode.apply(opcode.function, values);
+  if (rounding)
+    std::fesetround(FE_TONEAREST);
+}
+
 void Pass::finishFloat(Type type) {
   const FloatMode &mode = wave.mode;
-  if (!mode.roundsToNearest(type) || (type == Type::F16 && mode.saturatesF16()))
-    wave.fail(Rule::Unsupported, "the simulator rounds to nearest even only");
-
   if (inst.outputScale) {
     if (mode.isIeee() || mode.keepsDenormalResults(type))
       wave.fail(Rule::Unsupported,

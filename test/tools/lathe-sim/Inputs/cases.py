@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-DEFAULTS = {"block": "64", "grid": "1", "chips": ""}
+DEFAULTS = {"block": "64", "grid": "1", "chips": "", "flag": ""}
 DIRECTIVES = {
     "user_sgpr_kernarg_segment_ptr": "1",
     "next_free_vgpr": "64",
@@ -104,7 +104,8 @@ def main() -> None:
         buffer.write_bytes(struct.pack("<256I", *range(256)))
         shape = ["--grid", case.options["grid"], "--block", case.options["block"]]
         command = ["lathe-sim", str(image), "--kernel", case.name, *shape, "--arg", f"buf:{buffer}"]
-        done = subprocess.run(command + simulator_flags, capture_output=True, text=True)
+        command += [*simulator_flags, *case.options["flag"].split()]
+        done = subprocess.run(command, capture_output=True, text=True)
         print(f"{case.name}: exit {done.returncode}\n{done.stdout}{done.stderr}", end="")
 
 

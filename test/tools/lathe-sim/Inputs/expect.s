@@ -43,3 +43,16 @@
   expect_scalar s4, \result
   expect_scalar s31, \flag
 .endm
+
+; Puts a descriptor of the kernel's buffer into s[8:11].
+.macro descriptor records, stride=0, format=0x27000
+  s_mov_b32 s8, s0
+  s_pack_ll_b32_b16 s9, s1, \stride
+  s_mov_b32 s10, \records
+  s_mov_b32 s11, \format
+.endm
+
+.macro set_mode value, offset=0, size=4
+  s_setreg_imm32_b32 hwreg(HW_REG_MODE, \offset, \size), \value
+  s_nop 1
+.endm
