@@ -59,3 +59,49 @@ mach::Footprint Target::getFootprint(mach::InstOp inst) const {
   }
   return located;
 }
+
+/// Each of these stands for several others.
+static mach::ClassSet expandClasses(unsigned classes) {
+  static constexpr std::pair<mach::ClassSet, mach::ClassSet> kUnions[] = {
+      {kAluClass, kValuClass | kSaluClass | kMatrixClass | kTranscendentalClass},
+      {kVmemClass, kVmemReadClass | kVmemWriteClass},
+      {kDsClass, kDsReadClass | kDsWriteClass}};
+  for (auto [whole, parts] : kUnions)
+    if ((classes & whole) != 0)
+      classes = (classes & ~whole) | parts;
+  return classes;
+}
+
+mach::ClassSet Target::getClasses(mach::InstOp inst) const {
+  const mach::Form &form = getForm(inst);
+  auto getAccesses = [&](mach::ClassSet read, mach::ClassSet write) {
+    return (form.has(mach::Flag::MayLoad) || !form.results.empty() ? read : 0) |
+           (form.has(mach::Flag::MayStore) ? write : 0);
+  };
+  if (form.hasTrait(Trait::ds))
+    return getAccesses(kDsReadClass, kDsWriteClass);
+  if (form.hasTrait(Trait::vmem))
+    return getAccesses(kVmemReadClass, kVmemWriteClass);
+  if (form.has(mach::Flag::MayLoad) || form.has(mach::Flag::MayStore))
+    return 0;
+  if (form.hasTrait(Trait::mfma))
+    return kMatrixClass;
+  if (form.hasTrait(Trait::transcendental))
+    return kTranscendentalClass;
+  return form.hasTrait(Trait::valu) ? kValuClass : form.hasTrait(Trait::salu) ? kSaluClass : 0;
+}
+
+std::optional<mach::SchedulingHint> Target::getSchedulingHint(mach::InstOp inst) const {
+  using Kind = mach::SchedulingHint::Kind;
+  auto get = [&](Field field) { return expandClasses(inst.getField(field)); };
+  if (inst.is(Opcode::scheduling_barrier))
+    return {{Kind::Barrier, get(Field::crossing)}};
+  if (inst.is(Opcode::s_barrier) || inst.is(Opcode::fence))
+    return {{Kind::Barrier, expandClasses(kAluClass)}};
+  if (inst.is(Opcode::scheduling_interleave))
+    return {{Kind::Interleave, get(Field::classes), get(Field::others)}};
+  if (!inst.is(Opcode::scheduling_group))
+    return std::nullopt;
+  return {{Kind::Group, get(Field::classes), 0, static_cast<unsigned>(inst.getField(Field::size)),
+           static_cast<unsigned>(inst.getField(Field::pipeline))}};
+}

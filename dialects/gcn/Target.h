@@ -27,6 +27,12 @@ constexpr llvm::StringLiteral kWritesExecAttrName = "gcn.writes_exec";
 /// The bits of a mach::StateSet.
 constexpr mach::StateSet kExecState = 1, kModeState = 2;
 
+/// The bits of a mach::ClassSet, which are those of `llvm.amdgcn.sched.barrier`.
+constexpr mach::ClassSet kAluClass = 0x1, kValuClass = 0x2, kSaluClass = 0x4, kMatrixClass = 0x8,
+                         kVmemClass = 0x10, kVmemReadClass = 0x20, kVmemWriteClass = 0x40,
+                         kDsClass = 0x80, kDsReadClass = 0x100, kDsWriteClass = 0x200,
+                         kTranscendentalClass = 0x400, kAllClasses = 0x7ff;
+
 class Target final : public mach::TargetInfo {
 public:
   /// Null after an error.
@@ -53,6 +59,11 @@ public:
   unsigned getFreeUnits(mach::FuncOp func, unsigned bank, unsigned used) const override;
   unsigned getOccupancy(mach::FuncOp func, llvm::ArrayRef<unsigned> units) const override;
   mach::Footprint getFootprint(mach::InstOp inst) const override;
+  mach::ClassSet getClasses(mach::InstOp inst) const override;
+  std::optional<mach::SchedulingHint> getSchedulingHint(mach::InstOp inst) const override;
+  bool needsAllLanes(mach::InstOp inst) const override {
+    return inst.getForm().hasTrait(Trait::mfma);
+  }
   mach::StateSet getStateWrites(mlir::Operation *op) const override;
   mach::StateSet getStateReads(mlir::Operation *op) const override;
   unsigned getWithheldRegisters(mach::FuncOp func, unsigned bank,

@@ -63,6 +63,26 @@ struct Footprint {
 /// mask or the rounding mode. The target numbers them.
 using StateSet = uint8_t;
 
+/// A bit for each class of instruction that a scheduling hint can name. The target numbers them.
+using ClassSet = uint16_t;
+
+/// What an instruction asks of the scheduler, in place of the barrier that a side effect is.
+struct SchedulingHint {
+  enum class Kind : uint8_t {
+    /// Only instructions with no class beyond `classes` may cross it.
+    Barrier,
+    /// Up to `size` earlier instructions of `classes` come between it and the group before it in
+    /// its `pipeline`.
+    Group,
+    /// The instructions of `classes` are spread evenly among those of `others`, in its whole run.
+    Interleave,
+  };
+
+  Kind kind;
+  ClassSet classes = 0, others = 0;
+  unsigned size = 0, pipeline = 0;
+};
+
 class TargetInfo {
 public:
   virtual ~TargetInfo();
@@ -130,6 +150,15 @@ public:
   virtual unsigned getOccupancy(FuncOp func, llvm::ArrayRef<unsigned> units) const { return 1; }
   /// For an instruction that may load or store.
   virtual Footprint getFootprint(InstOp inst) const { return {}; }
+  /// An instruction of no class crosses no hint that is a barrier.
+  virtual ClassSet getClasses(InstOp inst) const { return 0; }
+  /// For an instruction with side effects.
+  virtual std::optional<SchedulingHint> getSchedulingHint(InstOp inst) const {
+    return std::nullopt;
+  }
+  /// Whether an instruction that writes all lanes is defined only if they are all active, and so
+  /// may stand where they could have diverged.
+  virtual bool needsAllLanes(InstOp inst) const { return false; }
   /// How many registers at the top of a bank's budget the target needs for its spill code, given
   /// the number of slots that each bank is spilled to. It must not fall as those numbers grow.
   virtual unsigned getWithheldRegisters(FuncOp func, unsigned bank,

@@ -167,8 +167,9 @@ LogicalResult Assigner::assignStep(unsigned step) {
     renamer.assign(op->getResult(0), 0);
   if (isa<UndefOp, PhysRegOp, BranchOp, YieldOp>(op))
     return success();
-  if (auto inst = dyn_cast<InstOp>(op);
-      inst && inst.has(Flag::WritesAllLanes) && !isa<FuncOp>(op->getParentOp()))
+  if (auto inst = dyn_cast<InstOp>(op); inst && inst.has(Flag::WritesAllLanes) &&
+                                        !isa<FuncOp>(op->getParentOp()) &&
+                                        !target.needsAllLanes(inst))
     return op->emitOpError("writes inactive lanes, and cannot be compiled where lanes diverge");
 
   renamer.moveBefore(op, node);

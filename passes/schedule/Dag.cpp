@@ -1,6 +1,7 @@
 #include "passes/schedule/Dag.h"
 
 #include "passes/analysis/Flags.h"
+#include "passes/schedule/Groups.h"
 #include "passes/schedule/MemoryOrder.h"
 
 #include "llvm/ADT/BitVector.h"
@@ -11,6 +12,7 @@ using namespace mlir;
 using namespace lathe::mach;
 
 static constexpr unsigned kNone = ~0U;
+static constexpr unsigned kNoClass = std::numeric_limits<ClassSet>::digits;
 
 Order Dag::getInputOrder() const {
   Order order(size());
@@ -69,7 +71,7 @@ namespace {
 
 class DagBuilder {
 public:
-  explicit DagBuilder(const FlatCode &code);
+  DagBuilder(const FlatCode &code, bool bindsGroups);
   Dag build(unsigned node);
 
 private:
@@ -78,6 +80,12 @@ private:
     unsigned holder = kNone;
     /// The tasks since that overwrite the bank for nothing. They need no order among themselves.
     SmallVector<unsigned> clobbers;
+  };
+  struct ClassState {
+    /// The last hint that the class may not cross.
+    unsigned barrier = kNone;
+    /// The tasks of the class since.
+    SmallVector<unsigned, 0> tasks;
   };
   struct AtomState {
     /// The last node that the atom lives out of.
@@ -102,6 +110,8 @@ private:
   void follow(unsigned earlier, unsigned latency = 0);
   void followOperands(Operation *op);
   void followBarriers(Operation *op);
+  void followHint(const SchedulingHint &hint);
+  void followClasses(Operation *op);
   void followFlags(Operation *op);
   void followPins(unsigned step);
   void avoidCopies(unsigned step);
@@ -110,6 +120,7 @@ private:
 
   const FlatCode &code;
   const TargetInfo &target;
+  bool bindsGroups;
   Liveness liveness;
   std::vector<AtomState> atoms;
   llvm::BitVector startsPart;
@@ -128,16 +139,18 @@ private:
   std::vector<unsigned> lastRead, previousRead;
   MemoryOrder memory;
   std::array<FlagState, kMaxBanks> flags;
-  unsigned lastBarrier = kNone, lastPinned = kNone;
+  /// By bit of a ClassSet, and last for the instructions of no class.
+  std::array<ClassState, kNoClass + 1> classes;
+  unsigned lastBarrier = kNone, lastClosedHint = kNone, lastPinned = kNone;
   /// The next instruction joins the current task.
   bool isOpen = false;
 };
 
 } // namespace
 
-DagBuilder::DagBuilder(const FlatCode &code)
-    : code(code), target(code.target), liveness(code), atoms(code.getNumAtoms()),
-      startsPart(code.getNumAtoms() + 1), memory(target) {
+DagBuilder::DagBuilder(const FlatCode &code, bool bindsGroups)
+    : code(code), target(code.target), bindsGroups(bindsGroups), liveness(code),
+      atoms(code.getNumAtoms()), startsPart(code.getNumAtoms() + 1), memory(target) {
   findParts();
   findParameters();
 }
@@ -233,14 +246,47 @@ void DagBuilder::followOperands(Operation *op) {
 }
 
 void DagBuilder::followBarriers(Operation *op) {
+  auto inst = dyn_cast<InstOp>(op);
+  std::optional<SchedulingHint> hint =
+      inst && inst.has(Flag::HasSideEffects) ? target.getSchedulingHint(inst) : std::nullopt;
+  if (hint && hint->kind != SchedulingHint::Kind::Barrier)
+    return dag.markers.push_back({*hint, task, lastClosedHint + 1});
   follow(lastBarrier);
+  if (hint && hint->classes != 0)
+    return followHint(*hint);
+  if (hint)
+    lastClosedHint = task;
   if (!isBarrier(op, target))
-    return;
+    return followClasses(op);
   for (unsigned earlier = lastBarrier + 1; earlier < task; ++earlier)
     if (lastEdge[earlier] == kNone)
       follow(earlier);
   lastBarrier = task;
   memory.clear();
+}
+
+void DagBuilder::followHint(const SchedulingHint &hint) {
+  for (auto [index, state] : llvm::enumerate(classes)) {
+    if ((hint.classes >> index & 1) != 0)
+      continue;
+    follow(std::exchange(state.barrier, task));
+    for (unsigned earlier : state.tasks)
+      follow(earlier);
+    state.tasks.clear();
+  }
+}
+
+void DagBuilder::followClasses(Operation *op) {
+  auto inst = dyn_cast<InstOp>(op);
+  if (!inst)
+    return;
+  ClassSet own = target.getClasses(inst);
+  dag.tasks[task].classes |= own;
+  for (unsigned rest = own != 0 ? own : 1U << kNoClass; rest != 0; rest &= rest - 1) {
+    ClassState &state = classes[llvm::countr_zero(rest)];
+    follow(state.barrier);
+    state.tasks.push_back(task);
+  }
 }
 
 bool DagBuilder::feedsNextOnly(Value flag) const {
@@ -352,6 +398,9 @@ void DagBuilder::addStep(unsigned step) {
 }
 
 void DagBuilder::finish() {
+  if (bindsGroups)
+    bindGroups(dag,
+               [&](unsigned earlier, unsigned later) { edges.push_back({later, {earlier, 0}}); });
   dag.ops = {dag.size(), ops};
   dag.writes = {dag.size(), writes};
   dag.ties = {dag.size(), ties};
@@ -376,7 +425,11 @@ void DagBuilder::finish() {
   previousRead.clear();
   memory.clear();
   flags.fill({});
-  lastBarrier = lastPinned = kNone;
+  for (ClassState &state : classes) {
+    state.barrier = kNone;
+    state.tasks.clear();
+  }
+  lastBarrier = lastClosedHint = lastPinned = kNone;
 }
 
 Dag DagBuilder::build(unsigned index) {
@@ -400,10 +453,10 @@ Dag DagBuilder::build(unsigned index) {
   return std::move(dag);
 }
 
-std::vector<Dag> lathe::mach::buildDags(FuncOp func, const TargetInfo &target) {
+std::vector<Dag> lathe::mach::buildDags(FuncOp func, const TargetInfo &target, bool bindsGroups) {
   FlowGraph graph(func);
   FlatCode code(graph, target);
-  DagBuilder builder(code);
+  DagBuilder builder(code, bindsGroups);
   std::vector<Dag> dags;
   dags.reserve(graph.size());
   for (unsigned node = 0; node < graph.size(); ++node)

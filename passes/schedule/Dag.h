@@ -46,6 +46,8 @@ struct Dag {
     uint8_t instructions = 0;
     uint8_t latency = 0;
     bool isLoad = false;
+    /// Those of its instructions.
+    ClassSet classes = 0;
   };
   /// Units of one value that the same ops read, so that they live and die together.
   struct Part {
@@ -61,6 +63,14 @@ struct Dag {
     unsigned latency;
   };
 
+  /// A hint that is no barrier. Only its members order it.
+  struct Marker {
+    SchedulingHint hint;
+    unsigned task;
+    /// The first task that can be a member: the one after the last barrier that nothing crosses.
+    unsigned first;
+  };
+
   unsigned size() const { return tasks.size(); }
   bool isDead(unsigned part) const { return !parts[part].isLiveOut && readers[part].empty(); }
   Order getInputOrder() const;
@@ -69,6 +79,7 @@ struct Dag {
 
   std::vector<Task> tasks;
   std::vector<Part> parts;
+  std::vector<Marker> markers;
   /// By task.
   Lists<Edge> predecessors, successors;
   Lists<unsigned> reads, writes;
@@ -82,8 +93,9 @@ struct Dag {
   mlir::Operation *last = nullptr;
 };
 
-/// One for each node. They stay valid when ops are reordered.
-std::vector<Dag> buildDags(FuncOp func, const TargetInfo &target);
+/// One for each node. They stay valid when ops are reordered. With `bindsGroups`, the groups that
+/// hints ask for stay as the input has them.
+std::vector<Dag> buildDags(FuncOp func, const TargetInfo &target, bool bindsGroups = true);
 
 } // namespace lathe::mach
 

@@ -7,6 +7,7 @@
 
 #include "passes/mach/Reshape.h"
 #include "passes/schedule/Cost.h"
+#include "passes/schedule/Groups.h"
 #include "passes/schedule/Orders.h"
 #include "passes/schedule/Passes.h"
 #include "passes/schedule/Rematerialize.h"
@@ -121,6 +122,7 @@ struct SchedulePass : lathe::mach::impl::ScheduleBase<SchedulePass> {
     if (!target || failed(requireStage(func, getArgument(), Stage::Virtual)))
       return signalPassFailure();
     splitEdges(func);
+    formGroups(func, *target);
     Limits limits(func, *target);
     Scheduler scheduler(func, limits);
     if (rematerialize && scheduler.isShortOfRegisters()) {

@@ -12,11 +12,26 @@ def FENCE : Form<"", (outs), (ins), "; fence"> {
 let flags = [HasSideEffects] in
 def : Inst<"fence", [FENCE]>;
 
-// No instruction is moved across it.
-let bytes = 0 in
-def SCHEDULING_BARRIER : Form<"", (outs), (ins), "; scheduling barrier">;
-let flags = [HasSideEffects] in
-def : Inst<"scheduling_barrier", [SCHEDULING_BARRIER]>;
+// Hints to the scheduler. Scheduling.cpp gives the bits of a set of classes their meaning.
+class Classes<string spelling> : Field<spelling, 0, 0x7ff>;
+class HintForm<string text, list<Field> numbers> : Form<"", (outs), (ins), "; " # text> {
+  let fields = numbers;
+  let flags = [HasSideEffects];
+  let bytes = 0;
+}
+def : Inst<"scheduling_barrier",
+           [HintForm<"scheduling barrier<< but for classes $crossing>>", [Classes<"crossing">]>]>;
+def : Inst<"scheduling_group",
+           [HintForm<"group of $size in classes $classes, pipeline $pipeline",
+                     [Classes<"classes">, Field<"size", 0, 0x7fffffff>,
+                      Field<"pipeline", 0, 0x7fffffff>]>]>;
+def : Inst<"scheduling_interleave",
+           [HintForm<"interleave classes $classes and $others",
+                     [Classes<"classes">, Classes<"others">]>]>;
+
+// Ends the wave, with its inactive lanes, from any place in a block.
+let traits = [NeedsLanes], flags = [HasSideEffects] in
+def : Inst<"s_end_wave", [Form<"", (outs), (ins), "s_endpgm">]>;
 
 class XorSwap<string xor> {
   string text = xor # " $a, $a, $b\n" # xor # " $b, $a, $b\n" # xor # " $a, $a, $b";
