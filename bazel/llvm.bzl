@@ -10,6 +10,7 @@ _TOOLS = [
     "llvm-nm",
     "llvm-objdump",
     "llvm-readelf",
+    "llvm-tblgen",
     "mlir-opt",
     "mlir-tblgen",
     "not",

@@ -162,8 +162,11 @@ LogicalResult Importer::checkGlobal(const llvm::GlobalObject &global) {
     return success();
   if (function->hasPrefixData() || function->hasPrologueData())
     return refuse("prefix or prologue data");
-  if (!isSupportedConvention(function->getCallingConv()))
-    return refuse("the calling convention " + describeConvention(function->getCallingConv()));
+  if (!isSupportedConvention(function->getCallingConv())) {
+    std::string name = describeConvention(function->getCallingConv());
+    return refuse("the calling convention " + name +
+                  (StringRef(name).starts_with("amdgpu_") ? " of graphics shaders" : ""));
+  }
   return checkFunction(*function);
 }
 

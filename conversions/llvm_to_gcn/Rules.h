@@ -21,7 +21,8 @@ Selected selectPointer(GcnSelector &s, mlir::Operation *op);
 Selected selectSpaceCast(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
 Selected selectMemory(GcnSelector &s, mlir::Operation *op);
 Selected selectKernelInput(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
-Selected selectWaveIntrinsic(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
+/// Those that are about neither memory nor the kernel's inputs.
+Selected selectTargetIntrinsic(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
 
 mlir::LogicalResult selectKernelArguments(GcnSelector &s);
 mlir::LogicalResult selectInlineAsm(GcnSelector &s, mlir::LLVM::InlineAsmOp op);
@@ -51,8 +52,6 @@ std::optional<Contraction> matchContraction(mlir::Operation *op);
 
 /// Makes private memory reachable, on a chip that leaves that to the kernel.
 void setUpScratch(GcnSelector &s);
-
-bool isMatrixIntrinsic(llvm::Intrinsic::ID id);
 
 /// The number in an operand that must be a constant from 0 to `highest`. Reports any other.
 mlir::FailureOr<int64_t> getImmediate(mlir::Operation *op, unsigned index, uint64_t highest);

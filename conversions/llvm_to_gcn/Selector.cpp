@@ -31,37 +31,12 @@ bool gcn::GcnSelector::isLegal(Type type) const {
          width <= 1024 && !vector.isScalable();
 }
 
-/// Whether a matrix instruction adds to `value`, or its result is passed to it.
-static bool isAccumulator(Value value) {
-  auto isMatrix = [](Operation *op) {
-    return op && gcn::isMatrixIntrinsic(prepare::getIntrinsicId(op));
-  };
-  auto argument = dyn_cast<BlockArgument>(value);
-  if (!argument || !isa<VectorType>(value.getType()))
-    return false;
-  for (OpOperand &use : value.getUses())
-    if (use.getOperandNumber() == 2 && isMatrix(use.getOwner()))
-      return true;
-  for (BlockOperand &edge : argument.getOwner()->getUses())
-    if (auto branch = dyn_cast<BranchOpInterface>(edge.getOwner()))
-      if (Value passed =
-              branch.getSuccessorOperands(edge.getOperandNumber())[argument.getArgNumber()])
-        if (isMatrix(passed.getDefiningOp()))
-          return true;
-  return false;
-}
-
 LogicalResult gcn::GcnSelector::getRegisterTypes(Type type, Value value,
                                                  SmallVectorImpl<Type> &types) {
   if (!isLegal(type))
     return failure();
   if (type.isInteger(1)) {
     types.push_back(target.getType(Bank::sgpr, kMaskUnits));
-    return success();
-  }
-  if (value && target.has(Feature::mfma) && !target.has(Feature::unified_register_file) &&
-      isAccumulator(value)) {
-    types.push_back(target.getType(Bank::agpr, getUnits(type)));
     return success();
   }
   // Only the VALU computes with floats and vectors, so that is where they are wanted.
@@ -199,7 +174,8 @@ LogicalResult gcn::GcnSelector::select(Operation *op) {
     return refuse(op) << "calls are not supported on GCN, and this one cannot be inlined";
 
   // Rules read the types that they expect, so no other may reach them.
-  bool returnsPair = isa<LLVM::AtomicCmpXchgOp>(op);
+  bool returnsPair = isa<LLVM::AtomicCmpXchgOp, LLVM::CallIntrinsicOp>(op) &&
+                     llvm::all_of(op->getResultTypes(), llvm::IsaPred<LLVM::LLVMStructType>);
   for (TypeRange types : {TypeRange(op->getOperandTypes()),
                           returnsPair ? TypeRange() : TypeRange(op->getResultTypes())})
     for (Type type : types)
@@ -218,7 +194,7 @@ LogicalResult gcn::GcnSelector::select(Operation *op) {
   result = result ? result : selectInteger(*this, op, id);
   result = result ? result : selectFloat(*this, op, id);
   result = result ? result : selectKernelInput(*this, op, id);
-  result = result ? result : selectWaveIntrinsic(*this, op, id);
+  result = result ? result : selectTargetIntrinsic(*this, op, id);
   if (result)
     return *result;
 

@@ -2,71 +2,33 @@
 
 #include "dialects/gcn/Gcn.h"
 #include "dialects/gcn/Names.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 
 using namespace mlir;
 using namespace lathe;
 
-// Prefixes of the names of `llvm.amdgcn` intrinsics. Any other is divergent, which is always safe.
-static constexpr StringLiteral alwaysUniform[] = {"ballot",        "fcmp",     "icmp",
-                                                  "readfirstlane", "readlane", "s.getpc",
-                                                  "s.getreg",      "s.mem",    "wave.reduce."};
-static constexpr StringLiteral sameInEachLane[] = {"alignbyte",
-                                                   "class",
-                                                   "cos",
-                                                   "cube",
-                                                   "cvt.",
-                                                   "dispatch.",
-                                                   "div.",
-                                                   "exp2",
-                                                   "fdiv.fast",
-                                                   "fdot2",
-                                                   "fma.legacy",
-                                                   "fmad.ftz",
-                                                   "fmed3",
-                                                   "fmul.legacy",
-                                                   "fract",
-                                                   "frexp.",
-                                                   "groupstaticsize",
-                                                   "implicitarg.ptr",
-                                                   "is.private",
-                                                   "is.shared",
-                                                   "kernarg.segment.ptr",
-                                                   "lerp",
-                                                   "log",
-                                                   "make.buffer.rsrc",
-                                                   "msad.",
-                                                   "mul.",
-                                                   "mulhi.",
-                                                   "queue.ptr",
-                                                   "rcp",
-                                                   "rsq",
-                                                   "s.buffer.load",
-                                                   "sad.",
-                                                   "sbfe",
-                                                   "sdot",
-                                                   "sffbh",
-                                                   "sin",
-                                                   "sqrt",
-                                                   "trig.preop",
-                                                   "ubfe",
-                                                   "udot",
-                                                   "wavefrontsize",
-                                                   "workgroup.id."};
-
-static bool startsWithAny(StringRef name, ArrayRef<StringLiteral> prefixes) {
-  return llvm::any_of(prefixes, [&](StringRef prefix) { return name.starts_with(prefix); });
-}
+// The first words of the names of `llvm.amdgcn` intrinsics. Any other is divergent, which is always
+// safe.
+static constexpr StringLiteral kAlwaysUniform =
+    "ballot fcmp icmp readfirstlane readlane s.bitreplicate s.getpc s.getreg s.memrealtime "
+    "s.memtime s.quadmask s.wqm wave.reduce";
+static constexpr StringLiteral kSameInEachLane =
+    "alignbyte ashr bitop3 class cos cubeid cubema cubesc cubetc cvt dispatch div exp2 fdiv.fast "
+    "fdot2 fdot2c fmad.ftz fmed3 fmul.legacy fract frexp groupstaticsize implicitarg.ptr "
+    "is.private is.shared kernarg.segment.ptr lerp log make.buffer.rsrc mqsad msad mul mulhi perm "
+    "prng qsad queue.ptr rcp rsq s.buffer.load sad sbfe sdot2 sdot4 sdot8 sffbh sin sqrt "
+    "trig.preop ubfe udot2 udot4 udot8 wavefrontsize workgroup.id";
 
 static Divergence classifyIntrinsic(StringRef name) {
   if (!name.consume_front("llvm.amdgcn.")) {
     bool mayReadPrivateMemory = name.starts_with("llvm.masked.") || name.starts_with("llvm.vp.");
     return mayReadPrivateMemory ? Divergence::Always : Divergence::FromOperands;
   }
-  if (startsWithAny(name, alwaysUniform))
+  if (gcn::isInFamilies(name, kAlwaysUniform))
     return Divergence::Never;
-  return startsWithAny(name, sameInEachLane) ? Divergence::FromOperands : Divergence::Always;
+  return gcn::isInFamilies(name, kSameInEachLane) ? Divergence::FromOperands : Divergence::Always;
 }
 
 static bool isScalarConstraint(StringRef code) {
@@ -114,6 +76,13 @@ static bool isDivergentArgument(BlockArgument argument) {
   auto function = cast<LLVM::LLVMFuncOp>(argument.getOwner()->getParentOp());
   return function.getCConv() != LLVM::CConv::AMDGPU_KERNEL &&
          !function.getArgAttr(argument.getArgNumber(), LLVM::LLVMDialect::getInRegAttrName());
+}
+
+bool gcn::isInFamilies(StringRef name, StringRef families) {
+  return llvm::any_of(llvm::split(families, ' '), [&](StringRef family) {
+    StringRef rest = name;
+    return rest.consume_front(family) && (rest.empty() || rest.front() == '.');
+  });
 }
 
 DivergenceSources gcn::getDivergenceSources() { return {classifyResults, isDivergentArgument}; }

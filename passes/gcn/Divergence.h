@@ -6,6 +6,9 @@
 
 namespace lathe::gcn {
 
+/// Whether an intrinsic's name begins with the words of one of `families`, which spaces separate.
+bool isInFamilies(llvm::StringRef name, llvm::StringRef families);
+
 /// Where values of the LLVM dialect begin to differ between lanes on GCN.
 DivergenceSources getDivergenceSources();
 

@@ -25,6 +25,22 @@ def GcnFuseInstructions : Pass<"gcn-fuse-instructions", "::lathe::mach::FuncOp">
   }];
 }
 
+def GcnFoldDpp : Pass<"gcn-fold-dpp", "::lathe::mach::FuncOp"> {
+  let summary = "Fold a DPP move into its user";
+  let description = [{
+    Runs at stage `virtual`, within a block. The lanes that the move leaves out must hold zero, the
+    identity of the user's operation, or nothing.
+  }];
+}
+
+def GcnPlaceAccumulators : Pass<"gcn-place-accumulators", "::lathe::mach::FuncOp"> {
+  let summary = "Move the accumulators of matrix instructions to AGPRs";
+  let description = [{
+    Runs at stage `virtual`. An accumulator moves with the block arguments, region results, packs
+    and extracts that carry it, if that saves copies or if the VGPRs would not hold everything.
+  }];
+}
+
 def GcnLegalizeOperands : Pass<"gcn-legalize-operands", "::lathe::mach::FuncOp"> {
   let summary = "Move the constants and SGPRs that an encoding has no room for";
   let description = [{

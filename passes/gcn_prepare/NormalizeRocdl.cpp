@@ -133,10 +133,21 @@ LogicalResult rewriteOp(Operation *op, StringRef name) {
   return prepare::replaceWithIntrinsic(op, intrinsic, kImmediateOrder);
 }
 
+bool isShader(LLVM::CConv convention) {
+  return stringifyCConv(convention).starts_with("amdgpu_") &&
+         convention != LLVM::CConv::AMDGPU_KERNEL;
+}
+
 class NormalizeRocdlPass : public impl::NormalizeRocdlBase<NormalizeRocdlPass> {
   void runOnOperation() override {
     bool mayHaveOps = getContext().getLoadedDialect("rocdl") != nullptr;
     for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>()) {
+      if (isShader(function.getCConv())) {
+        emitError(function.getLoc())
+            << "'" << function.getName()
+            << "' is a graphics shader, and only compute kernels are supported";
+        return signalPassFailure();
+      }
       rewriteAttributes(function);
       if (!mayHaveOps)
         continue;

@@ -49,6 +49,16 @@ def GcnFormWaterfalls : Pass<"gcn-form-waterfalls", "mlir::ModuleOp"> {
   let dependentDialects = ["mlir::LLVM::LLVMDialect", "::lathe::simt::SimtDialect"];
 }
 
+def GcnExpandIntrinsics : Pass<"gcn-expand-intrinsics", "mlir::ModuleOp"> {
+  let summary = "Rewrite the target's intrinsics that are no single instruction";
+  let description = [{
+    Exchanges between lanes are split into words, reductions over the wave become loops, and the
+    floating-point environment becomes fields of hardware registers. Intrinsics for graphics and for
+    other chips are reported.
+  }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
 def GcnLegalizeTypes : Pass<"gcn-legalize-types", "mlir::ModuleOp"> {
   let summary = "Leave only the types and operations that GCN selection takes";
   let description = [{

@@ -41,6 +41,7 @@ static void addGcnPasses(Pipeline &pipeline) {
   pipeline.add(gcn::createNormalizeRocdl());
   pipeline.add(prepare::createNormalizeIntrinsics());
   pipeline.add(prepare::createInlineCalls({/*entryConvention=*/"amdgpu_kernelcc"}));
+  pipeline.add(gcn::createGcnExpandIntrinsics());
   pipeline.add(gcn::createGcnResolveAddressSpaces());
   pipeline.add(prepare::createPromoteAllocas());
   pipeline.add(prepare::createExpandMemoryIntrinsics());
@@ -62,6 +63,8 @@ static void addGcnPasses(Pipeline &pipeline) {
   pipeline.addOptimization(mach::createHoist());
   pipeline.addOptimization(mach::createCleanup());
   pipeline.addOptimization(gcn::createGcnFuseInstructions());
+  pipeline.addOptimization(gcn::createGcnFoldDpp());
+  pipeline.add(gcn::createGcnPlaceAccumulators());
   pipeline.add(gcn::createGcnSaveMasks());
   addAllocation(pipeline);
   pipeline.add(mach::createLinearize());

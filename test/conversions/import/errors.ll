@@ -12,7 +12,7 @@
 ; SHORT: short.bc: error: cannot read bitcode:
 
 ; RUN: %{refuse} shader.ll 2>&1 | FileCheck %s --check-prefix=SHADER
-; SHADER: shader.ll:1:1: error: 'pixel' has the calling convention amdgpu_ps, which is not supported
+; SHADER: shader.ll:1:1: error: 'pixel' has the calling convention amdgpu_ps of graphics shaders, which
 
 ; RUN: %{refuse} call.ll 2>&1 | FileCheck %s --check-prefix=CALL
 ; CALL: call.ll:2:3: error: 'caller' makes a call with the calling convention preserve_mostcc
