@@ -178,6 +178,8 @@ struct Conversion {
   uint8_t count = 0;
   /// The exponent of the last source scales the values.
   bool isScaled = false;
+  /// Source 1 is a seed for stochastic rounding.
+  bool isStochastic = false;
 };
 
 struct Opcode {

@@ -384,3 +384,18 @@ v_mfma_f64_4x4x4_4b_f64 v[6:7], v[2:3], v[2:3], v[2:3] neg:[1,0,1]
 settle
 v_cvt_i32_f64 v1, v[6:7]
 expect v1, -18
+
+;--- stochastic_rounding chips=gfx942
+; 1.03125 is a quarter of the way from 1 (0x40) to the next fp8, and so is 2^-12 from 0.
+vector "v_cvt_sr_fp8_f32 v4, v1, v2", 0xdddddd40, 1.03125, 0xbfffffff
+vector "v_cvt_sr_fp8_f32 v4, v1, v2 op_sel:[0,0,1,0]", 0xddddc1dd, -1.03125, 0xc0000000
+vector "v_cvt_sr_fp8_f32 v4, v1, v2", 0xdddddd00, 0x39800000, 0xbfffffff
+vector "v_cvt_sr_fp8_f32 v4, v1, v2", 0xdddddd01, 0x39800000, 0xc0000000
+vector "v_cvt_sr_bf8_f32 v4, v1, v2 op_sel:[0,0,1,1]", 0x44dddddd, 1.875, 0x80000000
+
+;--- scaled_stochastic_rounding chips=gfx950
+vector "v_cvt_sr_bf16_f32 v4, v1, v2 op_sel:[0,0,1]", 0x3f81dddd, 0x3f800001, 0xffff0000
+vector "v_cvt_sr_f16_f32 v4, v1, v2", 0xdddd3c00, 0x3f801fff, 0
+vector "v_cvt_scalef32_sr_fp8_f16 v4, v1, v2, v3", 0xdddddd39, 0x4040, 0x80000000, 2.0
+; Both values are 1.25, and the second seed is 0x80000000.
+vector "v_cvt_scalef32_sr_pk_fp4_f16 v4, v1, v2, v3", 0xdddddd32, 0x3d003d00, 0x40000000, 1.0

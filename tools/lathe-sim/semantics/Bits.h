@@ -1,4 +1,4 @@
-// Integer functions that scalar and vector instructions have in common.
+// Integer functions that several families of instructions have in common.
 
 #ifndef LATHE_TOOLS_LATHE_SIM_SEMANTICS_BITS_H
 #define LATHE_TOOLS_LATHE_SIM_SEMANTICS_BITS_H
@@ -58,6 +58,9 @@ template <typename T>
 U32 multiplyHigh(T a, T b) {
   return I128{a} * b >> 32;
 }
+
+/// One step of the shift register behind `v_prng_b32`.
+inline U32 nextRandom(U32 a) { return a << 1 ^ (a >> 31) * 197; }
 
 inline Flagged<U32> addWithCarry(U32 a, U32 b, bool carry) {
   U64 sum = U64{a} + b + carry;

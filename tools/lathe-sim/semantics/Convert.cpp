@@ -1,5 +1,6 @@
 // Conversions between floats and integers, and between floats of different widths.
 
+#include "tools/lathe-sim/semantics/Bits.h"
 #include "tools/lathe-sim/semantics/Elements.h"
 #include "tools/lathe-sim/semantics/FloatOrder.h"
 #include "tools/lathe-sim/semantics/OpcodeTable.h"
@@ -101,7 +102,7 @@ void addWideningOfBytes(OpcodeTable &t) {
 /// than the instruction converts, `op_sel` chooses the part.
 double readValue(Wave &wave, const Instruction &inst, unsigned lane, unsigned index) {
   const Conversion &conversion = inst.opcode->conversion;
-  unsigned numSources = inst.opcode->sources.size() - conversion.isScaled;
+  unsigned numSources = inst.opcode->sources.size() - conversion.isScaled - conversion.isStochastic;
   unsigned bits = bitsOf(conversion.from), count = conversion.count / numSources;
   unsigned part = inst.opSel % divideCeil(32, bits * count);
   const Operand &source = inst.sources[index % numSources];
@@ -118,7 +119,9 @@ void convertElements(Wave &wave, const Instruction &inst) {
   unsigned bits = bitsOf(conversion.to), total = bits * conversion.count;
   unsigned start = total == 8 ? (inst.opSel >> 2) * 8 : total == 16 ? (inst.opSel >> 3) * 16 : 0;
   bool narrows = bits < bitsOf(conversion.from);
+  bool isOcp = wave.chip().hasOcpFloats();
   for (unsigned lane : LanesOf{wave.exec()}) {
+    U32 seed = wave.read(inst.sources[1], lane);
     int scale = 0;
     if (conversion.isScaled) {
       U64 factor = wave.read(inst.sources[inst.opcode->sources.size() - 1], lane);
@@ -127,8 +130,11 @@ void convertElements(Wave &wave, const Instruction &inst) {
     APInt packed(32 * result.count, wave.vector(result.first)[lane]);
     for (unsigned index = 0; index < conversion.count; ++index) {
       double value = std::ldexp(readValue(wave, inst, lane, index), narrows ? -scale : scale);
+      if (conversion.isStochastic)
+        value = roundStochastically(value, std::exchange(seed, nextRandom(seed)), conversion.from,
+                                    conversion.to, isOcp);
       std::optional<U32> element =
-          encodeElement(value, conversion.to, wave.chip().hasOcpFloats(), wave.mode.saturatesF16());
+          encodeElement(value, conversion.to, isOcp, wave.mode.saturatesF16());
       if (!element || scale == 128)
         wave.refuseOperands();
       packed.insertBits(element.value_or(0), start + index * bits, bits);
@@ -143,6 +149,8 @@ void addElementConversion(OpcodeTable &t, StringRef prefix, Conversion conversio
   SmallVector<Type> sources(numSources, conversion.from == Element::F16    ? Type::F16x2
                                         : conversion.from == Element::Bf16 ? Type::Bf16x2
                                                                            : Type::U32);
+  if (conversion.isStochastic)
+    sources.push_back(Type::U32);
   if (conversion.isScaled)
     sources.push_back(Type::F32);
   t.add(prefix + nameOf(conversion.to) + "_" + nameOf(conversion.from), Unit::Vector, {Type::U32},
@@ -157,11 +165,14 @@ void addScaledConversions(OpcodeTable &t, Element wide, Element narrow) {
     addElementConversion(t, "v_cvt_scalef32_pk32_", {narrow, wide, 32, true});
     addElementConversion(t, isF32 ? "v_cvt_scalef32_2xpk16_" : "v_cvt_scalef32_pk32_",
                          {wide, narrow, 32, true}, isF32 ? 2 : 1);
+    addElementConversion(t, "v_cvt_scalef32_sr_pk32_", {wide, narrow, 32, true, true});
     return;
   }
   addElementConversion(t, "v_cvt_scalef32_", {narrow, wide, 1, true});
   addElementConversion(t, "v_cvt_scalef32_pk_", {narrow, wide, 2, true});
   addElementConversion(t, "v_cvt_scalef32_pk_", {wide, narrow, 2, true}, isF32 ? 2 : 1);
+  addElementConversion(t, "v_cvt_scalef32_sr_", {wide, narrow, 1, true, true});
+  addElementConversion(t, "v_cvt_scalef32_sr_pk_", {wide, narrow, 2, true, true});
 }
 
 } // namespace
@@ -177,6 +188,8 @@ void addConversionOpcodes(OpcodeTable &t, const Chip &chip) {
   }
   for (Element narrow : {Element::Fp8, Element::Bf8})
     addElementConversion(t, "v_cvt_pk_", {Element::F32, narrow, 2, false}, 2);
+  for (Element narrow : {Element::F16, Element::Bf16, Element::Fp8, Element::Bf8})
+    addElementConversion(t, "v_cvt_sr_", {Element::F32, narrow, 1, false, true});
   for (Element wide : {Element::F32, Element::F16, Element::Bf16})
     for (Element narrow : {Element::Fp8, Element::Bf8, Element::Fp6, Element::Bf6, Element::Fp4})
       addScaledConversions(t, wide, narrow);

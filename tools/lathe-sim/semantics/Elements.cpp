@@ -86,4 +86,16 @@ std::optional<uint32_t> encodeElement(double value, Element element, bool isOcp,
   return number.bitcastToAPInt().getZExtValue();
 }
 
+double roundStochastically(double value, uint32_t seed, Element from, Element to, bool isOcp) {
+  if (value == 0 || !std::isfinite(value))
+    return value;
+  const fltSemantics &format = semanticsOf(to, isOcp);
+  int precision = static_cast<int>(APFloat::semanticsPrecision(format));
+  int dropped = static_cast<int>(APFloat::semanticsPrecision(semanticsOf(from, isOcp))) - precision;
+  int lastBit = std::max(std::ilogb(value), APFloat::semanticsMinExponent(format)) - precision + 1;
+  double steps =
+      std::ldexp(std::fabs(value), -lastBit) + std::ldexp(seed >> (32 - dropped), -dropped);
+  return std::copysign(std::ldexp(std::floor(steps), lastBit), value);
+}
+
 } // namespace lathe::sim

@@ -20,6 +20,10 @@ double decodeElement(uint64_t bits, Element element, bool isOcp);
 /// format has none.
 std::optional<uint32_t> encodeElement(double value, Element element, bool isOcp, bool saturates);
 
+/// Adds the top bits of `seed` to the bits of a `from` that a `to` has no room for, and drops
+/// those. The result may lie beyond the range of `to`.
+double roundStochastically(double value, uint32_t seed, Element from, Element to, bool isOcp);
+
 /// Returns the `index`th field of `bits` bits in a lane of an operand.
 inline uint64_t readElement(Wave &wave, const Operand &operand, unsigned lane, unsigned index,
                             unsigned bits) {

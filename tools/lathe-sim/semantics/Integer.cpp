@@ -238,7 +238,7 @@ void addWordArithmetic(OpcodeTable &t) {
   t.add("v_qsad_pk_u16_u8", slideDifferences<sumOfDifferences<8>>);
   t.add("v_mqsad_pk_u16_u8", slideDifferences<maskedSumOfDifferences>);
   t.add("v_mqsad_u32_u8", Unit::Vector, {Type::U32}, {Type::U64, Type::U32, Type::U32}, slideMaskedDifferences);
-  t.add("v_prng_b32", [](U32 a) { return a << 1 ^ (a >> 31) * 197; });
+  t.add("v_prng_b32", nextRandom);
   t.add("v_lerp_u8", averageBytes);
   t.add("v_cvt_pk_u16_u32", packSaturated<U16, U32>);
   t.add("v_cvt_pk_i16_i32", packSaturated<I16, I32>);

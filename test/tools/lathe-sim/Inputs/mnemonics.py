@@ -14,7 +14,7 @@ REFUSED = {
     "graphics": r"image_.*|exp|v_interp_.*|v_screen_partition_.*|s_endpgm_ordered_ps_done",
     "GDS": r"ds_gws_.*|ds_ordered_count",
     "trap handler": r"s_rfe_.*|s_endpgm_saved|s_sethalt|s_setkill|s_sendmsghalt",
-    "result not documented": r"v_cvt_(scalef32_)?sr_.*|v_(exp|log)_legacy_f32.*|s_dcache_discard.*"
+    "result not documented": r"v_(exp|log)_legacy_f32.*|s_dcache_discard.*"
     r"|v_mfma_ld_scale_b32",
     "used by no compiler": r"s_cbranch_(g_fork|i_fork|join)|s_setvskip|s_scratch_.*|ds_.*_src2_.*"
     r"|buffer_store_lds_dword",
