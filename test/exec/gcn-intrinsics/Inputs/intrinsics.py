@@ -6,6 +6,7 @@
   intrinsics.py refused CHIP    checks that lathe-llc says why it compiles none of the others
   intrinsics.py FAMILY CHIP     prints one kernel, @all, that stores the results of a whole family:
                                 arithmetic, lanes or matrix
+  intrinsics.py compare CHIP    checks that Lathe and llc use the same instructions for the rest
 """
 
 import json
@@ -26,6 +27,8 @@ ELSEWHERE = re.compile(
     r"|ds\.(append|consume|gws|ordered|read|bvh)|work(item|group)\.id|dispatch|groupstaticsize"
     r"|lds\.kernel\.id"
 )
+# These need special operands, or come in too many shapes. None is for compute on these chips.
+NOT_TRIED = re.compile(r"image|cs\.|call\.|reloc|.*(from.input|chain)|swmmac|wmma\.(?!f32.16x16x16.f16)")
 # What Lathe refuses although llc takes it, and how the error goes on.
 REFUSED = {
     r"exp$|exp\.|interp\.|(soft|strict\.)?wqm|kill|ps\.live|live\.mask|init\.|pops\."
@@ -58,13 +61,15 @@ OVERLOADS = {
     r"mul\.[iu]24": [["i32", "i64"]],
     r"div\.scale": [["float", "double"]],
     r"frexp\.exp": [["i16", "i32"], ["half", "float", "double"]],
-    r"s?wmma": [["<8 x float>"]] * 5,
+    r"wmma": [["<8 x float>"], ["<16 x half>"]],
 }
 # The constant operands, where zeros will not do.
 CONSTANTS = {r"icmp": 38, r"fcmp": 4, r"s\.[gs]etreg": 1 | 3 << 11, r"s\.sendmsg": 1}
 FAMILIES = {
-    r"s?mfma": "matrix",
-    r"read|write|.*dpp|ballot|inverse|[if]cmp|ds\.|perml|mbcnt"
+    # The simulator has no result for these. They are compared with llc's by their text instead.
+    r"cvt\..*sr\.|cvt\.sr|cvt\.pk\.u8": "unknown",
+    r"s?mfma|permlane": "matrix",
+    r"read|write|.*dpp|ballot|inverse|[if]cmp|ds\.|mbcnt"
     r"|wave\.[rs]|s\.(quad|wqm|bit)": "lanes",
     r"s\.|dead|wavefrontsize": None,
     r"": "arithmetic",
@@ -152,8 +157,7 @@ def make_calls():
     for name in records["!instanceof"]["Intrinsic"]:
         intrinsic = records[name]
         name = (intrinsic["LLVMName"] or name.replace("_", ".")).partition("amdgcn.")[2]
-        # Images come in hundreds of shapes, and the others take a function or metadata.
-        if not name or ELSEWHERE.match(name) or re.match(r"image|cs\.|call\.|reloc", name):
+        if not name or ELSEWHERE.match(name) or NOT_TRIED.match(name):
             continue
         results, parameters, properties = (
             [records[item["def"]] for item in intrinsic[key]]
@@ -171,7 +175,7 @@ def make_calls():
 
 
 def make_family(calls, family):
-    """Every fifth lane sits out, except for matrix instructions."""
+    """Every fifth lane sits out, except in the family that needs them all."""
     lines = [
         "define amdgpu_kernel void @all(ptr addrspace(1) %out, ptr addrspace(1) %in, i32 %lane)"
         ' "amdgpu-flat-work-group-size"="1,64" {',
@@ -254,6 +258,36 @@ def check_refusals(calls, known, chip):
     print(f"{len(calls)} refused")
 
 
+def compare_texts(calls, chip):
+    """Operands are pinned to registers, so that only the result's may differ."""
+    lines = ["define amdgpu_kernel void @f() {"]
+    for call, constant in product(calls, range(3)):
+        arguments = []
+        for index, kind in enumerate(call.parameters):
+            value = f"%x{len(lines)}"
+            if index in call.constants:
+                value = constant % 2 if kind == "i1" else constant
+            else:
+                lanes, scalar = re.search(r"(?:(\d+) x )?(\w+)", kind).groups()
+                words = max(int(lanes or 1) // (1 if scalar in ("float", "i32") else 2), 1)
+                first = 2 * index + 2 if words <= 2 else 32
+                place = f"v[{first}:{first + words - 1}]" if words > 1 else f"v{first}"
+                lines.append(f'{value} = call {kind} asm sideeffect "", "={{{place}}}"()')
+            arguments.append(f"{kind} {value}")
+        value = f"%r{len(lines)}"
+        lines += [
+            f"{value} = call {call.result} @llvm.amdgcn.{call.name}({', '.join(arguments)})",
+            f'call void asm sideeffect "", "v"({call.result} {value})',
+        ]
+    ours, theirs = (
+        re.findall(r"(v_cvt\S*) [^,]*,(.*)", run(tool, chip, "\n".join([*lines, "ret void}"])).stdout)
+        for tool in ("lathe-llc", "llc")
+    )
+    for one, other in zip(ours, theirs, strict=True):
+        assert one == other, (one, other)
+    print(f"{len(ours)} agree")
+
+
 def main(mode, chip=None):
     if mode == "survey":
         return survey()
@@ -263,10 +297,12 @@ def main(mode, chip=None):
     compiled = [c for c in calls if {"all", chip[3:]} & set(listed.get(c.key(), "").split())]
     if mode == "accepted":
         return print(*(call.kernel() for call in compiled))
+    if mode == "compare":
+        return compare_texts([c for c in compiled if look_up(FAMILIES, c.name) == "unknown"], chip)
     if mode != "refused":
         return print(make_family(compiled, mode))
     names = {call.name for call in compiled} | EXTRA
-    others = {call.name: call for call in calls if call.name not in names}
+    others = {call.name: call for call in reversed(calls) if call.name not in names}
     return check_refusals(others.values(), {key.split()[0] for key in listed}, chip)
 
 
