@@ -8,6 +8,7 @@
 #include "mlir/IR/TypeUtilities.h"
 #include "passes/gcn/Divergence.h"
 #include "passes/gcn_prepare/Passes.h"
+#include "passes/gcn_prepare/WholeWave.h"
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Patterns.h"
 #include "passes/prepare/TypeLayout.h"
@@ -24,7 +25,6 @@ namespace lathe::gcn {
 static constexpr StringLiteral kGraphics =
     "call.whole.wave cs.chain ds.add.gs ds.bvh ds.sub.gs exp image init interp kill lds.direct "
     "lds.param live.mask pops ps.live reloc s.wait.event set.inactive.chain softwqm strict.wqm wqm";
-static constexpr StringLiteral kWholeWave = "set.inactive strict.wwm wwm";
 static constexpr StringLiteral kInternal = "else end.cf if loop";
 static constexpr StringLiteral kOfOtherChips =
     "add.max add.min cluster cooperative cvt.f16 cvt.f32.fp8.e5m3 cvt.pk.bf8.f16 cvt.pk.f16 "
@@ -44,8 +44,6 @@ static LogicalResult checkAvailable(Operation *op, Intrinsic::ID id, const Targe
   auto refuse = [&] { return emitError(op->getLoc()) << "'" << name << "' "; };
   if (isInFamilies(rest, kGraphics))
     return refuse() << "is for graphics, and only compute kernels are supported";
-  if (isInFamilies(rest, kWholeWave))
-    return refuse() << "needs whole-wave mode, which is not supported";
   if (isInFamilies(rest, kInternal))
     return refuse() << "is internal to LLVM's code generator";
   if (isInFamilies(rest, kOfOtherChips) || id == Intrinsic::amdgcn_permlane16)
@@ -437,9 +435,18 @@ struct ExpandIntrinsics : impl::GcnExpandIntrinsicsBase<ExpandIntrinsics> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
     SmallVector<LLVM::CallIntrinsicOp> calls;
-    module.walk([&](LLVM::CallIntrinsicOp call) { calls.push_back(call); });
+    auto findCalls = [&] {
+      calls.clear();
+      module.walk([&](LLVM::CallIntrinsicOp call) { calls.push_back(call); });
+    };
+    findCalls();
     if (calls.empty())
       return;
+    if (llvm::any_of(calls, isAboutWholeWave)) {
+      if (failed(expandWholeWave(calls)))
+        return signalPassFailure();
+      findCalls();
+    }
     const Target *target = Target::require(module);
     if (!target || failed(prepare::TypeLayout::verify(module)))
       return signalPassFailure();

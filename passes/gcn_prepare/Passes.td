@@ -52,9 +52,9 @@ def GcnFormWaterfalls : Pass<"gcn-form-waterfalls", "mlir::ModuleOp"> {
 def GcnExpandIntrinsics : Pass<"gcn-expand-intrinsics", "mlir::ModuleOp"> {
   let summary = "Rewrite the target's intrinsics that are no single instruction";
   let description = [{
-    Exchanges between lanes are split into words, reductions over the wave become loops, and the
-    floating-point environment becomes fields of hardware registers. Intrinsics for graphics and for
-    other chips are reported.
+    Exchanges between lanes are split into words, reductions over the wave become loops, whole-wave
+    mode is computed lane by lane, and the floating-point environment becomes fields of hardware
+    registers. Intrinsics for graphics and for other chips are reported.
   }];
   let dependentDialects = ["mlir::LLVM::LLVMDialect"];
 }

@@ -6,7 +6,6 @@
   intrinsics.py refused CHIP    checks that lathe-llc says why it compiles none of the others
   intrinsics.py FAMILY CHIP     prints one kernel, @all, that stores the results of a whole family:
                                 arithmetic, lanes or matrix
-  intrinsics.py compare CHIP    checks that Lathe and llc use the same instructions for the rest
 """
 
 import json
@@ -33,7 +32,6 @@ NOT_TRIED = re.compile(r"image|cs\.|call\.|reloc|.*(from.input|chain)|swmmac|wmm
 REFUSED = {
     r"exp$|exp\.|interp\.|(soft|strict\.)?wqm|kill|ps\.live|live\.mask|init\.|pops\."
     r"|set\.inactive\.chain|ds\.(add|sub)\.gs|s\.wait\.event": "is for graphics",
-    r"set\.inactive|(strict\.)?wwm": "needs whole-wave mode",
     r"(if|else|if\.break|loop|end\.cf)$": "is internal to LLVM's code generator",
     r"cluster\.": "is not available on",  # llc makes them poison.
 }
@@ -66,12 +64,10 @@ OVERLOADS = {
 # The constant operands, where zeros will not do.
 CONSTANTS = {r"icmp": 38, r"fcmp": 4, r"s\.[gs]etreg": 1 | 3 << 11, r"s\.sendmsg": 1}
 FAMILIES = {
-    # The simulator has no result for these. They are compared with llc's by their text instead.
-    r"cvt\..*sr\.|cvt\.sr|cvt\.pk\.u8": "unknown",
     r"s?mfma|permlane": "matrix",
     r"read|write|.*dpp|ballot|inverse|[if]cmp|ds\.|mbcnt"
     r"|wave\.[rs]|s\.(quad|wqm|bit)": "lanes",
-    r"s\.|dead|wavefrontsize": None,
+    r"s\.|dead|wavefrontsize|set\.inactive|.*wwm": None,
     r"": "arithmetic",
 }
 # The sets of constants that are run, by default all zeros and all ones.
@@ -208,15 +204,24 @@ def make_family(calls, family):
             ]
             if kind == "i1":
                 lines.append(f"{name}.bit = trunc i8 {name} to i1")
-            arguments.append(f"{kind} {name}{'.bit' if kind == 'i1' else ''}")
+                name += ".bit"
+            elif call.name == "cvt.pk.u8.f32" and index == 0:  # No document says how it rounds.
+                lines.append(f"{name}.whole = call float @llvm.trunc(float {name})")
+                name += ".whole"
+            arguments.append(f"{kind} {name}")
         lanes, bits = re.search(r"(?:(\d+) x )?(\w+)", call.result).groups()
         wide = bits in ("i64", "double", "ptr", "i128") or call.result[0] == "{"
         words = int(lanes or 1) * (4 if wide else 1)
+        result = f"%r{number}"
+        lines.append(
+            f"{result} = call {call.result} @llvm.amdgcn.{call.name}({', '.join(arguments)})")
+        if ".sr.pk.fp4" in call.name:  # llc loses the bytes that are not written.
+            lines.append(f"{result}.byte = and i32 {result}, {0xFF << 8 * constants[4]}")
+            result += ".byte"
         lines += [
-            f"%r{number} = call {call.result} @llvm.amdgcn.{call.name}({', '.join(arguments)})",
             f"%p{number} = getelementptr [{words} x i32], ptr addrspace(1) %out, i32 %id, "
             f"i32 {end}",
-            f"store {call.result} %r{number}, ptr addrspace(1) %p{number}, align 4",
+            f"store {call.result} {result}, ptr addrspace(1) %p{number}, align 4",
         ]
         end += 64 * words
     return "\n  ".join([f"; {end} words", *lines, "br label %end\nend:\n  ret void\n}"])
@@ -258,36 +263,6 @@ def check_refusals(calls, known, chip):
     print(f"{len(calls)} refused")
 
 
-def compare_texts(calls, chip):
-    """Operands are pinned to registers, so that only the result's may differ."""
-    lines = ["define amdgpu_kernel void @f() {"]
-    for call, constant in product(calls, range(3)):
-        arguments = []
-        for index, kind in enumerate(call.parameters):
-            value = f"%x{len(lines)}"
-            if index in call.constants:
-                value = constant % 2 if kind == "i1" else constant
-            else:
-                lanes, scalar = re.search(r"(?:(\d+) x )?(\w+)", kind).groups()
-                words = max(int(lanes or 1) // (1 if scalar in ("float", "i32") else 2), 1)
-                first = 2 * index + 2 if words <= 2 else 32
-                place = f"v[{first}:{first + words - 1}]" if words > 1 else f"v{first}"
-                lines.append(f'{value} = call {kind} asm sideeffect "", "={{{place}}}"()')
-            arguments.append(f"{kind} {value}")
-        value = f"%r{len(lines)}"
-        lines += [
-            f"{value} = call {call.result} @llvm.amdgcn.{call.name}({', '.join(arguments)})",
-            f'call void asm sideeffect "", "v"({call.result} {value})',
-        ]
-    ours, theirs = (
-        re.findall(r"(v_cvt\S*) [^,]*,(.*)", run(tool, chip, "\n".join([*lines, "ret void}"])).stdout)
-        for tool in ("lathe-llc", "llc")
-    )
-    for one, other in zip(ours, theirs, strict=True):
-        assert one == other, (one, other)
-    print(f"{len(ours)} agree")
-
-
 def main(mode, chip=None):
     if mode == "survey":
         return survey()
@@ -297,8 +272,6 @@ def main(mode, chip=None):
     compiled = [c for c in calls if {"all", chip[3:]} & set(listed.get(c.key(), "").split())]
     if mode == "accepted":
         return print(*(call.kernel() for call in compiled))
-    if mode == "compare":
-        return compare_texts([c for c in compiled if look_up(FAMILIES, c.name) == "unknown"], chip)
     if mode != "refused":
         return print(make_family(compiled, mode))
     names = {call.name for call in compiled} | EXTRA
