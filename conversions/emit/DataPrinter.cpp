@@ -146,7 +146,7 @@ LogicalResult Image::writePointer(Value value, uint64_t at) {
       if (!address.terms.empty())
         break;
       offset += address.offset;
-    } else if (!isa<LLVM::PtrToIntOp, LLVM::IntToPtrOp>(op)) {
+    } else if (!isa<LLVM::PtrToIntOp, LLVM::IntToPtrOp, LLVM::AddrSpaceCastOp>(op)) {
       break;
     }
   }

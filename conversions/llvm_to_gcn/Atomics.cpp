@@ -137,8 +137,11 @@ static LogicalResult selectExchange(GcnSelector &s, LLVM::AtomicCmpXchgOp op) {
     data = {joinExchangeData(s, op.getVal(), op.getCmp())};
   AtomicOrdering orderings[] = {op.getSuccessOrdering(), op.getFailureOrdering()};
   orderBefore(s, op, address, *semantics, orderings);
-  Value old = emitAccess(s, *opcode, address, data, *semantics, /*returns=*/true)->getResult(0);
+  mach::InstOp inst = emitAccess(s, *opcode, address, data, *semantics, !op->use_empty());
   orderAfter(s, address, *semantics, orderings);
+  if (op->use_empty())
+    return success();
+  Value old = inst->getResult(0);
   Opcode compare = s.getUnits(type) == 1 ? O::v_cmp_eq_u32 : O::v_cmp_eq_u64;
   return s.define(op, {old, s.emit(compare, {expected, old})});
 }

@@ -52,6 +52,13 @@ static const TransferRow *findTransfer(unsigned bytes) {
   return row == std::end(kTransfers) ? nullptr : row;
 }
 
+std::optional<Opcode> gcn::findBufferTransfer(unsigned bytes, bool stores, bool isSigned) {
+  const TransferRow *row = findTransfer(bytes);
+  if (!row)
+    return std::nullopt;
+  return (stores ? row->store : isSigned && bytes < 4 ? row->signedLoad : row->load).buffer;
+}
+
 FailureOr<Semantics> gcn::getSemantics(GcnSelector &s, Operation *op, const Address &address,
                                        Type type) {
   if (!isFlat(address) && !isGlobal(address.space) && !isSegment(address.space))

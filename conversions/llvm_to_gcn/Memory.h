@@ -45,6 +45,14 @@ mach::InstOp emitAccess(GcnSelector &s, Opcode opcode, Address address,
 /// The data of a compare-exchange outside LDS.
 mlir::Value joinExchangeData(GcnSelector &s, mlir::Value wanted, mlir::Value expected);
 
+std::optional<Opcode> findBufferTransfer(unsigned bytes, bool stores, bool isSigned);
+/// Reports a size that no instruction has.
+mlir::FailureOr<Opcode> findLoadToLds(mlir::OpOperand &size, bool isBuffer);
+/// The fields for an intrinsic's CachePolicy. An update's sc0 is part of its variant.
+llvm::SmallVector<mach::FieldValue> getPolicyFields(GcnSelector &s, uint32_t policy, bool isUpdate);
+/// Takes the first lane's value, if lanes may disagree.
+mlir::Value toM0(GcnSelector &s, mlir::Value value);
+
 Selected selectAtomic(GcnSelector &s, mlir::Operation *op);
 
 } // namespace lathe::gcn

@@ -20,6 +20,8 @@ Selected selectVector(GcnSelector &s, mlir::Operation *op);
 Selected selectPointer(GcnSelector &s, mlir::Operation *op);
 Selected selectSpaceCast(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
 Selected selectMemory(GcnSelector &s, mlir::Operation *op);
+Selected selectBuffer(GcnSelector &s, mlir::Operation *op);
+Selected selectMemoryIntrinsic(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
 Selected selectKernelInput(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
 /// Those that are about neither memory nor the kernel's inputs.
 Selected selectTargetIntrinsic(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);

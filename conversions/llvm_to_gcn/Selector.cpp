@@ -172,6 +172,8 @@ LogicalResult gcn::GcnSelector::select(Operation *op) {
     return selectInlineAsm(*this, assembly);
   if (isa<LLVM::CallOp>(op))
     return refuse(op) << "calls are not supported on GCN, and this one cannot be inlined";
+  if (Selected result = selectBuffer(*this, op))
+    return *result;
 
   // Rules read the types that they expect, so no other may reach them.
   bool returnsPair = isa<LLVM::AtomicCmpXchgOp, LLVM::CallIntrinsicOp>(op) &&
@@ -193,6 +195,7 @@ LogicalResult gcn::GcnSelector::select(Operation *op) {
   result = result ? result : selectPacked(*this, op, id);
   result = result ? result : selectInteger(*this, op, id);
   result = result ? result : selectFloat(*this, op, id);
+  result = result ? result : selectMemoryIntrinsic(*this, op, id);
   result = result ? result : selectKernelInput(*this, op, id);
   result = result ? result : selectTargetIntrinsic(*this, op, id);
   if (result)

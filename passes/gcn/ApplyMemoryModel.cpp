@@ -25,11 +25,6 @@ static void waitFor(mach::InstBuilder &builder, ArrayRef<Field> counters) {
 }
 
 /// A load to LDS writes there, but counts as a vector memory operation.
-static bool loadsToLds(mach::InstOp inst) {
-  return inst.getForm().hasTrait(Trait::vmem) && !inst.getForm().hasTrait(Trait::atomic) &&
-         inst.has(mach::Flag::MayLoad) && inst.has(mach::Flag::MayStore);
-}
-
 static void expandFence(mach::InstBuilder &builder, mach::InstOp fence, bool hasLoadsToLds) {
   const mach::TargetInfo &target = builder.getTarget();
   Scope scope = getScope(fence);
@@ -108,7 +103,7 @@ struct ApplyMemoryModel : impl::GcnApplyMemoryModelBase<ApplyMemoryModel> {
       return signalPassFailure();
     mach::InstBuilder builder(func, *target);
     bool hasLoadsToLds = false;
-    func.walk([&](mach::InstOp inst) { hasLoadsToLds |= loadsToLds(inst); });
+    func.walk([&](mach::InstOp inst) { hasLoadsToLds |= inst.getForm().hasTrait(Trait::lds_dma); });
     func.walk([&](mach::InstOp inst) { apply(builder, inst, hasLoadsToLds); });
     if (builder.hasFailed())
       signalPassFailure();

@@ -20,7 +20,8 @@ struct AtomicRow {
 };
 } // namespace
 
-#define LATHE_ATOMIC(vmem, ds) {O::global_atomic_##vmem, O::flat_atomic_##vmem, {}, O::ds_##ds}
+#define LATHE_ATOMIC(vmem, ds)                                                                     \
+  {O::global_atomic_##vmem, O::flat_atomic_##vmem, O::buffer_atomic_##vmem, O::ds_##ds}
 #define LATHE_ATOMICS(vmem, ds) LATHE_ATOMIC(vmem, ds##32), LATHE_ATOMIC(vmem##_x2, ds##64)
 static constexpr AtomicRow kUpdates[] = {
     {AtomicBinOp::xchg, LATHE_ATOMICS(swap, wrxchg_b)},
@@ -40,9 +41,8 @@ static constexpr AtomicRow kUpdates[] = {
     {AtomicBinOp::fmin, {{}, {}, {}, O::ds_min_f32}, LATHE_ATOMIC(min_f64, min_f64)},
 };
 static constexpr AtomicRow kExchange = {AtomicBinOp::xchg, LATHE_ATOMICS(cmpswap, cmpst_b)};
-static constexpr BySpace kAddF16Pair = {
-    O::global_atomic_pk_add_f16, O::flat_atomic_pk_add_f16, {}, {}};
-static constexpr BySpace kAddBf16Pair = {};
+static constexpr BySpace kAddF16Pair = LATHE_ATOMIC(pk_add_f16, pk_add_f16);
+static constexpr BySpace kAddBf16Pair = LATHE_ATOMIC(pk_add_bf16, pk_add_bf16);
 #undef LATHE_ATOMICS
 #undef LATHE_ATOMIC
 

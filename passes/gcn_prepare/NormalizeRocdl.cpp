@@ -128,6 +128,14 @@ LogicalResult rewriteOp(Operation *op, StringRef name) {
     op->erase();
     return success();
   }
+  if (name.contains("buffer.atomic.") && op->getNumResults() == 0) {
+    // These ops leave out the old value, which the intrinsics return.
+    Operation *whole = builder.insert(Operation::create(
+        op->getLoc(), op->getName(), op->getOperand(0).getType(), op->getOperands(),
+        op->getDiscardableAttrDictionary(), /*properties=*/nullptr));
+    op->erase();
+    op = whole;
+  }
   std::string intrinsic = ("llvm.amdgcn." + name).str();
   llvm::replace(intrinsic, '_', '.');
   return prepare::replaceWithIntrinsic(op, intrinsic, kImmediateOrder);

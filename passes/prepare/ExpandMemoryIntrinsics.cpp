@@ -31,6 +31,11 @@ uint64_t getArgumentAlignment(LLVM::CallIntrinsicOp call, unsigned index) {
   return alignment ? std::max<uint64_t>(alignment.getInt(), 1) : 1;
 }
 
+unsigned getIndexBits(Value pointer, TypeLayout &layout) {
+  return layout.getDataLayout().getIndexSizeInBits(
+      cast<LLVM::LLVMPointerType>(pointer.getType()).getAddressSpace());
+}
+
 /// Builds code and control flow in front of one call.
 class CallExpander {
 protected:
@@ -63,9 +68,8 @@ public:
   BlockExpander(LLVM::CallIntrinsicOp call, Intrinsic::ID id, TypeLayout &layout)
       : CallExpander(call), id(id), destination(call.getArgs()[0]), source(call.getArgs()[1]),
         length(call.getArgs()[2]), isVolatile(matchInteger(call.getArgs()[3]) != APInt(1, 0)),
-        sizeType(builder.getIntegerType(
-            std::max(layout.getSizeInBits(destination.getType()),
-                     isFill() ? 0 : layout.getSizeInBits(source.getType())))) {}
+        sizeType(builder.getIntegerType(std::max(getIndexBits(destination, layout),
+                                                 isFill() ? 0 : getIndexBits(source, layout)))) {}
 
   LogicalResult run(LibraryCalls *library) {
     std::optional<APInt> known = matchInteger(length);
@@ -216,7 +220,7 @@ private:
   Type sizeType;
 };
 
-/// `masked.load`, `masked.store`, `masked.gather` and `masked.scatter`.
+/// `masked.load`, `store`, `gather`, `scatter`, `expandload` and `compressstore`.
 class MaskedExpander : CallExpander {
 public:
   explicit MaskedExpander(LLVM::CallIntrinsicOp call) : CallExpander(call) {}
@@ -234,13 +238,16 @@ public:
       return call.emitError() << "a masked access of " << type << " is not supported";
 
     bool isContiguous = !isa<VectorType>(address.getType());
+    Intrinsic::ID id = getIntrinsicId(call);
+    bool isPacked = id == Intrinsic::masked_expandload || id == Intrinsic::masked_compressstore;
     for (int64_t lane = 0; lane < type.getNumElements(); ++lane) {
       Value index = constant(builder.getI32Type(), lane);
       Value isActive = LLVM::ExtractElementOp::create(builder, mask, index);
       auto [before, active] = splitBeforeCall();
       Block *after = call->getBlock();
-      uint64_t offset = isContiguous ? lane * bits / 8 : 0;
-      uint64_t alignment = llvm::MinAlign(getArgumentAlignment(call, addressIndex), offset);
+      uint64_t offset = isContiguous && !isPacked ? lane * bits / 8 : 0;
+      uint64_t alignment =
+          llvm::MinAlign(getArgumentAlignment(call, addressIndex), isPacked ? bits / 8 : offset);
       Value pointer = isContiguous ? advance(address, static_cast<int32_t>(offset))
                                    : LLVM::ExtractElementOp::create(builder, address, index);
       SmallVector<Value, 1> loaded, skipped;
@@ -259,6 +266,11 @@ public:
       if (isLoad)
         data = LLVM::InsertElementOp::create(builder, data,
                                              after->addArgument(element, call.getLoc()), index);
+      if (isPacked)
+        address = advance(address, LLVM::SelectOp::create(builder, isActive,
+                                                          constant(index.getType(), bits / 8),
+                                                          constant(index.getType(), 0))
+                                       .getRes());
     }
     if (isLoad)
       call->getResult(0).replaceAllUsesWith(data);
@@ -268,7 +280,8 @@ public:
 
 bool isMasked(Intrinsic::ID id) {
   return id == Intrinsic::masked_load || id == Intrinsic::masked_store ||
-         id == Intrinsic::masked_gather || id == Intrinsic::masked_scatter;
+         id == Intrinsic::masked_gather || id == Intrinsic::masked_scatter ||
+         id == Intrinsic::masked_expandload || id == Intrinsic::masked_compressstore;
 }
 
 bool isBlockOperation(Intrinsic::ID id) {
