@@ -155,6 +155,16 @@ LogicalResult Image::writePointer(Value value, uint64_t at) {
 }
 
 LogicalResult Image::write(Value value, uint64_t at) {
+  if (auto insert = value.getDefiningOp<LLVM::InsertElementOp>()) {
+    std::optional<APInt> lane = prepare::matchInteger(insert.getPosition());
+    if (lane && lane->ult(countMembers(value.getType()).value_or(0))) {
+      if (failed(write(insert.getVector(), at)))
+        return failure();
+      at += layout.getMemberOffset(value.getType(), lane->getZExtValue());
+      clear(at, layout.getSizeInBits(insert.getValue().getType()) / 8);
+      return write(insert.getValue(), at);
+    }
+  }
   SmallVector<LLVM::InsertValueOp> inserts;
   while (auto insert = value.getDefiningOp<LLVM::InsertValueOp>()) {
     inserts.push_back(insert);

@@ -1,4 +1,5 @@
-// Fuses two VALU instructions into one that has three sources, and a shift into a store.
+// Fuses two VALU instructions into one that has three sources, a shift into a store, and the
+// packing of a high half into its load.
 //
 // Needs and leaves stage `virtual`. It runs after hoisting, so that it pulls no work back into a
 // loop, and fuses only what needs no further move.
@@ -51,6 +52,14 @@ static constexpr std::pair<Opcode, Opcode> kHighStores[] = {
     {O::global_store_short, O::global_store_short_d16_hi},
 };
 
+/// Each load, and the one that writes only bits 16 to 31.
+static constexpr std::pair<Opcode, Opcode> kHighLoads[] = {
+    {O::ds_read_u16, O::ds_read_u16_d16_hi},
+    {O::flat_load_ushort, O::flat_load_short_d16_hi},
+    {O::global_load_ushort, O::global_load_short_d16_hi},
+    {O::buffer_load_ushort, O::buffer_load_short_d16_hi},
+};
+
 static bool isPlain(mach::InstOp inst) { return inst.hasDefaultFields() && inst.isPure(); }
 
 /// A shift's amount comes last.
@@ -97,6 +106,33 @@ static void fuseStore(mach::InstBuilder &builder, mach::InstOp store) {
   shift->erase();
 }
 
+/// With SRAM ECC, such a load does not keep the low half.
+static void fuseLoad(mach::InstBuilder &builder, mach::InstOp pack) {
+  constexpr int64_t kLowHalves = 0x05040100;
+  Value high = pack->getOperand(0), low = pack->getOperand(1), pattern = pack->getOperand(2);
+  if (mach::InstOp move = mach::matchInst(pattern, O::s_mov_b32))
+    pattern = move->getOperand(0);
+  auto load = high.getDefiningOp<mach::InstOp>();
+  const auto *row =
+      llvm::find_if(kHighLoads, [&](auto entry) { return load && load.is(entry.first); });
+  if (row == std::end(kHighLoads) || builder.getTarget().has(Feature::sramecc) ||
+      mach::matchImm(pattern) != kLowHalves || !high.hasOneUse() ||
+      load->getBlock() != pack->getBlock() || isScalar(builder.getTarget(), low) || isPinned(low) ||
+      isPinned(high) || isPinned(pack->getResult(0)))
+    return;
+  // The load must not have to wait for the low half.
+  if (Operation *source = low.getDefiningOp(); source && source->getBlock() == load->getBlock()) {
+    auto inst = dyn_cast<mach::InstOp>(source);
+    if (!inst || inst.has(mach::Flag::MayLoad) || !source->isBeforeInBlock(load))
+      return;
+  }
+  SmallVector<Value, 4> operands(load.getSources());
+  operands.push_back(low);
+  mach::InstOp fused = builder.replace(load, {row->second, load.getVariant<Variant>()}, operands);
+  pack->replaceAllUsesWith(fused);
+  pack->erase();
+}
+
 namespace {
 struct FuseInstructions : impl::GcnFuseInstructionsBase<FuseInstructions> {
   void runOnOperation() override {
@@ -112,6 +148,8 @@ struct FuseInstructions : impl::GcnFuseInstructionsBase<FuseInstructions> {
         return;
       if (inst.has(mach::Flag::MayStore))
         return fuseStore(builder, inst);
+      if (inst.is(O::v_perm_b32))
+        return fuseLoad(builder, inst);
       for (const Fusion &fusion : kFusions) {
         if (!inst.is(fusion.outer) || !isPlain(inst))
           continue;
