@@ -146,6 +146,11 @@ LogicalResult Image::writePointer(Value value, uint64_t at) {
       if (!address.terms.empty())
         break;
       offset += address.offset;
+    } else if (isa<LLVM::AddOp, LLVM::SubOp>(op) && bits <= 64) {
+      std::optional<APInt> step = prepare::matchInteger(op->getOperand(1));
+      if (!step)
+        break;
+      offset += (isa<LLVM::AddOp>(op) ? *step : -*step).getSExtValue();
     } else if (!isa<LLVM::PtrToIntOp, LLVM::IntToPtrOp, LLVM::AddrSpaceCastOp>(op)) {
       break;
     }

@@ -38,26 +38,23 @@ static void emitFence(GcnSelector &s, Scope scope, FencedMemory memory, bool acq
                {Field::release, release}});
 }
 
-void gcn::orderBefore(GcnSelector &s, Operation *op, const Address &address,
-                      const Semantics &semantics, ArrayRef<AtomicOrdering> orderings) {
-  if (llvm::none_of(orderings, releases))
+void gcn::orderBefore(GcnSelector &s, unsigned space, const Semantics &semantics, bool stores) {
+  if (!releases(semantics.ordering))
     return;
-  FencedMemory own =
-      address.space == Space::LOCAL_ADDRESS ? FencedMemory::Lds : FencedMemory::Global;
+  FencedMemory own = space == Space::LOCAL_ADDRESS ? FencedMemory::Lds : FencedMemory::Global;
   // A sequentially consistent load waits for earlier accesses, but publishes nothing.
   emitFence(s, semantics.sync.scope, semantics.sync.isOneSpace ? own : FencedMemory::All,
-            /*acquire=*/false, /*release=*/!isa<LLVM::LoadOp>(op));
+            /*acquire=*/false, /*release=*/stores);
 }
 
-void gcn::orderAfter(GcnSelector &s, const Address &address, const Semantics &semantics,
-                     ArrayRef<AtomicOrdering> orderings) {
-  if (llvm::none_of(orderings, acquires))
+void gcn::orderAfter(GcnSelector &s, unsigned space, const Semantics &semantics) {
+  if (!acquires(semantics.ordering))
     return;
   // Only the access itself must have finished.
   FencedMemory memory = FencedMemory::Global;
-  if (address.space == Space::LOCAL_ADDRESS)
+  if (space == Space::LOCAL_ADDRESS)
     memory = FencedMemory::Lds;
-  else if (address.space == Space::FLAT_ADDRESS && !semantics.sync.isOneSpace)
+  else if (space == Space::FLAT_ADDRESS && !semantics.sync.isOneSpace)
     memory = FencedMemory::All;
   emitFence(s, semantics.sync.scope, memory, /*acquire=*/true, /*release=*/false);
 }
@@ -106,9 +103,9 @@ static LogicalResult selectUpdate(GcnSelector &s, LLVM::AtomicRMWOp op) {
     return refuseUpdate(op, address, type);
 
   Value data = s.get(op.getVal());
-  orderBefore(s, op, address, *semantics, op.getOrdering());
+  orderBefore(s, address.space, *semantics, /*stores=*/true);
   mach::InstOp inst = emitAccess(s, *opcode, address, data, *semantics, !op->use_empty());
-  orderAfter(s, address, *semantics, op.getOrdering());
+  orderAfter(s, address.space, *semantics);
   return op->use_empty() ? success() : s.define(op, inst->getResult(0));
 }
 
@@ -135,10 +132,9 @@ static LogicalResult selectExchange(GcnSelector &s, LLVM::AtomicCmpXchgOp op) {
     data = {expected, s.get(op.getVal())};
   else
     data = {joinExchangeData(s, op.getVal(), op.getCmp())};
-  AtomicOrdering orderings[] = {op.getSuccessOrdering(), op.getFailureOrdering()};
-  orderBefore(s, op, address, *semantics, orderings);
+  orderBefore(s, address.space, *semantics, /*stores=*/true);
   mach::InstOp inst = emitAccess(s, *opcode, address, data, *semantics, !op->use_empty());
-  orderAfter(s, address, *semantics, orderings);
+  orderAfter(s, address.space, *semantics);
   if (op->use_empty())
     return success();
   Value old = inst->getResult(0);

@@ -53,7 +53,7 @@ private:
   const BufferIntrinsic &access;
   uint32_t policy = 0;
   int64_t format = 0;
-  Scope scope = Scope::None;
+  Semantics semantics;
 };
 } // namespace
 
@@ -131,11 +131,14 @@ mach::InstOp BufferSelector::emitInstruction(Opcode opcode, Value data, Offset o
   SmallVector<mach::FieldValue> fields = getPolicyFields(s, policy, isUpdate);
   fields.emplace_back(Field::offset, offset.constant);
   fields.emplace_back(Field::format, format);
-  fields.emplace_back(Field::scope, static_cast<int64_t>(scope));
+  fields.emplace_back(Field::scope, static_cast<int64_t>(semantics.sync.scope));
   Variant variant =
       kVariants[isUpdate && !op->use_empty()][(access.index ? 2 : 0) + (offset.base ? 1 : 0)];
+  orderBefore(s, Space::BUFFER_RESOURCE, semantics, /*stores=*/data != nullptr);
   mach::InstOp inst = emit.inst({opcode, variant}, operands, fields);
-  if (isUpdate || scope != Scope::None || (policy & kPolicyVolatile) != 0)
+  if (access.kind != Kind::Store)
+    orderAfter(s, Space::BUFFER_RESOURCE, semantics);
+  if (isUpdate || semantics.sync.scope != Scope::None || (policy & kPolicyVolatile) != 0)
     inst.setAccess(mach::Access::Volatile);
   return inst;
 }
@@ -253,10 +256,13 @@ LogicalResult BufferSelector::run() {
     FailureOr<SyncScope> sync = getSyncScope(op, name.getValue());
     if (failed(sync))
       return failure();
-    scope = sync->scope;
+    semantics.sync = *sync;
+    auto ordering = op->getAttrOfType<StringAttr>(kOrderingAttrName);
+    semantics.ordering = LLVM::symbolizeAtomicOrdering(ordering ? ordering.getValue() : "")
+                             .value_or(LLVM::AtomicOrdering::seq_cst);
   } else if (access.kind == Kind::AtomicLoad) {
     // It must only stay where it is. Its policy says which caches it passes.
-    scope = Scope::Wavefront;
+    semantics.sync.scope = Scope::Wavefront;
   }
 
   switch (access.kind) {

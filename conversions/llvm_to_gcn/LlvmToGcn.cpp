@@ -19,8 +19,14 @@ using namespace lathe;
 /// LDS variables have become numbers in each kernel.
 static void eraseLdsGlobals(ModuleOp module) {
   llvm::DenseSet<StringAttr> referenced;
-  for (auto global : module.getOps<LLVM::GlobalOp>())
-    global.walk([&](LLVM::AddressOfOp op) { referenced.insert(op.getGlobalNameAttr().getAttr()); });
+  for (auto global : llvm::make_early_inc_range(module.getOps<LLVM::GlobalOp>())) {
+    // A list such as llvm.used is never printed, and need keep nothing alive any longer.
+    if (global.getSection() == "llvm.metadata")
+      global.erase();
+    else
+      global.walk(
+          [&](LLVM::AddressOfOp op) { referenced.insert(op.getGlobalNameAttr().getAttr()); });
+  }
   for (auto global : llvm::make_early_inc_range(module.getOps<LLVM::GlobalOp>()))
     if (global.getAddrSpace() == llvm::AMDGPUAS::LOCAL_ADDRESS &&
         !referenced.contains(global.getSymNameAttr()))

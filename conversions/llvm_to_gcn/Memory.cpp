@@ -2,6 +2,7 @@
 
 #include "conversions/llvm_to_gcn/Memory.h"
 
+#include "passes/prepare/Patterns.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -69,22 +70,22 @@ FailureOr<Semantics> gcn::getSemantics(GcnSelector &s, Operation *op, const Addr
 
   Semantics semantics;
   std::optional<StringRef> scope;
-  bool isAtomic = true;
+  auto read = [&](auto access, AtomicOrdering ordering, bool isNontemporal = false) {
+    semantics.alignment = access.getAlignment().value_or(0);
+    semantics.isVolatile = access.getVolatile_();
+    semantics.ordering = ordering;
+    semantics.isNontemporal = isNontemporal && semantics.isPlain();
+    scope = access.getSyncscope();
+  };
   llvm::TypeSwitch<Operation *>(op)
-      .Case<LLVM::LoadOp, LLVM::StoreOp, LLVM::AtomicRMWOp, LLVM::AtomicCmpXchgOp>(
-          [&](auto access) {
-            semantics.alignment = access.getAlignment().value_or(0);
-            semantics.isVolatile = access.getVolatile_();
-            scope = access.getSyncscope();
-            if constexpr (llvm::is_one_of<decltype(access), LLVM::LoadOp, LLVM::StoreOp>::value) {
-              isAtomic = access.getOrdering() != AtomicOrdering::not_atomic;
-              semantics.isNontemporal =
-                  access.getNontemporal() && !isAtomic && !access.getVolatile_();
-            }
-          });
+      .Case<LLVM::LoadOp, LLVM::StoreOp>(
+          [&](auto access) { read(access, access.getOrdering(), access.getNontemporal()); })
+      .Case([&](LLVM::AtomicRMWOp access) { read(access, access.getOrdering()); })
+      .Case(
+          [&](LLVM::AtomicCmpXchgOp access) { read(access, prepare::getMergedOrdering(access)); });
   if (semantics.alignment == 0)
     semantics.alignment = s.layout.getAlignment(type);
-  if (!isAtomic)
+  if (!semantics.isAtomic())
     return semantics;
   if (width > 64 || semantics.alignment < width / 8)
     return GcnSelector::refuse(op) << "an atomic access must be aligned, and of at most 64 bits";
@@ -245,9 +246,9 @@ static LogicalResult selectLoad(GcnSelector &s, LLVM::LoadOp op) {
   bool isSigned = llvm::any_of(op->getUsers(), llvm::IsaPred<LLVM::SExtOp>);
   if (Value value = loadScalar(s, address, bytes, *semantics, isSigned))
     return s.define(op, value);
-  orderBefore(s, op, address, *semantics, op.getOrdering());
+  orderBefore(s, address.space, *semantics, /*stores=*/false);
   Value value = loadPieces(s, address, bytes, *semantics, isSigned);
-  orderAfter(s, address, *semantics, op.getOrdering());
+  orderAfter(s, address.space, *semantics);
   return s.define(op, value);
 }
 
@@ -260,7 +261,7 @@ static LogicalResult selectStore(GcnSelector &s, LLVM::StoreOp op) {
     return failure();
   unsigned bytes = s.getWidth(type) / 8;
   Value value = s.get(op.getValue());
-  orderBefore(s, op, address, *semantics, op.getOrdering());
+  orderBefore(s, address.space, *semantics, /*stores=*/true);
   for (unsigned at = 0, size = 0; at < bytes; at += size) {
     size = getPieceSize(s, address, bytes - at, semantics->alignment);
     Value piece = size == bytes ? value : emit.slice(value, at / 4, size / 4);

@@ -21,9 +21,10 @@ mlir::FailureOr<SyncScope> getSyncScope(mlir::Operation *op, std::optional<llvm:
 struct Semantics {
   uint64_t alignment = 1;
   bool isVolatile = false, isNontemporal = false;
+  mlir::LLVM::AtomicOrdering ordering = mlir::LLVM::AtomicOrdering::not_atomic;
   SyncScope sync = {};
 
-  bool isAtomic() const { return sync.scope != Scope::None; }
+  bool isAtomic() const { return ordering != mlir::LLVM::AtomicOrdering::not_atomic; }
   bool isPlain() const { return !isVolatile && !isAtomic(); }
 };
 
@@ -31,11 +32,9 @@ struct Semantics {
 mlir::FailureOr<Semantics> getSemantics(GcnSelector &s, mlir::Operation *op, const Address &address,
                                         mlir::Type type);
 
-/// The fences around an atomic access, if any of its orderings needs them.
-void orderBefore(GcnSelector &s, mlir::Operation *op, const Address &address,
-                 const Semantics &semantics, llvm::ArrayRef<mlir::LLVM::AtomicOrdering> orderings);
-void orderAfter(GcnSelector &s, const Address &address, const Semantics &semantics,
-                llvm::ArrayRef<mlir::LLVM::AtomicOrdering> orderings);
+/// The fences around an access to `space`, if its ordering needs them.
+void orderBefore(GcnSelector &s, unsigned space, const Semantics &semantics, bool stores);
+void orderAfter(GcnSelector &s, unsigned space, const Semantics &semantics);
 
 /// One vector memory or LDS instruction. `returns` chooses an atomic's variant.
 mach::InstOp emitAccess(GcnSelector &s, Opcode opcode, Address address,

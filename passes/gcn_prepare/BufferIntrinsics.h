@@ -14,8 +14,9 @@ enum CachePolicy : uint32_t {
   kPolicyVolatile = 1U << 31,
 };
 
-/// The synchronisation scope of a buffer intrinsic that stands for an atomic access.
+/// Strings on a buffer intrinsic that stands for an atomic access, as the LLVM dialect spells them.
 constexpr llvm::StringLiteral kSyncScopeAttrName = "lathe.syncscope";
+constexpr llvm::StringLiteral kOrderingAttrName = "lathe.ordering";
 
 /// A call of `llvm.amdgcn.{raw,struct}[.ptr].*` or of `s.buffer.load`, with its operands by role.
 /// Those that it does not have are null.

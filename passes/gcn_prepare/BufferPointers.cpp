@@ -12,6 +12,7 @@
 #include "passes/gcn_prepare/BufferTypes.h"
 #include "passes/prepare/Emitter.h"
 #include "passes/prepare/Intrinsics.h"
+#include "passes/prepare/Patterns.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
@@ -70,6 +71,14 @@ void splitAggregateAccess(Operation *op, prepare::TypeLayout &layout) {
   if (!store)
     op->getResult(0).replaceAllUsesWith(whole);
   op->erase();
+}
+
+/// The value that `op` reads, if it is in sight. MLIR keeps the pointers of a memref in a struct.
+Value findInserted(LLVM::ExtractValueOp op) {
+  auto insert = op.getContainer().getDefiningOp<LLVM::InsertValueOp>();
+  while (insert && insert.getPosition().front() != op.getPosition().front())
+    insert = insert.getContainer().getDefiningOp<LLVM::InsertValueOp>();
+  return insert && insert.getPosition() == op.getPosition() ? insert.getValue() : nullptr;
 }
 
 class PointerLowering {
@@ -326,31 +335,22 @@ private:
         builder.getAttr<LLVM::FastmathFlagsAttr>(LLVM::FastmathFlags::none));
   }
 
-  /// The intrinsic for an access through a fat pointer, between the fences that it needs. Returns
-  /// its result.
+  /// Builds the intrinsic for an access through a fat pointer, and returns its result.
   template <typename Op>
   Value access(Op op, const Twine &name, TypeRange results, ValueRange data,
-               ArrayRef<AtomicOrdering> orderings, bool isNontemporal = false) {
+               AtomicOrdering ordering, bool isNontemporal = false) {
     Parts both = split(getAccessedPointer(op)->get());
-    bool isAtomic = orderings.front() != AtomicOrdering::not_atomic;
+    bool isAtomic = ordering != AtomicOrdering::not_atomic;
     uint32_t policy = op.getVolatile_() ? kPolicyVolatile : isNontemporal ? kPolicyNt : 0U;
     SmallVector<Value> operands(data);
     llvm::append_values(operands, toDescriptor(both.resource), both.offset, word(0),
                         word(isAtomic ? 0 : policy));
-    StringRef scope = op.getSyncscope().value_or("");
-    auto fence = [&](AtomicOrdering kind) {
-      if (llvm::any_of(orderings,
-                       [&](auto o) { return o == kind || o >= AtomicOrdering::acq_rel; }))
-        LLVM::FenceOp::create(builder, kind, scope);
-    };
-    fence(AtomicOrdering::release);
     Operation *call = callBuffer(name, results, operands);
-    if (isAtomic)
-      call->setDiscardableAttr(kSyncScopeAttrName, builder.getStringAttr(scope));
-    if (results.empty())
-      return {};
-    fence(AtomicOrdering::acquire);
-    return call->getResult(0);
+    if (isAtomic) {
+      call->setAttr(kSyncScopeAttrName, builder.getStringAttr(op.getSyncscope().value_or("")));
+      call->setAttr(kOrderingAttrName, builder.getStringAttr(stringifyAtomicOrdering(ordering)));
+    }
+    return results.empty() ? nullptr : call->getResult(0);
   }
 
   LogicalResult rewriteAccess(Operation *op) {
@@ -375,7 +375,9 @@ private:
     auto exchange = cast<LLVM::AtomicCmpXchgOp>(op);
     Value expected = op->getOperand(1);
     Value old = access(exchange, "atomic.cmpswap", type, {op->getOperand(2), expected},
-                       {exchange.getSuccessOrdering(), exchange.getFailureOrdering()});
+                       prepare::getMergedOrdering(exchange));
+    if (op->use_empty())
+      return replace(op, {});
     Value isEqual = LLVM::ICmpOp::create(builder, LLVM::ICmpPredicate::eq, old, expected);
     Value pair = LLVM::PoisonOp::create(builder, op->getResult(0).getType());
     pair = LLVM::InsertValueOp::create(builder, pair, old, ArrayRef<int64_t>{0});
@@ -472,6 +474,9 @@ private:
       Parts a = split(op->getOperand(1)), b = split(op->getOperand(2));
       return replace(op, join({choose(a.resource, b.resource), choose(a.offset, b.offset)}));
     }
+    if (auto member = dyn_cast<LLVM::ExtractValueOp>(op))
+      if (Value inserted = findInserted(member))
+        return replace(op, inserted);
     if (isa<LLVM::FreezeOp>(op) && parts.contains(op->getOperand(0)))
       return replace(op, op->getOperand(0));
     if (auto call = dyn_cast<LLVM::CallIntrinsicOp>(op))

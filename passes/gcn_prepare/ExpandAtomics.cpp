@@ -1,6 +1,6 @@
 // Leaves only the atomic updates that are one instruction, and for which that instruction is right.
 //
-// Leaves: no atomic access that may reach private memory.
+// Leaves: no atomic update that may reach private memory.
 //
 // Only exchanges and integer additions are sure to work across PCIe, so the others depend on what
 // is known of the memory ("User Guide for AMDGPU Backend", LLVM IR Metadata).

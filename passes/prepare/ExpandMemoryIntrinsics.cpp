@@ -278,6 +278,33 @@ public:
   }
 };
 
+/// `experimental.memset.pattern`, whose length counts copies of the pattern.
+class PatternExpander : CallExpander {
+public:
+  explicit PatternExpander(LLVM::CallIntrinsicOp call) : CallExpander(call) {}
+
+  LogicalResult run(TypeLayout &layout) {
+    Value start = call.getArgs()[0], pattern = call.getArgs()[1], count = call.getArgs()[2];
+    Value zero = constant(count.getType(), 0);
+    Value isEmpty = LLVM::ICmpOp::create(builder, LLVM::ICmpPredicate::eq, count, zero);
+    auto [before, body] = splitBeforeCall();
+    Value pointer = body->addArgument(start.getType(), call.getLoc());
+    Value remaining = body->addArgument(count.getType(), call.getLoc());
+    uint64_t size = layout.getAllocSize(pattern.getType());
+    LLVM::StoreOp::create(builder, pattern, pointer,
+                          llvm::MinAlign(getArgumentAlignment(call, 0), size),
+                          matchInteger(call.getArgs()[3]) != APInt(1, 0));
+    Value next[] = {advance(pointer, static_cast<int32_t>(size)),
+                    LLVM::SubOp::create(builder, remaining, constant(count.getType(), 1))};
+    Value isDone = LLVM::ICmpOp::create(builder, LLVM::ICmpPredicate::eq, next[1], zero);
+    LLVM::CondBrOp::create(builder, isDone, call->getBlock(), ValueRange(), body, next);
+    builder.setInsertionPointToEnd(before);
+    LLVM::CondBrOp::create(builder, isEmpty, call->getBlock(), ValueRange(), body,
+                           ValueRange{start, count});
+    return success();
+  }
+};
+
 bool isMasked(Intrinsic::ID id) {
   return id == Intrinsic::masked_load || id == Intrinsic::masked_store ||
          id == Intrinsic::masked_gather || id == Intrinsic::masked_scatter ||
@@ -286,7 +313,8 @@ bool isMasked(Intrinsic::ID id) {
 
 bool isBlockOperation(Intrinsic::ID id) {
   return id == Intrinsic::memcpy || id == Intrinsic::memcpy_inline || id == Intrinsic::memmove ||
-         id == Intrinsic::memset || id == Intrinsic::memset_inline;
+         id == Intrinsic::memset || id == Intrinsic::memset_inline ||
+         id == Intrinsic::experimental_memset_pattern;
 }
 
 class ExpandMemoryIntrinsicsPass
@@ -311,8 +339,9 @@ private:
     // Taking the last call first keeps the part of a block that is split off short.
     for (LLVM::CallIntrinsicOp call : llvm::reverse(calls)) {
       Intrinsic::ID id = getIntrinsicId(call);
-      if (failed(isMasked(id)
-                     ? MaskedExpander(call).run(layout)
+      if (failed(isMasked(id) ? MaskedExpander(call).run(layout)
+                 : id == Intrinsic::experimental_memset_pattern
+                     ? PatternExpander(call).run(layout)
                      : BlockExpander(call, id, layout).run(libraryCalls ? &library : nullptr)))
         return signalPassFailure();
       call.erase();

@@ -1,6 +1,5 @@
 #include "passes/prepare/Patterns.h"
 
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/TypeUtilities.h"
 
 using namespace mlir;
@@ -32,6 +31,13 @@ std::optional<APInt> matchInteger(Value value) {
 
 bool isUndefined(Value value) {
   return isa_and_present<LLVM::UndefOp, LLVM::PoisonOp>(value.getDefiningOp());
+}
+
+LLVM::AtomicOrdering getMergedOrdering(LLVM::AtomicCmpXchgOp op) {
+  using Ordering = LLVM::AtomicOrdering;
+  if (op.getSuccessOrdering() == Ordering::release && op.getFailureOrdering() == Ordering::acquire)
+    return Ordering::acq_rel;
+  return std::max(op.getSuccessOrdering(), op.getFailureOrdering());
 }
 
 std::optional<MultiplyHigh> matchMultiplyHigh(Value value) {

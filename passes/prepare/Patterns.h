@@ -1,7 +1,7 @@
 #ifndef LATHE_PASSES_PREPARE_PATTERNS_H
 #define LATHE_PASSES_PREPARE_PATTERNS_H
 
-#include "mlir/IR/Value.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/ADT/APInt.h"
 
 #include <optional>
@@ -13,6 +13,9 @@ std::optional<llvm::APInt> matchInteger(mlir::Value value);
 
 /// Whether `value` is `undef` or `poison`.
 bool isUndefined(mlir::Value value);
+
+/// The weakest ordering that covers both success and failure.
+mlir::LLVM::AtomicOrdering getMergedOrdering(mlir::LLVM::AtomicCmpXchgOp op);
 
 struct MultiplyHigh {
   mlir::Value lhs;

@@ -11,6 +11,8 @@
 
 @shared = internal addrspace(3) global [512 x i32] poison, align 16
 @dynamic = external addrspace(3) global [0 x i32], align 16
+@llvm.compiler.used = appending addrspace(1) global [1 x ptr] [
+  ptr addrspacecast (ptr addrspace(3) @shared to ptr)], section "llvm.metadata"
 
 define internal void @keep(ptr addrspace(1) %out, i32 %slot, i32 %value) alwaysinline {
   %lane = call i32 @llvm.amdgcn.workitem.id.x()
@@ -90,7 +92,7 @@ define amdgpu_kernel void @casts(ptr %in, ptr addrspace(1) %out) {
 @numbers = protected addrspace(1) global [4 x i32] [i32 10, i32 20, i32 30, i32 40]
 @fixed = addrspace(4) constant [2 x i32] [i32 50, i32 60]
 @pointers = addrspace(1) global [4 x ptr] [
-  ptr addrspacecast (ptr addrspace(1) @numbers to ptr),
+  ptr inttoptr (i64 add (i64 ptrtoint (ptr addrspace(1) @numbers to i64), i64 4) to ptr),
   ptr getelementptr (i32, ptr addrspacecast (ptr addrspace(1) @numbers to ptr), i64 3),
   ptr addrspacecast (ptr addrspace(4) getelementptr (i32, ptr addrspace(4) @fixed, i64 1) to ptr),
   ptr addrspacecast (ptr addrspace(4) @fixed to ptr)]
@@ -160,6 +162,9 @@ define amdgpu_kernel void @masked(ptr addrspace(1) %in, ptr addrspace(1) %out) {
   %packed = getelementptr i32, ptr addrspace(1) %to, i32 16
   %packed.flat = addrspacecast ptr addrspace(1) %packed to ptr
   call void @llvm.masked.compressstore.v4i32(<4 x i32> %c, ptr %packed.flat, <4 x i1> %mask)
+  %filled = getelementptr i32, ptr addrspace(1) %to, i32 20
+  %count = and i32 %lane, 7
+  call void @llvm.experimental.memset.pattern(ptr addrspace(1) %filled, i24 u0x123456, i32 %count, i1 false)
   call void @llvm.prefetch.p1(ptr addrspace(1) %from, i32 0, i32 3, i32 1)
   ret void
 }

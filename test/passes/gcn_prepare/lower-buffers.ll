@@ -23,9 +23,7 @@ exit:
 }
 
 ; CHECK-LABEL: @ordered
-; CHECK:       llvm.fence syncscope("agent") release
-; CHECK-NEXT:  "llvm.amdgcn.raw.buffer.atomic.add"{{.*}}lathe.syncscope = "agent"
-; CHECK-NEXT:  llvm.fence syncscope("agent") acquire
+; CHECK:       "llvm.amdgcn.raw.buffer.atomic.add"{{.*}}lathe.ordering = "seq_cst", lathe.syncscope = "agent"
 define amdgpu_kernel void @ordered(ptr addrspace(7) %p) {
   atomicrmw add ptr addrspace(7) %p, i32 1 syncscope("agent") seq_cst
   ret void

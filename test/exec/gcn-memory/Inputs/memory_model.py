@@ -36,7 +36,8 @@ def list_cases():
                 yield memory, f"store atomic i32 1, P {order}, align 4"
             yield memory, f"R = atomicrmw xchg P, i32 1 {order}"
             yield memory, f"atomicrmw add P, i32 1 {order}"
-            yield memory, f"cmpxchg P, i32 1, i32 2 {order} acquire"
+            failure = "acquire" if ordering == "release" else "monotonic"
+            yield memory, f"cmpxchg P, i32 1, i32 2 {order} {failure}"
     for memory, volatile, hint in product(list(POINTERS)[:3], ("", "volatile"),
                                           ("", ", !nontemporal !{i32 1}")):
         yield memory, f"R = load {volatile} i32, P{hint}"
