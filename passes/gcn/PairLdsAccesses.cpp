@@ -99,7 +99,8 @@ static void pairAccesses(mach::InstBuilder &builder, Block &block) {
     bool orders = inst.has(mach::Flag::HasSideEffects) ||
                   inst.getAccess() == mach::Access::Volatile ||
                   builder.getTarget().getStateWrites(inst) != 0;
-    if (!orders && !form.hasTrait(Trait::ds) && !form.hasTrait(Trait::flat))
+    if (!orders && !form.hasTrait(Trait::ds) && !form.hasTrait(Trait::flat) &&
+        !form.hasTrait(Trait::lds_dma))
       continue;
     const PairRow *row = findRow(inst);
     auto *partner = llvm::find_if(

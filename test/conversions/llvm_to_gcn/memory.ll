@@ -62,3 +62,18 @@ define amdgpu_kernel void @control(i32 %waves) {
   call void @llvm.amdgcn.ds.gws.barrier(i32 %waves, i32 3)
   ret void
 }
+
+; The second read must not move up to the first, past the load that fills its word.
+; CHECK-LABEL: reads_around_a_load_to_lds:
+; CHECK:       ds_read_b32
+; CHECK:       global_load_lds_dword
+; CHECK:       ds_read_b32
+define amdgpu_kernel void @reads_around_a_load_to_lds(ptr addrspace(1) %p, ptr addrspace(3) %lds) {
+  %a = load i32, ptr addrspace(3) %lds
+  %next = getelementptr i32, ptr addrspace(3) %lds, i32 1
+  call void @llvm.amdgcn.global.load.lds(ptr addrspace(1) %p, ptr addrspace(3) %next, i32 4, i32 0, i32 0)
+  %b = load i32, ptr addrspace(3) %next
+  %sum = add i32 %a, %b
+  store i32 %sum, ptr addrspace(1) %p
+  ret void
+}
