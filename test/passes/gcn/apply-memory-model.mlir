@@ -27,6 +27,17 @@ mach.func linear @fences() {
   gcn.s_endpgm
 }
 
+// CHECK-LABEL: @fences_of_one_memory
+// CHECK-NEXT:  s_waitcnt vmcnt(0) optional
+// CHECK-NEXT:  buffer_inv sc1
+// CHECK-NEXT:  s_waitcnt lgkmcnt(0) optional
+// CHECK-NEXT:  s_endpgm
+mach.func linear @fences_of_one_memory() {
+  gcn.fence scope(agent) memory(global) acquire
+  gcn.fence scope(agent) memory(lds) acquire release
+  gcn.s_endpgm
+}
+
 // CHECK-LABEL: @atomics
 // CHECK:       global_load_dword %vgpr2-3 scope(wavefront)
 // CHECK-NEXT:  global_load_dword %vgpr2-3 sc0 scope(workgroup)

@@ -9,6 +9,20 @@ define amdgpu_kernel void @uniform(ptr addrspace(8) %buffer, i32 %skip) {
   ret void
 }
 
+; The offset of a fat pointer may diverge, in a struct too, without its descriptor.
+; CHECK-LABEL: @in_a_struct
+; CHECK-NOT:   simt.loop
+; CHECK:       llvm.return
+define amdgpu_kernel void @in_a_struct(ptr addrspace(7) %start) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %own = getelementptr i32, ptr addrspace(7) %start, i32 %lane
+  %a = insertvalue { ptr addrspace(7), i32 } poison, ptr addrspace(7) %own, 0
+  %b = insertvalue { ptr addrspace(7), i32 } %a, i32 %lane, 1
+  %p = extractvalue { ptr addrspace(7), i32 } %b, 0
+  store i32 0, ptr addrspace(7) %p
+  ret void
+}
+
 ; The offset diverges only because lanes come from different blocks. The descriptor is left alone.
 ; CHECK-LABEL: @divergent
 ; CHECK:       simt.loop -> (i32)
