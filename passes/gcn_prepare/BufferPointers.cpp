@@ -500,13 +500,29 @@ private:
   SmallVector<BlockArgument> resourceArguments;
 };
 
+/// Of a pointer's attributes, only the choice of registers applies to what stands for it.
+void convertSignature(LLVM::LLVMFuncOp function, BufferTypes &types) {
+  auto keepInReg = [](ArrayRef<NamedAttribute> attributes) {
+    return llvm::filter_to_vector(attributes, [](NamedAttribute attribute) {
+      return attribute.getName() == LLVM::LLVMDialect::getInRegAttrName();
+    });
+  };
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
+    if (types.holdsPointer(type))
+      function.setArgAttrs(index, keepInReg(function_interface_impl::getArgAttrs(function, index)));
+  for (auto [index, type] : llvm::enumerate(function.getResultTypes()))
+    if (types.holdsPointer(type))
+      function.setResultAttrs(index, keepInReg(function.getResultAttrs(index)));
+  function.setFunctionType(
+      cast<LLVM::LLVMFunctionType>(types.getPassed(function.getFunctionType())));
+}
+
 } // namespace
 
 LogicalResult lowerBufferPointers(ModuleOp module, prepare::TypeLayout &layout) {
   BufferTypes types;
   for (auto function : module.getOps<LLVM::LLVMFuncOp>()) {
-    function.setFunctionType(
-        cast<LLVM::LLVMFunctionType>(types.getPassed(function.getFunctionType())));
+    convertSignature(function, types);
     if (failed(PointerLowering(function, types, layout).run()))
       return failure();
   }

@@ -5,6 +5,7 @@
 ; RUN: %{run} --kernel walk --cpu gfx900
 ; RUN: %{run} --kernel moved
 ; RUN: %{run} --kernel moved --cpu gfx908
+; RUN: %{run} --kernel passed
 
 define amdgpu_kernel void @walk(ptr addrspace(1) %in, ptr addrspace(1) %out) {
 entry:
@@ -82,5 +83,22 @@ define amdgpu_kernel void @moved(ptr addrspace(1) %in, ptr addrspace(1) %out) {
   %v3 = insertelement <4 x i32> %v2, i32 %w, i32 3
   %row = getelementptr <4 x i32>, ptr addrspace(1) %out, i32 %lane
   store <4 x i32> %v3, ptr addrspace(1) %row
+  ret void
+}
+
+define internal ptr addrspace(7) @advance(i32 %step, ptr addrspace(7) %p, ptr addrspace(8) %other) noinline {
+  %x = call i32 @llvm.amdgcn.raw.ptr.buffer.load(ptr addrspace(8) %other, i32 8, i32 0, i32 0)
+  store i32 %x, ptr addrspace(7) %p
+  %next = getelementptr i32, ptr addrspace(7) %p, i32 %step
+  ret ptr addrspace(7) %next
+}
+
+define amdgpu_kernel void @passed(ptr addrspace(1) %in, ptr addrspace(1) %out) {
+  %lane = call i32 @llvm.amdgcn.workitem.id.x()
+  %source = call ptr addrspace(8) @llvm.amdgcn.make.buffer.rsrc.p8.p1(ptr addrspace(1) %in, i16 0, i64 400, i32 159744)
+  %sink = call ptr addrspace(7) @llvm.amdgcn.make.buffer.rsrc.p7.p1(ptr addrspace(1) %out, i16 0, i64 8192, i32 159744)
+  %own = getelementptr i32, ptr addrspace(7) %sink, i32 %lane
+  %next = call ptr addrspace(7) @advance(i32 64, ptr addrspace(7) %own, ptr addrspace(8) %source)
+  store i32 %lane, ptr addrspace(7) %next
   ret void
 }

@@ -35,7 +35,7 @@ define amdgpu_kernel void @ordered(ptr addrspace(7) %p) {
 ; CHECK:       "llvm.amdgcn.raw.buffer.load{{.*}} -> i32
 ; CHECK:       "llvm.amdgcn.raw.buffer.load{{.*}} -> i16
 ; CHECK:       "llvm.amdgcn.raw.buffer.load{{.*}} -> i8
-define amdgpu_kernel void @pieces(ptr addrspace(8) %buffer, ptr addrspace(1) %out) {
+define amdgpu_kernel void @pieces(ptr addrspace(8) noalias readonly align 16 %buffer, ptr addrspace(1) %out) {
   %v = call <23 x i8> @llvm.amdgcn.raw.ptr.buffer.load(ptr addrspace(8) %buffer, i32 0, i32 0, i32 0)
   store <23 x i8> %v, ptr addrspace(1) %out
   ret void
