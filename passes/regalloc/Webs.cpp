@@ -85,6 +85,23 @@ void Webs::constrain(const FlatCode::Ref &ref) {
     web.hint = wish - offset;
 }
 
+/// The last operand that has the shape of an instruction's wide result. A chain of such
+/// instructions, as of matrix products, is best kept in one place although it need not be.
+static const FlatCode::Ref *findUpdatedTuple(const FlatCode &code, unsigned step) {
+  constexpr unsigned kLeastRegisters = 4;
+  ArrayRef<FlatCode::Ref> defs = code.getDefs(step);
+  if (defs.size() != 1 || defs[0].tiedTo >= 0 || defs[0].earlyClobber ||
+      defs[0].units < kLeastRegisters * code.target.getBanks()[defs[0].bank].unitsPerRegister)
+    return nullptr;
+  auto inst = dyn_cast_if_present<InstOp>(code.getSteps()[step].op);
+  if (!inst || inst.has(Flag::MayLoad))
+    return nullptr;
+  for (const FlatCode::Ref &use : llvm::reverse(code.getUses(step)))
+    if (use.bank == defs[0].bank && use.units == defs[0].units)
+      return &use;
+  return nullptr;
+}
+
 std::vector<Webs::Affinity> Webs::findAffinities() const {
   std::vector<Affinity> affinities;
   for (auto [index, step] : llvm::enumerate(code.getSteps())) {
@@ -105,6 +122,8 @@ std::vector<Webs::Affinity> Webs::findAffinities() const {
       else if (isa<ParallelCopyOp>(step.op))
         add(use.atom, defs[position].atom, use.units, Affinity::Copy);
     }
+    if (const FlatCode::Ref *use = findUpdatedTuple(code, index))
+      add(use->atom, defs.front().atom, use->units, Affinity::Copy);
     if (!step.isPack() || defs.empty())
       continue;
     Atom next = defs.front().atom;

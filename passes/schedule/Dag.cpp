@@ -94,6 +94,8 @@ private:
     unsigned part = kNone;
     /// A parameter that receives it, perhaps in a tuple.
     Atom parameter = kNoAtom;
+    /// The last atom of a pack that repeats it, and so would like to share its register.
+    Atom repeat = kNoAtom;
   };
 
   void findParts();
@@ -346,7 +348,7 @@ void DagBuilder::followPins(unsigned step) {
 }
 
 /// A result that can take over the registers of a value, because it is tied to it or replaces it
-/// on the way round a loop, stays behind that value's readers.
+/// on the way round a loop, stays behind the readers of that value and of its packs.
 void DagBuilder::avoidCopies(unsigned step) {
   auto followReaders = [&](Atom atom) {
     unsigned part = startsPart[atom] ? findPart(atom) : kNone;
@@ -359,8 +361,10 @@ void DagBuilder::avoidCopies(unsigned step) {
     for (unsigned unit = 0; unit < def.units; ++unit) {
       if (def.tiedTo >= 0)
         followReaders(code.getUses(step)[def.tiedTo].atom + unit);
-      if (Atom parameter = atoms[def.atom + unit].parameter; parameter != kNoAtom)
-        followReaders(parameter);
+      for (Atom atom = atoms[def.atom + unit].parameter; atom != kNoAtom; atom = atoms[atom].repeat)
+        followReaders(atom);
+      if (Atom source = code[def.atom + unit].source; source != kNoAtom)
+        atoms[source].repeat = def.atom + unit;
     }
 }
 

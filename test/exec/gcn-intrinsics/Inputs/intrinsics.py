@@ -27,7 +27,9 @@ ELSEWHERE = re.compile(
     r"|lds\.kernel\.id"
 )
 # These need special operands, or come in too many shapes. None is for compute on these chips.
-NOT_TRIED = re.compile(r"image|cs\.|call\.|reloc|.*(from.input|chain)|swmmac|wmma\.(?!f32.16x16x16.f16)")
+NOT_TRIED = re.compile(
+    r"image|cs\.|call\.|reloc|.*(from.input|chain)|swmmac|wmma\.(?!f32.16x16x16.f16)"
+)
 # What Lathe refuses although llc takes it, and how the error goes on.
 REFUSED = {
     r"exp$|exp\.|interp\.|(soft|strict\.)?wqm|kill|ps\.live|live\.mask|init\.|pops\."
