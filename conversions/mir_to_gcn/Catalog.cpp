@@ -85,6 +85,11 @@ Catalog::Catalog(const MCInstrInfo &instructions) {
   }
 }
 
+std::optional<unsigned> Catalog::findOpcode(StringRef name) const {
+  auto entry = opcodes.find(name);
+  return entry == opcodes.end() ? std::nullopt : std::optional(entry->second);
+}
+
 StringRef Catalog::getRole(unsigned opcode, unsigned index) const {
   return roles[static_cast<uint8_t>(
       AMDGPU::getOperandIdxName(opcode, static_cast<int16_t>(index)))];

@@ -26,6 +26,7 @@ public:
   explicit Catalog(const llvm::MCInstrInfo &instructions);
 
   Mnemonic lookUp(llvm::StringRef name) const;
+  std::optional<unsigned> findOpcode(llvm::StringRef name) const;
   /// LLVM's name for an explicit operand that cannot be told by its position, such as `offset` or
   /// `src0_modifiers`. It is empty for the others.
   llvm::StringRef getRole(unsigned opcode, unsigned index) const;

@@ -1,5 +1,6 @@
-// Translates other forms of machine code into Lathe's dialects, in the manner of mlir-translate.
+// Translates between other forms of machine code and Lathe's dialects, in the manner of mlir-translate.
 
+#include "conversions/gcn_to_mir/ExportMir.h"
 #include "conversions/mir_to_gcn/ImportMir.h"
 #include "passes/pipelines/Registration.h"
 #include "passes/pipelines/Target.h"
@@ -48,6 +49,13 @@ int main(int argc, char **argv) {
       [&](llvm::SourceMgr &sources, MLIRContext *context) {
         return importMir(*sources.getMemoryBuffer(sources.getMainFileID()), *context,
                          {triple, cpu, features, "", "", {}});
+      },
+      registerDialects);
+  TranslateFromMLIRRegistration toMir(
+      "export-mir", "Export gcn code at stage 'final' as LLVM's machine IR",
+      [](ModuleOp module, raw_ostream &out) {
+        module.getContext()->printOpOnDiagnostic(false);
+        return gcn::exportMir(module, out);
       },
       registerDialects);
   return failed(mlirTranslateMain(argc, argv, "Lathe's translator")) ? 1 : 0;
