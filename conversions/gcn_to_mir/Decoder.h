@@ -38,9 +38,9 @@ public:
   explicit Decoder(mach::TargetAttr target);
 
   /// `code` lies at `start` in a section with these relocations.
-  mlir::FailureOr<std::vector<DecodedInst>> decode(llvm::ArrayRef<uint8_t> code, uint64_t start,
-                                                   const std::map<uint64_t, Relocation> &relocations,
-                                                   mlir::Location loc) const;
+  mlir::FailureOr<std::vector<DecodedInst>>
+  decode(llvm::ArrayRef<uint8_t> code, uint64_t start,
+         const std::map<uint64_t, Relocation> &relocations, mlir::Location loc) const;
 
   const llvm::MCRegisterInfo &getRegisters() const { return *registers; }
   const llvm::MCInstrDesc &getDesc(const llvm::MCInst &inst) const {

@@ -189,7 +189,8 @@ std::string FunctionWriter::describeOperand(const DecodedInst &inst, unsigned in
   const Relocation *relocation = inst.relocation;
   if (!relocation || index != inst.literal)
     return itostr(operand.getImm());
-  std::string text = relocation->flag.empty() ? "" : ("target-flags(" + relocation->flag + ") ").str();
+  std::string text =
+      relocation->flag.empty() ? "" : ("target-flags(" + relocation->flag + ") ").str();
   return text + getGlobalName(relocation->symbol) + (relocation->addend < 0 ? " - " : " + ") +
          itostr(std::abs(relocation->addend));
 }

@@ -24,24 +24,25 @@ static constexpr std::pair<StringLiteral, StringLiteral> kExamples[] = {
     {"GLOBAL_STORE_DWORD_SADDR", "vaddr vdata saddr offset cpol"},
     {"BUFFER_LOAD_DWORD_OFFEN", "- - - - - - swz"},
     {"DS_READ2_B32_gfx9", "- - offset0 offset1 gds"},
+    {"TBUFFER_LOAD_FORMAT_X_OFFSET", "- - - - format"},
+    {"V_BITOP3_B32_e64", "- - - - bitop3"},
+    {"V_PERMLANE16_SWAP_B32_e64", "- - - - fi"},
     {"S_NOP", "simm16"},
 };
 
 /// The endings that tell an instruction's encodings and addressing modes apart.
 static constexpr StringLiteral kSuffixes[] = {
-    "e32",   "e64",   "dpp",    "sdwa",  "gfx9",   "opsel", "term", "ec",   "imm",
-    "imm32", "sgpr",  "saddr",  "sv",    "svs",    "st",    "rtn",  "soft", "offset",
-    "offen", "idxen", "bothen", "exact", "vgprcd", "mac",   "agpr", "mode"};
+    "e32",    "e64",   "dpp",    "sdwa", "gfx9", "opsel", "term", "ec",     "imm",   "imm32",
+    "sgpr",   "saddr", "sv",     "svs",  "st",   "rtn",   "soft", "offset", "offen", "idxen",
+    "bothen", "exact", "vgprcd", "mac",  "agpr", "mode",  "f8",   "f6",     "f4"};
 
-/// Parts of LLVM's names, and ours. An instruction that accumulates is the three-address one.
+/// Parts of LLVM's names, and ours. An instruction that accumulates is the three-address one,
+/// except with DPP.
 static constexpr std::pair<StringLiteral, StringLiteral> kRespellings[] = {
     {"v_addc_u32", "v_addc_co_u32"},
     {"v_subb_u32", "v_subb_co_u32"},
     {"v_subbrev_u32", "v_subbrev_co_u32"},
     {"v_fmac_", "v_fma_"},
-    {"v_dot2c_", "v_dot2_"},
-    {"v_dot4c_", "v_dot4_"},
-    {"v_dot8c_", "v_dot8_"},
     {"s_addk_", "s_add_"},
     {"s_mulk_", "s_mul_"}};
 
@@ -100,14 +101,17 @@ const mach::Row *Catalog::findRow(StringRef name) const {
 }
 
 Mnemonic Catalog::lookUp(StringRef name) const {
+  Mnemonic mnemonic;
+  std::string text = name.lower();
   // Where GCN 5 has a version of its own, the older one treats the result's high half differently.
   if (StringRef base = name;
       base.consume_back("_e64") && opcodes.contains((base + "_gfx9_e64").str()))
-    return {};
-  Mnemonic mnemonic;
-  std::string text = name.lower();
+    text.insert(base.rfind('_'), "_legacy");
+  if (name.starts_with("BUFFER_LOAD_") && respell(text, "_lds_", "_"))
+    respell(text, "_load_", "_load_lds_");
   for (auto [from, to] : kRespellings)
-    respell(text, from, to);
+    if (from != "v_fmac_" || !name.ends_with("_dpp"))
+      respell(text, from, to);
   for (auto [from, to, suffix] : kInfixes)
     if (respell(text, from, to))
       mnemonic.suffixes.push_back(suffix);

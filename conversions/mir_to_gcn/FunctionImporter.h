@@ -94,8 +94,6 @@ private:
   mlir::Operation *build(const Mnemonic &mnemonic, Operands &operands);
   void setField(mach::InstOp op, llvm::StringRef name, int64_t value);
   void setFields(mach::InstOp op, const Operands &operands);
-  mlir::Value selectPart(mlir::Value value, int64_t part, bool isSigned);
-  mlir::Value placePart(mlir::Value value, Operands &operands);
 
   // Memory.cpp.
   Scope getScope(unsigned id);

@@ -1,11 +1,12 @@
 // Imports any opcode that has a row, by matching LLVM's operands with the row's.
 //
 // Results and sources are in the same order on both sides, with LLVM's implicit VCC, SCC and EXEC
-// last; only addresses and DPP's old value go by name. Every VALU encoding becomes the 64-bit one,
-// which later passes shrink again, and SDWA's selections become instructions of their own.
+// last; only addresses and DPP's old value go by name. A 32-bit VALU encoding becomes the 64-bit
+// one, which later passes shrink again.
 
 #include "conversions/mir_to_gcn/FunctionImporter.h"
 
+#include "dialects/gcn/Names.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
@@ -21,8 +22,8 @@ enum Modifier : uint8_t {
   SelectHigh = 8,
   SignExtend = 16
 };
-/// SDWA selects byte 0 to 3, then half 0 or 1, then this.
-static constexpr int64_t kWholeWord = 6;
+/// The value of SDWA's `dst_unused` that keeps the rest of the result.
+static constexpr int64_t kPreserve = 2;
 
 struct FunctionImporter::Operands {
   struct Source {
@@ -40,8 +41,8 @@ struct FunctionImporter::Operands {
   llvm::MapVector<StringRef, int64_t> numbers;
   std::array<int64_t, 3> modifiers = {};
 
-  int64_t take(StringRef role, int64_t otherwise = 0) {
-    int64_t number = numbers.contains(role) ? numbers.lookup(role) : otherwise;
+  int64_t take(StringRef role) {
+    int64_t number = numbers.lookup(role);
     numbers.erase(role);
     return number;
   }
@@ -59,42 +60,10 @@ static bool suits(StringRef role, const mach::OperandDesc &desc) {
   return (role == "vdata" && desc.name == "data") || (role == "old" && desc.name == "old");
 }
 
-Value FunctionImporter::selectPart(Value value, int64_t part, bool isSigned) {
-  if (part == kWholeWord)
-    return value;
-  int64_t bits = part < 4 ? 8 : 16;
-  return builder.value(isSigned ? O::v_bfe_i32 : O::v_bfe_u32,
-                       {value, builder.imm(part % 4 * bits), builder.imm(bits)});
-}
-
-/// The rest of an SDWA result is zero, the sign, or as it was.
-Value FunctionImporter::placePart(Value value, Operands &operands) {
-  enum Rest : uint8_t { Zero, Sign, Preserved };
-  int64_t part = operands.take("dst_sel", kWholeWord);
-  int64_t rest = operands.take("dst_unused");
-  if (part == kWholeWord)
-    return value;
-  int64_t bits = part < 4 ? 8 : 16;
-  int64_t shift = part % 4 * bits;
-  value = builder.value(O::v_lshlrev_b32,
-                        {builder.imm(shift), selectPart(value, part & 4, rest == Sign)});
-  if (rest != Preserved)
-    return value;
-  Value old = read(operands.inst.getOperand(operands.inst.findTiedOperandIdx(0)));
-  return builder.value(O::v_bfi_b32, {builder.imm(((1L << bits) - 1) << shift), value, old});
-}
-
 /// Makes the sources of the opcodes that have no variant of their own fit another's.
 void FunctionImporter::adaptSources(const Mnemonic &mnemonic, Operands &operands) {
   auto &sources = operands.sources;
   StringRef name = mnemonic.row->getMnemonic();
-  constexpr StringLiteral kSelections[] = {"src0_sel", "src1_sel"};
-  for (auto [role, source, modifiers] : llvm::zip(kSelections, sources, operands.modifiers)) {
-    if (!operands.numbers.contains(role))
-      continue;
-    source.value = selectPart(source.value, operands.take(role), (modifiers & SignExtend) != 0);
-    modifiers &= ~SignExtend;
-  }
   const mach::Form &form = mnemonic.row->forms.front();
   if (operands.numbers.contains("simm16") && form.fields.empty() && !form.has(mach::Flag::IsExit)) {
     int64_t bits = operands.take("simm16");
@@ -102,16 +71,9 @@ void FunctionImporter::adaptSources(const Mnemonic &mnemonic, Operands &operands
     int64_t value = name.ends_with("_u32") ? bits & 0xffff : llvm::SignExtend64<16>(bits);
     sources.insert(end, {nullptr, "", builder.imm(value)});
   }
-  if (mnemonic.has("st"))
-    sources.push_back({nullptr, "saddr", builder.imm(0)});
-  if (mnemonic.has("svs")) {
-    auto find = [&](StringRef role) {
-      return llvm::find_if(sources, [&](auto &source) { return source.role == role; });
-    };
-    find("vaddr")->value =
-        builder.value(O::v_add_u32, {find("saddr")->value, find("vaddr")->value});
-    sources.erase(find("saddr"));
-  }
+  // LLVM has the index of a sparse matrix before the accumulator.
+  if (name.starts_with("v_smfmac_"))
+    std::swap(sources[2], sources[3]);
   if (mnemonic.row == mach::FormRef(O::v_lshl_add_u64).row) {
     std::optional<int64_t> shift = findConstant(*sources[1].operand);
     bool fits = shift && target.acceptsImm(form.operands[1], *shift);
@@ -124,16 +86,31 @@ void FunctionImporter::adaptSources(const Mnemonic &mnemonic, Operands &operands
 }
 
 mach::FormRef FunctionImporter::chooseVariant(const Mnemonic &mnemonic, Operands &operands) {
-  SmallVector<StringRef, 2> words;
-  for (StringRef word : {"saddr", "offen", "idxen", "bothen", "dpp", "rtn"})
-    if (mnemonic.has(word) || (word == "saddr" && mnemonic.has("st")))
+  // LLVM's suffixes, and the words of our variants in their order.
+  constexpr std::pair<StringLiteral, StringLiteral> kWords[] = {
+      {"saddr", "saddr"}, {"st", "off"},        {"svs", "both"},     {"offen", "offen"},
+      {"idxen", "idxen"}, {"bothen", "bothen"}, {"sgpr", "indexed"}, {"dpp", "dpp"},
+      {"sdwa", "sdwa"},   {"rtn", "rtn"}};
+  SmallVector<StringRef, 3> words;
+  for (auto [suffix, word] : kWords)
+    if (mnemonic.has(suffix))
       words.push_back(word);
-  if (mnemonic.has("sgpr"))
-    words.push_back("indexed");
+  for (StringRef suffix : llvm::reverse(mnemonic.suffixes))
+    if (llvm::is_contained({"f8", "f6", "f4"}, suffix))
+      words.push_back(suffix);
+  if (operands.numbers.lookup("dst_unused") == kPreserve) {
+    operands.take("dst_unused");
+    words.push_back("merge");
+  }
   const mach::Row &row = *mnemonic.row;
+  std::string keyword = llvm::join(words, "_");
+  auto find = [&](StringRef variant) {
+    const auto *form = llvm::find_if(row.forms, [&](auto &x) { return x.variant == variant; });
+    return mach::FormRef(&row, form == row.forms.end() ? nullptr : form);
+  };
   if (row.forms.front().hasTrait(Trait::mfma)) {
     Value &addend = operands.sources[2].value;
-    mach::FormRef variant(&row, row.findVariant(static_cast<unsigned>(Variant::constant)));
+    mach::FormRef variant = find(words.empty() ? "constant" : keyword + "_constant");
     std::optional<int64_t> constant = mach::matchImm(addend);
     const mach::Form *form = target.findForm(variant);
     if (constant && form && target.acceptsImm(form->operands[2], *constant))
@@ -144,11 +121,7 @@ mach::FormRef FunctionImporter::chooseVariant(const Mnemonic &mnemonic, Operands
       addend = builder.pack(SmallVector<Value>(count, convert(addend, Bank::agpr, element)));
     }
   }
-  std::string keyword = llvm::join(words, "_");
-  for (const mach::Form &form : row.forms)
-    if (form.variant == keyword)
-      return {&row, &form};
-  return {};
+  return find(keyword);
 }
 
 SmallVector<Value> FunctionImporter::matchSources(const mach::Form &form, Operands &operands) {
@@ -213,23 +186,28 @@ void FunctionImporter::setFields(mach::InstOp op, const Operands &operands) {
   bool isPacked = form.findField(Field::neg_lo) >= 0;
   setField(op, isPacked ? "neg_lo" : "neg", gather(Negate));
   setField(op, isPacked ? "neg_hi" : "abs", gather(Absolute));
-  setField(op, "op_sel", gather(SelectLow));
   setField(op, "sext", gather(SignExtend));
-  // A dot product takes both halves of its factors as they come.
-  if (!form.hasTrait(Trait::dot))
-    setField(op, "op_sel_hi", gather(SelectHigh));
-  else if (getName(operands.inst).contains("C_") == ((gather(SelectHigh) & 3) == 3))
-    refuse("'op_sel_hi' is not supported on it");
+  int64_t low = gather(SelectLow);
+  int64_t high = gather(SelectHigh);
+  int selector = form.findField(Field::op_sel);
+  bool isVop3p = form.findField(Field::op_sel_hi) >= 0;
+  // Elsewhere that bit of the first source is the last of `op_sel`, and places a merged result.
+  if (!isVop3p && selector >= 0 && form.results.front().tiedTo >= 0 && high == 1)
+    low |= llvm::bit_floor<uint32_t>(form.fields[selector].max) * std::exchange(high, 0);
+  // A dot product's addend has no halves, nor have factors of bytes.
+  if (form.hasTrait(Trait::dot))
+    high = isVop3p ? high | 4 : 0;
+  setField(op, "op_sel", low);
+  setField(op, "op_sel_hi", high);
 
   for (auto [role, value] : operands.numbers) {
-    // The modifiers hold the first four as well.
-    constexpr StringLiteral kHandled[] = {"op_sel", "op_sel_hi", "neg_lo",
-                                          "neg_hi", "dst_sel",   "dst_unused"};
-    if (llvm::is_contained(kHandled, role))
+    // The modifiers hold these as well.
+    if (llvm::is_contained({"op_sel", "op_sel_hi", "neg_lo", "neg_hi"}, role))
       continue;
     if (role == "cpol") {
       // On an atomic, the first bit only repeats that it returns a value.
-      setField(op, "sc0", form.hasTrait(Trait::atomic) ? 0 : value & 1);
+      setField(op, form.hasTrait(Trait::smem) ? "glc" : "sc0",
+               form.hasTrait(Trait::atomic) ? 0 : value & 1);
       setField(op, "nt", value >> 1 & 1);
       setField(op, "sc1", value >> 4 & 1);
       setField(op, "cpol", value & ~0b10011);
@@ -306,13 +284,14 @@ Operation *FunctionImporter::build(const Mnemonic &mnemonic, Operands &operands)
   applyMemoryOperands(operands.inst, op);
   results.append(operands.extraResults);
   for (auto [result, value] : llvm::zip_equal(results, op->getResults()))
-    write(*result, result->getOperandNo() == 0 ? placePart(value, operands) : value,
-          op.has(mach::Flag::WritesAllLanes));
+    write(*result, value, op.has(mach::Flag::WritesAllLanes));
   return op;
 }
 
 void FunctionImporter::importInstruction(const MachineInstr &inst) {
   Mnemonic mnemonic = catalog.lookUp(getName(inst));
+  if (isGraphicsInstruction(getName(inst).lower()))
+    return refuse("it is a graphics instruction, and Lathe compiles only compute kernels");
   // Code does not stay where it was, so the program counter means nothing.
   if (!mnemonic.row || mnemonic.row->getMnemonic().contains("pc_b64"))
     return refuse("Lathe has no such instruction");
@@ -360,7 +339,9 @@ void FunctionImporter::importInstruction(const MachineInstr &inst) {
       operands.sources.push_back({&operand, "", {}});
     else if (operand.isDef() && llvm::none_of(operands.results, overlaps))
       operands.extraResults.push_back(&operand);
-    else if (operand.isUse() && !operand.isUndef() && !(operand.isTied() && mnemonic.has("sdwa")))
+    else if (operand.isUse() && operand.isTied() && mnemonic.has("sdwa"))
+      operands.sources.push_back({&operand, "old", {}});
+    else if (operand.isUse() && !operand.isUndef())
       operands.extraSources.push_back(&operand);
   }
   // LLVM lists EXEC before SCC, or after it.

@@ -15,11 +15,12 @@ static constexpr uint64_t kCdna1 =
                                          F::fmac_f32, F::fma_mix, F::xnor, F::global_atomic_fadd);
 static constexpr uint64_t kCdna2 =
     (kCdna1 & ~setOf(F::short_mul_legacy, F::gds, F::ds_src2)) |
-    setOf(F::row_broadcast, F::aligned_vgpr_tuples, F::unified_register_file,
+    setOf(F::row_broadcast, F::shift_amount_bug, F::aligned_vgpr_tuples, F::unified_register_file,
           F::packed_work_item_ids, F::l2_writeback, F::barrier_back_off, F::fmac_f64, F::packed_f32,
           F::global_atomic_fadd_rtn, F::atomic_f64);
 static constexpr uint64_t kCdna3 =
-    (kCdna2 & ~setOf(F::l1_invalidate, F::mad_f32, F::mfma_cdna1, F::store_from_lds)) |
+    (kCdna2 &
+     ~setOf(F::l1_invalidate, F::mad_f32, F::mfma_cdna1, F::store_from_lds, F::shift_amount_bug)) |
     setOf(F::architected_scratch, F::scope_bits, F::forwarding_hazards, F::mfma_cdna3,
           F::fma_literal, F::mov_b64, F::lshl_add_u64, F::flat_atomic_fadd,
           F::atomic_fadd_denormals, F::fine_grained_atomics, F::atomic_bf16, F::fp8, F::mfma_xf32);

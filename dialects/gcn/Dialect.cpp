@@ -1,3 +1,4 @@
+#include "dialects/gcn/Names.h"
 #include "dialects/gcn/Target.h"
 
 using namespace mlir;
@@ -22,6 +23,17 @@ void GcnDialect::initialize() {
   registerRegionOps();
   mach::registerInstructions(*this, table);
   addInterfaces<GcnTargetInterface>();
+}
+
+static ParseResult refuseGraphics(OpAsmParser &parser, OperationState &) {
+  return parser.emitError(parser.getNameLoc(),
+                          "is a graphics instruction, and Lathe compiles only compute kernels");
+}
+
+std::optional<Dialect::ParseOpHook> GcnDialect::getParseOperationHook(StringRef name) const {
+  if (!isGraphicsInstruction(name.split('.').second))
+    return std::nullopt;
+  return ParseOpHook(refuseGraphics);
 }
 
 LogicalResult GcnDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {

@@ -13,6 +13,8 @@ def Gcn_Dialect : Dialect {
   let useDefaultAttributePrinterParser = 1;
   let hasOperationAttrVerify = 1;
   let extraClassDeclaration = [{
+    std::optional<ParseOpHook> getParseOperationHook(::llvm::StringRef name) const override;
+
   private:
     void registerAttributes();
     void registerRegionOps();

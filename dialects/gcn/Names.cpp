@@ -32,3 +32,8 @@ std::optional<gcn::NamedRegister> gcn::parseRegisterName(StringRef name) {
     return std::nullopt;
   return NamedRegister{bank, first, last - first + 1};
 }
+
+bool gcn::isGraphicsInstruction(StringRef mnemonic) {
+  return mnemonic.starts_with("image_") || mnemonic.starts_with("v_interp_") ||
+         mnemonic.split('_').first == "exp" || mnemonic == "s_endpgm_ordered_ps_done";
+}

@@ -14,6 +14,9 @@ struct NamedRegister {
 /// Reads a name of the assembler's, in lower case, such as `v7`, `s[4:7]`, `vcc_lo` or `m0`.
 std::optional<NamedRegister> parseRegisterName(llvm::StringRef name);
 
+/// Whether the mnemonic, in lower case, is of an image, export or interpolation instruction.
+bool isGraphicsInstruction(llvm::StringRef mnemonic);
+
 } // namespace lathe::gcn
 
 #endif

@@ -85,13 +85,16 @@ AsmSummary::AsmSummary(mach::InlineAsmOp op, const mach::TargetInfo &target) {
         llvm::any_of(kFamilies, [&](Family family) { return mnemonic.starts_with(family.prefix); });
     hasInstruction |= statements == 1 && hasFamily;
     mayWriteExec |= !hasFamily || line.contains("exec") || line.contains("cmpx");
-    // A modifier with a colon may ask for DPP or SDWA, which not every row has.
+    mayWriteM0 |= !hasFamily || line.contains("m0") || line.contains("gpr_idx");
+    // A modifier may ask for DPP or SDWA, or for the row of a load to LDS.
     bool hasModifiers = line.contains("row_") || line.contains("wave_") ||
-                        line.contains("quad_perm") || line.contains("sel:");
+                        line.contains("quad_perm") || line.contains("sel:") ||
+                        line.contains(" lds");
     const mach::Row *known = hasModifiers ? nullptr : findRow(mnemonic);
     if (known && target.findForm({known, known->forms.data()})) {
       for (const mach::Form &form : known->forms)
-        if (!form.hasTrait(Trait::dpp) && !form.variant.contains("sdwa"))
+        if (!form.hasTrait(Trait::dpp) && !form.hasTrait(Trait::sdwa) &&
+            (!form.hasTrait(Trait::gds) || line.contains("gds")))
           add(form);
       continue;
     }

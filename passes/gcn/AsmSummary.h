@@ -19,7 +19,7 @@ struct AsmSummary {
   llvm::SmallVector<const mach::Form *> forms;
   /// At least one instruction runs, and exactly one.
   bool hasInstruction = false, isOneInstruction = false;
-  bool mayWriteExec = false;
+  bool mayWriteExec = false, mayWriteM0 = false;
 };
 
 } // namespace lathe::gcn

@@ -13,12 +13,16 @@ static constexpr uint64_t setOf(Traits... traits) {
 
 static constexpr InstClass kAny;
 static constexpr InstClass kValu = {setOf(Trait::valu), setOf(Trait::mfma)};
+static constexpr InstClass kSalu = {setOf(Trait::salu)};
 static constexpr InstClass kVmem = {setOf(Trait::vmem)};
 static constexpr InstClass kMemory = {setOf(Trait::vmem, Trait::ds)};
 static constexpr InstClass kValuOrMemory = {kValu.anyOf | kMemory.anyOf, kValu.noneOf};
 static constexpr InstClass kDpp = {setOf(Trait::dpp)};
 static constexpr InstClass kLaneAccess = {setOf(Trait::lane_access)};
 static constexpr InstClass kLaneSelect = {setOf(Trait::lane_select)};
+static constexpr InstClass kLaneSwap = {setOf(Trait::lane_swap)};
+static constexpr InstClass kReadsM0 = {setOf(Trait::reads_m0_early)};
+static constexpr InstClass kTrapReturn = {setOf(Trait::trap_return)};
 static constexpr InstClass kDivFmas = {setOf(Trait::div_fmas)};
 static constexpr InstClass kFmaF64 = {setOf(Trait::fma_f64)};
 static constexpr InstClass kTrans = {setOf(Trait::transcendental)};
@@ -54,6 +58,8 @@ static constexpr Hazard kHazards[] = {
   {kValu,           T::ScalarResults, kLaneAccess,   T::Exec,              {0, 0, 0, 4, 4}},
   {kValu,           T::ScalarResults, kMfma,         T::Exec,              {0, 4, 4, 4, 4}},
   {kValu,           T::ScalarResults, kAgprWrite,    T::Exec,              {0, 4, 0, 0, 0}},
+  {kValu,           T::ScalarResults, kLaneSwap,     T::Exec,              {0, 0, 0, 0, 4}},
+  {kValu,           T::VectorResults, kLaneSwap,     T::Sources,           {0, 0, 0, 0, 2}},
   {kAny,            T::VectorResults, kDpp,          T::Sources,           {2, 2, 2, 2, 2}},
   {kValu,           T::VectorResults, kLaneAccess,   T::Sources,           {0, 0, 0, 1, 1}},
   {kValu,           T::VectorResults, kMfma,         T::Sources,           {0, 2, 2, 2, 2}},
@@ -61,14 +67,21 @@ static constexpr Hazard kHazards[] = {
   {kVmem,           T::WideData,      kValu,         T::VectorResults,     {1, 1, 1, 2, 2}},
   {kVmem,           T::WideData,      kMfma,         T::VectorResults,     {1, 1, 1, 2, 2}},
   {kTrans,          T::VectorResults, kNotTrans,     T::Sources,           {0, 0, 0, 1, 1}},
-  {kPartialWrite,   T::VectorResults, kValu,         T::SourcesAndResults, {0, 0, 0, 1, 1}},
-  {kPartialWrite,   T::VectorResults, kMfma,         T::VectorResults,     {0, 0, 0, 1, 1}},
+  {kPartialWrite,   T::PartialResult, kValu,         T::SourcesAndResults, {0, 0, 0, 1, 1}},
+  {kPartialWrite,   T::PartialResult, kMfma,         T::VectorResults,     {0, 0, 0, 1, 1}},
   {kDot,            T::VectorResults, kAny,          T::SourcesAndResults, {0, 0, 3, 3, 3},
    Pairing::OtherOpcode},
   {kDot,            T::VectorResults, kDot,          T::Factors,           {0, 0, 3, 3, 3}},
   {kAgprWrite,      T::VectorResults, kMfma,         T::Factors,           {0, 3, 2, 2, 2}},
   {kAgprWrite,      T::VectorResults, kAgprRead,     T::Sources,           {0, 3, 0, 0, 0}},
   {kAgprRead,       T::VectorResults, kMemory,       T::Sources,           {0, 2, 0, 0, 0}},
+  {kValu,           T::VectorResults, kMemory,       T::Sources,           {0, 2, 0, 0, 0},
+   Pairing::Any, kAgprMove},
+  {kValu,           T::VectorResults, kMemory,       T::Sources,           {0, 0, 2, 0, 0},
+   Pairing::Any, kMfmaF64},
+  {kSalu,           T::M0Result,      kReadsM0,      T::M0,                {1, 1, 1, 1, 1}},
+  {kHardwareReg,    T::HardwareResult, kHardwareReg, T::HardwareRegister,  {2, 2, 2, 2, 2}},
+  {kHardwareReg,    T::HardwareResult, kTrapReturn,  T::HardwareRegister,  {1, 1, 1, 1, 1}},
 
   // Any use of a matrix result, other than as the next accumulator.
   {kMfmaF32,        T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, p(2), p(3), p(2), p(2)}},
@@ -100,11 +113,7 @@ static constexpr Hazard kHazards[] = {
   {kMfmaF64Large,   T::VectorResults, kMfma,         T::Addend,            {0, 0, 9,    9,    17},
    Pairing::NotChained},
 
-  // These pairs need share no register, so the rows name one that both have. The first two matter
-  // only after a VALU write of what the memory instruction reads.
-  {kAgprMove,       T::Exec,          kMemory,       T::Exec,              {0, 1, 0, 0, 0}},
-  {kMfmaF64,        T::Exec,          kMemory,       T::Exec,              {0, 0, 2, 0, 0}},
-  {kHardwareReg,    T::Exec,          kHardwareReg,  T::Exec,              {2, 2, 2, 2, 2}},
+  // This pair need share no register, so the row names one that both have.
   {kMfmaF64,        T::Exec,          kFmaF64,       T::Exec,              {0, 0, 2, 2, 2}},
 };
 // clang-format on

@@ -20,12 +20,14 @@ struct InstClass {
 enum class Touch : uint8_t {
   ScalarResults,
   VectorResults,
+  /// A vector result of which, with the instruction's fields, only a part is written.
+  PartialResult,
   /// With EXEC, for all but scalar instructions.
   Sources,
   /// Without that EXEC.
   NamedSources,
   SourcesAndResults,
-  /// Operands 0 and 1, and operand 2, of a multiply-add.
+  /// Operand 2 of a multiply-add is its addend, and all the others count as factors.
   Factors,
   Addend,
   LaneSelect,
@@ -33,6 +35,11 @@ enum class Touch : uint8_t {
   WideData,
   Vcc,
   Exec,
+  M0,
+  M0Result,
+  /// The hardware register that is read or written, and the one that is written.
+  HardwareRegister,
+  HardwareResult,
 };
 
 enum class Pairing : uint8_t {
@@ -66,6 +73,8 @@ struct Hazard {
   Touch secondTouch;
   std::array<WaitStates, kNumGenerations> waitStates;
   Pairing pairing = Pairing::Any;
+  /// If it names a trait, the hazard also needs such an instruction just before the second.
+  InstClass between = {};
 };
 
 /// At most 64.

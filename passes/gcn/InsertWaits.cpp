@@ -4,7 +4,8 @@
 // Leaves: no `optional` wait.
 //
 // A counter holds the number of its operations that are outstanding. While they complete in order,
-// a load that n others have followed is done once the counter is down to n.
+// a load that n others have followed is done once the counter is down to n. A load to LDS is
+// treated alike, with the object that it writes in place of a register.
 
 #include "dialects/gcn/Target.h"
 #include "passes/gcn/AsmSummary.h"
@@ -27,49 +28,55 @@ constexpr Field kCounterFields[kNumCounters] = {Field::vmcnt, Field::lgkmcnt};
 using Wait = std::array<unsigned, kNumCounters>;
 constexpr unsigned kNoWait = ~0U;
 
+/// The objects in LDS are units beyond the registers.
+constexpr unsigned kLdsBank = Bank::agpr + 1;
+constexpr Units kAllOfLds(kLdsBank, 0, Units::kPerBank);
+
+enum class Order : uint8_t { Kept, Lost, LostOnBothCounters };
+
 /// What may be outstanding on one counter.
 class Scoreboard {
 public:
   /// `limit` is the counter's highest value, which means no wait.
-  unsigned getWait(ArrayRef<Units> touched, unsigned limit) const {
+  unsigned getWait(ArrayRef<Units> touched, bool inOrder, unsigned limit) const {
     unsigned count = kNoWait;
     for (const Load &load : loads)
       if (overlap(load.units, touched))
-        count = std::min<unsigned>(count, isUnordered ? 0 : load.age);
+        count = std::min<unsigned>(count, inOrder ? load.age : 0);
     return count < limit || count == kNoWait ? count : limit - 1;
   }
 
   void wait(unsigned count) {
     if (count == 0)
       *this = Scoreboard();
-    else if (count != kNoWait && !isUnordered)
+    else if (count != kNoWait && order == Order::Kept)
       llvm::erase_if(loads, [&](const Load &load) { return load.age >= count; });
   }
 
-  void issue(Units destination, bool inOrder, unsigned limit) {
+  void issue(Units destination, Order own, unsigned limit) {
     llvm::erase_if(loads, [&](const Load &load) { return load.units == destination; });
     for (Load &load : loads)
       load.age = std::min<unsigned>(load.age + 1, limit);
     if (destination.end != 0)
       loads.push_back({destination, 0});
-    isUnordered |= !inOrder;
+    order = std::max(order, own);
     isBusy = true;
   }
 
   /// Any number of operations, none included, may have been issued and may write `destinations`.
-  void issueAny(ArrayRef<Units> destinations, bool inOrder) {
+  void issueAny(ArrayRef<Units> destinations, Order own) {
     for (Units destination : destinations) {
       llvm::erase_if(loads, [&](const Load &load) { return load.units == destination; });
       loads.push_back({destination, 0});
     }
-    isUnordered |= !inOrder;
+    order = std::max(order, own);
     isBusy = true;
   }
 
   bool merge(const Scoreboard &other) {
-    bool changed = (other.isBusy && !isBusy) || (other.isUnordered && !isUnordered);
+    bool changed = (other.isBusy && !isBusy) || other.order > order;
     isBusy |= other.isBusy;
-    isUnordered |= other.isUnordered;
+    order = std::max(order, other.order);
     for (const Load &load : other.loads) {
       auto *own = llvm::find_if(loads, [&](const Load &x) { return x.units == load.units; });
       if (own != loads.end() && own->age <= load.age)
@@ -84,8 +91,8 @@ public:
   }
 
   bool isBusy = false;
-  /// Operations may complete in any order, so only a count of 0 proves anything.
-  bool isUnordered = false;
+  /// Once operations may complete in any order, only a count of 0 proves anything.
+  Order order = Order::Kept;
 
 private:
   struct Load {
@@ -104,6 +111,11 @@ struct State {
     return changed;
   }
 
+  bool isInOrder(unsigned counter) const {
+    return boards[counter].order == Order::Kept &&
+           boards[1 - counter].order != Order::LostOnBothCounters;
+  }
+
   std::array<Scoreboard, kNumCounters> boards;
 };
 
@@ -116,10 +128,11 @@ public:
       limit = form.fields[form.findField(field)].max;
   }
 
+  void finishSideEffects();
   State operator()(Block &block, State state, bool mayEdit);
 
 private:
-  Wait getNeededWait(const State &state, Operation *op) const;
+  Wait getNeededWait(const State &state, Operation *op, ArrayRef<const mach::Form *> forms) const;
   Wait getWrittenWait(const State &state, mach::InstOp inst) const;
   void issue(State &state, mach::InstOp inst) const;
   void visitInlineAsm(State &state, mach::InlineAsmOp op, bool mayEdit);
@@ -138,23 +151,56 @@ static bool isOrderedVectorAccess(const mach::Form &form) {
   return form.hasTrait(Trait::vmem) && !form.hasTrait(Trait::flat);
 }
 
-Wait WaitInserter::getNeededWait(const State &state, Operation *op) const {
+static bool countsOn(const mach::Form &form, unsigned counter) {
+  if (counter == kVector)
+    return form.hasTrait(Trait::vmem);
+  return form.hasTrait(Trait::ds) || form.hasTrait(Trait::flat) || form.hasTrait(Trait::smem) ||
+         form.hasTrait(Trait::message);
+}
+
+static Order getOrder(const mach::Form &form) {
+  if (form.hasTrait(Trait::flat))
+    return Order::LostOnBothCounters;
+  bool isOrdered =
+      form.hasTrait(Trait::vmem) || (form.hasTrait(Trait::ds) && !form.hasTrait(Trait::gds));
+  return isOrdered ? Order::Kept : Order::Lost;
+}
+
+/// Loads to LDS keep their order among themselves, like other vector loads.
+static bool mayAccessLds(const mach::Form &form) {
+  return (form.hasTrait(Trait::ds) || form.hasTrait(Trait::flat) ||
+          &form == mach::FormRef(Opcode::buffer_store_lds_dword).form) &&
+         (form.has(mach::Flag::MayLoad) || form.has(mach::Flag::MayStore));
+}
+
+static Units getLdsUnits(Operation *op) {
+  auto inst = dyn_cast<mach::InstOp>(op);
+  return inst && inst.getObject() != 0 ? Units(kLdsBank, inst.getObject(), 1) : kAllOfLds;
+}
+
+/// `forms` are those that `op` may be.
+Wait WaitInserter::getNeededWait(const State &state, Operation *op,
+                                 ArrayRef<const mach::Form *> forms) const {
   Wait wait = {kNoWait, kNoWait};
   if (!state.boards[kVector].isBusy && !state.boards[kScalarAndLds].isBusy)
     return wait;
+  auto inst = dyn_cast<mach::InstOp>(op);
   UnitList touched = getUnits(target, op->getOperandTypes());
+  if (llvm::any_of(llvm::make_pointee_range(forms), mayAccessLds))
+    touched.push_back(getLdsUnits(op));
+  if (inst && inst.getForm().hasTrait(Trait::indirect))
+    touched.emplace_back(Bank::sgpr, 0, Units::kEnd);
   size_t numRead = touched.size();
   touched.append(getUnits(target, op->getResultTypes()));
-  auto inst = dyn_cast<mach::InstOp>(op);
   for (auto [counter, board] : llvm::enumerate(state.boards)) {
     // Loads that return in order may overwrite each other.
-    bool mayOverwrite =
-        counter == kVector && inst && isOrderedVectorAccess(inst.getForm()) && !board.isUnordered;
+    bool mayOverwrite = counter == kVector && inst && isOrderedVectorAccess(inst.getForm()) &&
+                        board.order == Order::Kept;
     wait[counter] =
         always && board.isBusy
             ? 0
             : board.getWait(ArrayRef(touched).take_front(mayOverwrite ? numRead : touched.size()),
-                            limits[counter]);
+                            state.isInOrder(counter), limits[counter]);
   }
   return wait;
 }
@@ -166,6 +212,11 @@ Wait WaitInserter::getWrittenWait(const State &state, mach::InstOp inst) const {
     bool isNeedless = inst.getField(Field::optional) != 0 && !board.isBusy;
     wait[counter] = count == limits[counter] || isNeedless ? kNoWait : count;
   }
+  // A fence that orders LDS orders the loads to it too.
+  if (inst.getField(Field::optional) != 0 && inst.getField(Field::lgkmcnt) == 0)
+    wait[kVector] =
+        std::min(wait[kVector], state.boards[kVector].getWait(kAllOfLds, state.isInOrder(kVector),
+                                                              limits[kVector]));
   return wait;
 }
 
@@ -176,17 +227,16 @@ void WaitInserter::issue(State &state, mach::InstOp inst) const {
     state.boards[kVector].isBusy = true;
     return;
   }
-  bool isVector = form.hasTrait(Trait::vmem);
-  bool isUnordered = form.hasTrait(Trait::flat) || form.hasTrait(Trait::smem);
-  if (!isVector && !isUnordered && !form.hasTrait(Trait::ds))
-    return;
-  Units destination;
-  if (inst->getNumResults() != 0)
-    destination = Units(target, inst->getResult(0).getType());
-  if (isVector)
-    state.boards[kVector].issue(destination, !isUnordered, limits[kVector]);
-  if (!isOrderedVectorAccess(form))
-    state.boards[kScalarAndLds].issue(destination, !isUnordered, limits[kScalarAndLds]);
+  for (auto [counter, board] : llvm::enumerate(state.boards)) {
+    if (!countsOn(form, counter))
+      continue;
+    Units destination;
+    if (form.hasTrait(Trait::lds_dma))
+      destination = getLdsUnits(inst);
+    else if (!form.results.empty())
+      destination = Units(target, inst->getResult(0).getType());
+    board.issue(destination, getOrder(form), limits[counter]);
+  }
 }
 
 void WaitInserter::insertWait(Wait wait, Operation *before) {
@@ -214,21 +264,52 @@ void WaitInserter::visitInlineAsm(State &state, mach::InlineAsmOp op, bool mayEd
   AsmSummary summary(op, target);
   if (summary.forms.empty())
     return;
-  Wait wait = getNeededWait(state, op);
+  Wait wait = getNeededWait(state, op, summary.forms);
   if (mayEdit)
     insertWait(wait, op);
-  UnitList results = getUnits(target, op.getResultTypes());
-  bool isFlat = summary.mayHave(Trait::flat);
-  bool isScalar = summary.mayHave(Trait::smem);
   for (auto [counter, board] : llvm::enumerate(state.boards)) {
     board.wait(wait[counter]);
-    Trait ordered = counter == kVector ? Trait::vmem : Trait::ds;
-    bool inOrder = !isFlat && (counter == kVector || !isScalar);
-    if (inOrder && !summary.mayHave(ordered))
+    std::optional<Order> order;
+    for (const mach::Form *form : summary.forms)
+      if (countsOn(*form, counter))
+        order = std::max(order.value_or(Order::Kept), getOrder(*form));
+    if (!order)
       continue;
     if (summary.isOneInstruction && !summary.mayHave(Trait::cache_control))
-      board.issue(Units(), inOrder, limits[counter]);
-    board.issueAny(results, inOrder);
+      board.issue(Units(), *order, limits[counter]);
+    board.issueAny(getUnits(target, op.getResultTypes()), *order);
+    if (counter == kVector && summary.mayHave(Trait::lds_dma))
+      board.issueAny(kAllOfLds, *order);
+  }
+}
+
+/// The global data share reads its registers late, and scalar stores stay in their cache.
+void WaitInserter::finishSideEffects() {
+  bool hasScalarStore = false;
+  SmallVector<Operation *> exits;
+  for (Block &block : builder.getFunction().getBody()) {
+    bool isWrittenBack = false;
+    for (mach::InstOp inst : block.getOps<mach::InstOp>()) {
+      const mach::Form &form = inst.getForm();
+      if (form.hasTrait(Trait::gds)) {
+        auto next = dyn_cast<mach::InstOp>(inst->getNextNode());
+        builder.moveAfter(inst);
+        if (!next || !next.is(Opcode::s_waitcnt))
+          next = builder.inst(Opcode::s_waitcnt, {});
+        llvm::fill(next.getFields(), 0);
+      }
+      bool isScalarStore = form.hasTrait(Trait::smem) && form.has(mach::Flag::MayStore);
+      hasScalarStore |= isScalarStore;
+      isWrittenBack = inst.is(Opcode::s_dcache_wb) || (isWrittenBack && !isScalarStore);
+    }
+    if (block.getNumSuccessors() == 0 && !isWrittenBack)
+      exits.push_back(&block.back());
+  }
+  if (!hasScalarStore)
+    return;
+  for (Operation *exit : exits) {
+    builder.moveBefore(exit);
+    builder.inst(Opcode::s_dcache_wb, {});
   }
 }
 
@@ -241,7 +322,7 @@ State WaitInserter::operator()(Block &block, State state, bool mayEdit) {
       continue;
     }
     bool isWait = inst.is(Opcode::s_waitcnt);
-    Wait wait = isWait ? getWrittenWait(state, inst) : getNeededWait(state, inst);
+    Wait wait = isWait ? getWrittenWait(state, inst) : getNeededWait(state, inst, &inst.getForm());
     for (auto [board, count] : llvm::zip(state.boards, wait))
       board.wait(count);
     issue(state, inst);
@@ -262,7 +343,9 @@ struct InsertWaits : impl::GcnInsertWaitsBase<InsertWaits> {
     const Target *target = Target::require(func);
     if (!target || failed(requireFlatCode(func, getArgument())))
       return signalPassFailure();
-    rewriteForward<State>(func.getBody(), WaitInserter(func, *target, always));
+    WaitInserter inserter(func, *target, always);
+    inserter.finishSideEffects();
+    rewriteForward<State>(func.getBody(), std::ref(inserter));
   }
 };
 } // namespace

@@ -20,6 +20,10 @@ namespace lathe::gcn {
 
 namespace {
 
+/// These lie beyond the units of the other passes. Each hardware register is a unit.
+constexpr Units kM0Units(Bank::m0, 0, 1);
+constexpr unsigned kHardwareBank = Bank::m0 + 1;
+
 /// The part that a form can play in hazards. The masks have a bit for each.
 struct Roles {
   uint64_t asFirst = 0, asSecond = 0;
@@ -35,8 +39,10 @@ struct Instruction {
   UnitList sources, results;
   /// The fewest that it lasts.
   int waitStates;
+  bool writesM0;
 
   bool isText() const { return isa<mach::InlineAsmOp>(op); }
+  bool writesPart() const;
   UnitList get(Touch touch) const;
 };
 
@@ -51,6 +57,13 @@ struct State {
     for (Recent &entry : recent)
       entry.distance += waitStates;
     llvm::erase_if(recent, [](Recent entry) { return entry.distance >= entry.inst->roles.reach; });
+  }
+
+  /// Whether the last instruction may be of the class, which must start some hazard.
+  bool endsWith(const InstClass &kind, const Instruction *except) const {
+    return llvm::any_of(recent, [&](Recent entry) {
+      return entry.distance == 0 && entry.inst != except && kind.contains(*entry.inst->form);
+    });
   }
 
   bool merge(const State &other) {
@@ -81,7 +94,6 @@ public:
 
 private:
   void refreshVccz();
-  void separateWritesOfM0();
   Roles getRoles(const mach::Form &form);
   void describe(Block &block);
   int getPadding(const State &state, const Instruction &second) const;
@@ -98,6 +110,17 @@ private:
 
 } // namespace
 
+bool Instruction::writesPart() const {
+  constexpr int kWholeRegister = 6;
+  auto inst = dyn_cast<mach::InstOp>(op);
+  if (!inst)
+    return true;
+  if (form->hasTrait(Trait::sdwa))
+    return inst.getField(Field::dst_sel) != kWholeRegister;
+  // In packed instructions this bit is where the others choose the half of their result.
+  return form->results.front().tiedTo >= 0 || (inst.getField(Field::op_sel_hi) & 1) != 0;
+}
+
 UnitList Instruction::get(Touch touch) const {
   UnitList list;
   if (isText() && (touch == Touch::Factors || touch == Touch::Addend ||
@@ -108,6 +131,10 @@ UnitList Instruction::get(Touch touch) const {
     return list;
   }
   switch (touch) {
+  case Touch::PartialResult:
+    if (!writesPart())
+      return list;
+    [[fallthrough]];
   case Touch::ScalarResults:
   case Touch::VectorResults:
     for (Units units : results)
@@ -125,7 +152,9 @@ UnitList Instruction::get(Touch touch) const {
     list.append(sources);
     return list;
   case Touch::Factors:
-    return {sources[0], sources[1]};
+    list = sources;
+    list.erase(&list[2]);
+    return list;
   case Touch::Addend:
     return {sources[2]};
   case Touch::LaneSelect:
@@ -139,6 +168,17 @@ UnitList Instruction::get(Touch touch) const {
     return {kVccUnits};
   case Touch::Exec:
     return {kExecUnits};
+  case Touch::M0:
+  case Touch::M0Result:
+    return touch == Touch::M0 || writesM0 ? UnitList{kM0Units} : list;
+  case Touch::HardwareResult:
+    if (!isText() && !form->results.empty())
+      return list;
+    [[fallthrough]];
+  case Touch::HardwareRegister:
+    if (isText() || !form->hasTrait(Trait::hardware_register))
+      return {Units(kHardwareBank, 0, Units::kPerBank)};
+    return {Units(kHardwareBank, cast<mach::InstOp>(op).getField(Field::id), 1)};
   }
   llvm_unreachable("unknown touch");
 }
@@ -160,10 +200,12 @@ Roles HazardPadder::getRoles(const mach::Form &form) {
 
 void HazardPadder::describe(Block &block) {
   std::vector<Instruction> &list = code[&block];
+  Type m0 = target.getType(Bank::m0, 1, 0);
   for (Operation &op : block) {
     auto add = [&](const mach::Form &form, int waitStates) {
+      bool writesM0 = llvm::is_contained(op.getResultTypes(), m0);
       list.push_back({&op, &form, getRoles(form), getUnits(target, op.getOperandTypes()),
-                      getUnits(target, op.getResultTypes()), waitStates});
+                      getUnits(target, op.getResultTypes()), waitStates, writesM0});
     };
     if (auto inst = dyn_cast<mach::InstOp>(op)) {
       if (const mach::Form &form = target.getForm(inst); form.bytes != 0)
@@ -174,7 +216,11 @@ void HazardPadder::describe(Block &block) {
         add(*form, summary.hasInstruction ? 1 : 0);
         if (summary.mayWriteExec)
           list.back().results.push_back(kExecUnits);
+        list.back().writesM0 |= summary.mayWriteM0;
       }
+    } else if (auto jump = dyn_cast<mach::BranchOp>(op);
+               jump && jump.getDest() != block.getNextNode()) {
+      add(*target.findForm(Opcode::s_nop), 1);
     }
   }
 }
@@ -208,7 +254,8 @@ int HazardPadder::getPadding(const State &state, const Instruction &second) cons
          rest &= rest - 1) {
       const Hazard &hazard = getHazards()[llvm::countr_zero(rest)];
       int missing = hazard.waitStates[column].after(*first->form) - distance;
-      if (missing > padding && isHazard(hazard, *first, second))
+      if (missing > padding && isHazard(hazard, *first, second) &&
+          (hazard.between.anyOf == 0 || state.endsWith(hazard.between, first)))
         padding = missing;
     }
   }
@@ -243,19 +290,6 @@ State HazardPadder::pad(Block &block, State state, bool mayEdit) {
 static bool followsNop(Operation *op) {
   auto previous = dyn_cast_or_null<mach::InstOp>(op->getPrevNode());
   return previous && previous.is(Opcode::s_nop);
-}
-
-/// Messages, relative moves and some LDS accesses read M0 a wait state early. Only inline assembly
-/// has those.
-void HazardPadder::separateWritesOfM0() {
-  auto isM0 = [&](Type type) {
-    return isa<mach::RegType>(type) && target.getBank(cast<mach::RegType>(type)) == Bank::m0;
-  };
-  for (auto assembly : builder.getFunction().getOps<mach::InlineAsmOp>())
-    if (Operation *previous = assembly->getPrevNode();
-        previous && llvm::any_of(assembly.getOperandTypes(), isM0) &&
-        llvm::any_of(previous->getResultTypes(), isM0))
-      insertNops(1, assembly);
 }
 
 /// After a page fault, a run of scalar, or of vector, memory instructions starts again. So none of
@@ -303,9 +337,6 @@ void HazardPadder::breakClauses() {
         add(inst);
       }
     }
-    auto jump = dyn_cast<mach::BranchOp>(block.back());
-    if (jump && jump.getDest() != block.getNextNode())
-      clauseKind = 0;
   }
 }
 
@@ -332,7 +363,6 @@ void HazardPadder::refreshVccz() {
 
 void HazardPadder::run() {
   refreshVccz();
-  separateWritesOfM0();
   Region &body = builder.getFunction().getBody();
   for (Block &block : body)
     describe(block);

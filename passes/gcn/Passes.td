@@ -85,6 +85,14 @@ def GcnLowerFrame : Pass<"gcn-lower-frame", "::lathe::mach::FuncOp"> {
   }];
 }
 
+def GcnMoveShiftAmounts : Pass<"gcn-move-shift-amounts", "::lathe::mach::FuncOp"> {
+  let summary = "Keep the amounts of 64-bit shifts out of a wave's last VGPR";
+  let description = [{
+    Runs at stage `linear`, before waits are inserted. It changes code only for chips with the
+    feature `shift_amount_bug`.
+  }];
+}
+
 def GcnShrinkInstructions : Pass<"gcn-shrink-instructions", "::lathe::mach::FuncOp"> {
   let summary = "Choose the 32-bit encodings that the assigned registers allow";
   let description = [{

@@ -51,7 +51,7 @@ static mach::FormRef getShortVariant(mach::InstOp inst) {
 static void shrinkVectorInstruction(mach::InstBuilder &builder, mach::InstOp inst) {
   mach::FormRef variant = getShortVariant(inst);
   bool isLong = &inst.getForm() == inst.getRow().forms.data() && &inst.getForm() != variant.form;
-  if (!variant || !isLong || !inst.hasDefaultFields() || inst.hasImplicitRegisters())
+  if (!variant || !isLong || !inst.hasDefaultFields())
     return;
   SmallVector<Value, 4> operands(inst.getSources());
   if (tryReplace(builder, inst, variant, operands))

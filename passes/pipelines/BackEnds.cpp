@@ -75,6 +75,7 @@ static void addGcnPasses(Pipeline &pipeline) {
   pipeline.add(gcn::createGcnLowerRegions());
   pipeline.add(mach::createLayoutBlocks());
   pipeline.addOptimization(gcn::createGcnShrinkInstructions());
+  pipeline.add(gcn::createGcnMoveShiftAmounts());
   pipeline.add(gcn::createGcnApplyMemoryModel());
   pipeline.add(gcn::createGcnInsertWaits());
   pipeline.add(gcn::createGcnPadHazards());

@@ -1,4 +1,5 @@
-// Translates between other forms of machine code and Lathe's dialects, in the manner of mlir-translate.
+// Translates between other forms of machine code and Lathe's dialects, in the manner of
+// mlir-translate.
 
 #include "conversions/gcn_to_mir/ExportMir.h"
 #include "conversions/mir_to_gcn/ImportMir.h"

@@ -75,10 +75,12 @@ let traits = [NeedsLanes] in {
   def : Sop<"s_call_b64", PlainSaluForm<(outs S64:$dst), (ins ImmOperand<SymbolOnly>:$symbol),
                                         " $dst, $symbol">, Calls>;
 }
-foreach op = ["setpc_b64", "rfe_b64"] in
-  def : Sop<"s_" # op, PlainSaluForm<(outs), (ins S64:$src0), " $src0">, [IsExit]>;
-def : Sop<"s_rfe_restore_b64", SaluForm<(outs), (ins S64:$src0, SSrc32:$src1),
-                                        "$name $src0, $src1">, [IsExit]>;
+def : Sop<"s_setpc_b64", PlainSaluForm<(outs), (ins S64:$src0), " $src0">, [IsExit]>;
+let traits = [TrapReturn] in {
+  def : Sop<"s_rfe_b64", PlainSaluForm<(outs), (ins S64:$src0), " $src0">, [IsExit]>;
+  def : Sop<"s_rfe_restore_b64", SaluForm<(outs), (ins S64:$src0, SSrc32:$src1),
+                                          "$name $src0, $src1">, [IsExit]>;
+}
 def : Sop<"s_endpgm_saved", ControlForm<>, [IsExit]>;
 
 // M0 is added to the number of a register.

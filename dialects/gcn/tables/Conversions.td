@@ -51,7 +51,8 @@ class Widening<string spelling, VType result>
 // Only SDWA can choose the source's byte or half.
 class FromFp8SdwaForm<VType result>
     : ValuForm<"sdwa", !dag(outs, [result.reg], ["dst"]), AnySources<[I32]>.inputs,
-               "${name}_sdwa $dst, $src0" # Modifiers<result, [I32], 0>.text # SourceParts<1>.text> {
+               "${name}_sdwa $dst, $src0" # Modifiers<result, [I32], 0>.text #
+                   SourceParts<1>.text> {
   let fields = !listconcat(SourceParts<1>.fields, Modifiers<result, [I32], 0>.fields);
   let traits = [Valu, Sdwa];
 }
@@ -83,7 +84,8 @@ let needs = [HasScaledConversions] in {
     def : Narrowing<"sr_" # half # "_f32", [F32, I32], 3>;
     foreach type = ["fp8", "bf8", "fp4"] in {
       def : Widening<"scalef32_pk_" # half # "_" # type, I32>;
-      def : Narrowing<"scalef32_pk_" # type # "_" # half, [Floats, I32], !if(!eq(type, "fp4"), 4, 3)>;
+      def : Narrowing<"scalef32_pk_" # type # "_" # half, [Floats, I32],
+                      !if(!eq(type, "fp4"), 4, 3)>;
     }
     foreach type = ["fp8", "bf8"] in
       def : Narrowing<"scalef32_sr_" # type # "_" # half, [Floats, I32, I32], 4>;

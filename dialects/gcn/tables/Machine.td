@@ -30,6 +30,8 @@ def L2Writeback : Feature<"l2_writeback">;
 def BarrierBackOff : Feature<"barrier_back_off">;
 // Some VALU results are not forwarded to the next VALU instruction.
 def ForwardingHazards : Feature<"forwarding_hazards">;
+// A 64-bit shift goes wrong if its amount is in the wave's last VGPR.
+def ShiftAmountBug : Feature<"shift_amount_bug">;
 
 def HasMfma : Feature<"mfma">;
 // The spellings of matrix instructions before CDNA3, and those that it dropped.

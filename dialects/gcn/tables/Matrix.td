@@ -10,7 +10,8 @@ class AgprForm<Operand result, Operand source, int size = 8>
 let needs = [HasMfma], traits = [AgprRead] in
 def : Vop<"accvgpr_read_b32", [AgprForm<V32, A32>]>;
 let ties = [Tie<"dst", "old">], flags = [ReadsLanes] in
-def AGPR_MERGE : ValuForm<"merge", (outs A32:$dst), (ins V32:$src0, A32:$old), "$name $dst, $src0">;
+def AGPR_MERGE : ValuForm<"merge", (outs A32:$dst), (ins V32:$src0, A32:$old),
+                          "$name $dst, $src0">;
 let needs = [UnifiedRegisterFile] in
 def AGPR_WRITE : AgprForm<A32, Operand<[VGPR, SGPR], 1, Inline32>>;
 let needs = [HasMfma], traits = [AgprWrite] in
@@ -31,7 +32,8 @@ class MatrixVersion<string spelling, int cycles, list<Feature> features,
   list<Bank> accumulators = banks;
   bit negates = !empty(!filter(f, features, !eq(f, HasMfmaCdna1)));
 }
-class OnCdna1<string spelling, int passes> : MatrixVersion<spelling, passes, [HasMfmaCdna1], [AGPR]>;
+class OnCdna1<string spelling, int passes>
+    : MatrixVersion<spelling, passes, [HasMfmaCdna1], [AGPR]>;
 class OnCdna2<string spelling, int passes>
     : MatrixVersion<spelling, passes, [HasMfmaCdna1, UnifiedRegisterFile]>;
 class OnCdna3<string spelling, int passes> : MatrixVersion<spelling, passes, [HasMfmaCdna3]>;
@@ -138,7 +140,8 @@ class SparseForm<int result, int factor, int passes>
 }
 // `depth` is K of the 16x16 shape, and twice that of the 32x32 one.
 multiclass Sparse<string sum, string types, int depth, int factor> {
-  def : Vop<"smfmac_" # sum # "_16x16x" # depth # "_" # types, [SparseForm<4, factor, 4>], AllLanes>;
+  def : Vop<"smfmac_" # sum # "_16x16x" # depth # "_" # types, [SparseForm<4, factor, 4>],
+            AllLanes>;
   def : Vop<"smfmac_" # sum # "_32x32x" # !div(depth, 2) # "_" # types, [SparseForm<16, factor, 8>],
             AllLanes>;
 }
@@ -163,7 +166,8 @@ class FactorFormat<int size, int first, int last> {
 }
 defvar FactorFormats = [FactorFormat<8, 0, 1>, FactorFormat<6, 2, 3>, FactorFormat<4, 4, 4>];
 // Bit i of `op_sel_hi` and of `op_sel` are the number of the byte that holds scale i.
-class MixedForm<int result, int passes, FactorFormat a, FactorFormat b, bit isConstant, bit isScaled>
+class MixedForm<int result, int passes, FactorFormat a, FactorFormat b, bit isConstant,
+                bit isScaled>
     : ValuForm<"f" # a.units # "_f" # b.units # !if(isConstant, "_constant", ""),
                (outs VAReg<result>:$dst),
                !con((ins VAReg<a.units>:$src0, VAReg<b.units>:$src1),
@@ -185,7 +189,8 @@ class MixedForm<int result, int passes, FactorFormat a, FactorFormat b, bit isCo
 class MixedMatrix<string shape, int result, int passes, bit isScaled>
     : Vop<"mfma_" # !if(isScaled, "scale_", "") # "f32_" # shape # "_f8f6f4",
           !listflatten(!foreach(a, FactorFormats, !listflatten(!foreach(b, FactorFormats,
-              !foreach(isConstant, [0, 1], MixedForm<result, passes, a, b, isConstant, isScaled>))))),
+              !foreach(isConstant, [0, 1],
+                       MixedForm<result, passes, a, b, isConstant, isScaled>))))),
           AllLanes>;
 let needs = [HasMfmaCdna4] in
 foreach isScaled = [0, 1] in {

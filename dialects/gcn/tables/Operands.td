@@ -52,10 +52,13 @@ def LaneAccess : Trait<"lane_access">;
 def LaneSelect : Trait<"lane_select">;
 // Exchanges rows of lanes between two registers.
 def LaneSwap : Trait<"lane_swap">;
+// Operand 0 is the amount.
+def Shift64 : Trait<"shift64">;
 def DivFmas : Trait<"div_fmas">;
 def AgprRead : Trait<"agpr_read">;
 def AgprWrite : Trait<"agpr_write">;
 def HardwareRegister : Trait<"hardware_register">;
+def TrapReturn : Trait<"trap_return">;
 def Barrier : Trait<"barrier">;
 // Harmful, or meaningless, when no lane is active.
 def NeedsLanes : Trait<"needs_lanes">;

@@ -83,6 +83,7 @@ foreach op = ["mul_lo_u16", "min_i16", "min_u16", "max_i16", "max_u16"] in
 foreach op = ["lshlrev_b", "lshrrev_b", "ashrrev_i"] in {
   def : Vop2<op # "16", I16>;
   def : Vop2<op # "32", I32>;
+  let traits = [Shift64] in
   def : Vop3<op # "64", I64, [I32, I64]>;
 }
 foreach op = ["mul_lo_u32", "mul_hi_u32", "mul_hi_i32"] in
@@ -156,8 +157,9 @@ def BITOP32 : ValuForm<"", (outs V32:$dst), AnySources<[I32, I32, I32]>.inputs,
                        "$name $dst, $src0, $src1, $src2 bitop3:$bitop3">;
 class UnclampedForms<VType type, list<Field> modifiers = [], string text = ""> {
   list<Form> value = !foreach(
-      merges, [0, 1], SelectingForm<!if(merges, "merge", ""), I16, [type, type, type], !add(3, merges),
-                                    merges, modifiers, text # ListText<["op_sel"]>.value>);
+      merges, [0, 1],
+      SelectingForm<!if(merges, "merge", ""), I16, [type, type, type], !add(3, merges), merges,
+                    modifiers, text # ListText<["op_sel"]>.value>);
 }
 let needs = [HasBitop3] in {
   def : Vop<"bitop3_b32", [BITOP32]>;

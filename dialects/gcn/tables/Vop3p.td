@@ -10,8 +10,8 @@ class PackedForm<VType type, int count>
     : ValuForm<"", !dag(outs, [type.reg], ["dst"]), AnySources<!listsplat(type, count)>.inputs,
                "$name $dst" # AnySources<!listsplat(type, count)>.text #
                    ListText<!listconcat(["op_sel", "op_sel_hi"],
-                                        !if(type.isFloat, ["neg_lo", "neg_hi"], []<string>))>.value #
-                   BitText<"clamp">.value> {
+                                        !if(type.isFloat, ["neg_lo", "neg_hi"], []<string>))
+                            >.value # BitText<"clamp">.value> {
   let fields = !listconcat(
       [SourceMask<"op_sel", count>, HighSelect<count, !sub(!shl(1, count), 1)>],
       !if(type.isFloat, [SourceMask<"neg_lo", count>, SourceMask<"neg_hi", count>], []<Field>),
@@ -40,11 +40,12 @@ let needs = [HasPackedF32] in {
   def : Packed<"fma_f32", F32x2, 3>;
 }
 
-// Bit i of `op_sel_hi` makes source i an f16, from the half that `op_sel` names. `mixlo` and `mixhi`
-// write one half of the result, and take the other from a last operand.
+// Bit i of `op_sel_hi` makes source i an f16, from the half that `op_sel` names. `mixlo` and
+// `mixhi` write one half of the result, and take the other from a last operand.
 class MixForm<bit merges>
     : ValuForm<"", (outs V32:$dst),
-               !con(AnySources<[Floats, Floats, Floats]>.inputs, !if(merges, (ins V32:$old), (ins))),
+               !con(AnySources<[Floats, Floats, Floats]>.inputs,
+                    !if(merges, (ins V32:$old), (ins))),
                "$name $dst, $src0, $src1, $src2" # ListText<["op_sel", "op_sel_hi"]>.value #
                    BitText<"clamp">.value> {
   let fields = [SourceMask<"neg", 3>, SourceMask<"abs", 3>, SourceMask<"op_sel", 3>,

@@ -104,7 +104,8 @@ class DppForm<VType result, list<VType> types, list<Feature> features = []>
               !gt(!mul(result.units, types[0].units), 1), features>;
 
 class Part<string spelling>
-    : KeywordField<spelling, ["byte_0", "byte_1", "byte_2", "byte_3", "word_0", "word_1", "dword"]> {
+    : KeywordField<spelling,
+                   ["byte_0", "byte_1", "byte_2", "byte_3", "word_0", "word_1", "dword"]> {
   let default = 6;
 }
 class SourceParts<int count> {
@@ -135,8 +136,8 @@ class SdwaForms<VType result, list<VType> types, list<Feature> features = []> {
                !listconcat(modifiers.fields, modifiers.extensions), merges, features>);
 }
 
-// Bit i of `op_sel` reads the high half of source i. `selectors` says how many bits there are; those
-// after the sources' say where the result goes.
+// Bit i of `op_sel` reads the high half of source i. `selectors` says how many bits there are;
+// those after the sources' say where the result goes.
 class SelectingForm<string keyword, VType result, list<VType> types, int selectors, bit merges,
                     list<Field> modifiers, string text>
     : ValuForm<keyword, !dag(outs, [result.reg], ["dst"]),

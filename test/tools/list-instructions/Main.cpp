@@ -4,8 +4,9 @@
 //   list-instructions '#mach.target<a64, triple = "aarch64-linux-gnu">' | lathe-opt --emit=asm
 //
 // Each variant comes with plain registers, then with each operand in each of its other banks and at
-// each end of its constants, and with each field at each end of its range. Samples that the
-// verifier refuses are left out. Variants with none are named on standard error.
+// each end of its constants, with everything in each other bank of its result, and with each field
+// at each end of its range. Samples that the verifier refuses are left out. Variants with none are
+// named on standard error.
 
 #include "dialects/mach/InstBuilder.h"
 #include "mlir/AsmParser/AsmParser.h"
@@ -25,6 +26,8 @@ struct Change {
   std::optional<unsigned> bank;
   std::optional<int64_t> constant;
   std::optional<FieldValue> field;
+  /// With `bank`: every operand and result that can be is in it.
+  bool isEverywhere = false;
 };
 
 class Sampler {
@@ -70,6 +73,11 @@ SmallVector<int64_t> Sampler::findConstants(const OperandDesc &desc) const {
 
 bool Sampler::addSample(FormRef variant, const Form &form, const Change &change) {
   nextUnits.fill(0);
+  auto getBank = [&](const OperandDesc &desc, bool isChanged) -> unsigned {
+    bool moves =
+        change.bank && (isChanged || change.isEverywhere) && desc.acceptsBank(*change.bank);
+    return moves ? *change.bank : desc.defaultBank;
+  };
   SmallVector<Value> operands;
   for (auto [index, desc] : llvm::enumerate(form.operands)) {
     bool isChanged = change.operand == static_cast<int>(index);
@@ -77,8 +85,7 @@ bool Sampler::addSample(FormRef variant, const Form &form, const Change &change)
     if (isChanged && change.constant)
       operands.push_back(builder.imm(*change.constant));
     else if (desc.banks != 0)
-      operands.push_back(builder.physReg(
-          takeRegister(desc, isChanged ? change.bank.value_or(0) : desc.defaultBank)));
+      operands.push_back(builder.physReg(takeRegister(desc, getBank(desc, isChanged))));
     else if (!constants.empty())
       operands.push_back(builder.imm(constants.back()));
     else
@@ -87,7 +94,7 @@ bool Sampler::addSample(FormRef variant, const Form &form, const Change &change)
   SmallVector<Type> results;
   for (const OperandDesc &desc : form.results)
     results.push_back(desc.tiedTo >= 0 ? operands[desc.tiedTo].getType()
-                                       : takeRegister(desc, desc.defaultBank));
+                                       : takeRegister(desc, getBank(desc, false)));
 
   SmallVector<FieldValue, 1> fields;
   if (change.field)
@@ -117,6 +124,9 @@ bool Sampler::addVariant(FormRef variant, const Form &form) {
     for (int64_t constant : findConstants(desc))
       changes.push_back({static_cast<int>(index), {}, constant, {}});
   }
+  for (unsigned bank = 0; !form.results.empty() && bank < target.getBanks().size(); ++bank)
+    if (form.results.front().acceptsBank(bank) && bank != form.results.front().defaultBank)
+      changes.push_back({-1, bank, {}, {}, /*isEverywhere=*/true});
   for (const FieldDesc &field : form.fields)
     for (int32_t value : {field.min, field.max})
       if (value != field.defaultValue && field.accepts(value))
