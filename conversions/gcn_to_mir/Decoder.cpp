@@ -53,20 +53,71 @@ bool Decoder::keepsRestOfResult(const MCInst &inst) const {
   return getNumber(inst, "dst_unused") == kPreserve;
 }
 
-bool Decoder::makeAbstract(MCInst &inst) const {
-  inst.setOpcode(abstractOpcodes.lookup_or(inst.getOpcode(), inst.getOpcode()));
+bool Decoder::disassemble(ArrayRef<uint8_t> code, MCInst &inst, uint64_t &size) const {
+  auto run = [&](ArrayRef<uint8_t> bytes) {
+    return disassembler->getInstruction(inst, size, bytes, 0, nulls()) != MCDisassembler::Fail;
+  };
+  // The disassembler takes the constant of v_madmk_f16 and v_madak_f16 for the number of a source,
+  // and crashes on some. So it is shown another.
+  constexpr unsigned kMadmk = 0x24, kMadak = 0x25;
+  unsigned opcode = code.size() < 8 ? 0 : code[3] >> 1;
+  if (opcode != kMadmk && opcode != kMadak)
+    return run(code);
+  if (!run({code[0], code[1], code[2], code[3], 1, 0, 0, 0}))
+    return false;
+  inst.getOperand(opcode == kMadmk ? 2 : 3) = MCOperand::createImm(code[4] | code[5] << 8);
+  return true;
+}
+
+/// The disassembler leaves out, or repeats, some of the operands that have no bits of their own.
+static MCInst fitOperands(const MCInst &decoded, const MCInstrDesc &desc) {
+  MCInst inst;
+  inst.setOpcode(desc.getOpcode());
+  const MCOperand *next = decoded.begin();
+  for (const MCOperandInfo &info : desc.operands()) {
+    bool isRegister = next != decoded.end() && next->isReg();
+    bool isNumber = next != decoded.end() && !next->isReg();
+    bool wantsNumber = info.RegClass < 0;
+    bool wantsRegister = !wantsNumber && info.OperandType == MCOI::OPERAND_REGISTER;
+    if (isRegister ? !wantsNumber : isNumber && !wantsRegister)
+      inst.addOperand(*next++);
+    else
+      inst.addOperand(wantsNumber ? MCOperand::createImm(0) : inst.getOperand(0));
+  }
+  return inst;
+}
+
+/// Makes the operands what the code generator would have for them.
+void Decoder::normalizeOperands(MCInst &inst) const {
+  StringRef name = getName(inst);
+  bool isSigned = name.starts_with("S_SETREG") || name == "S_CALL_B64" ||
+                  (name.starts_with("S_") && name.contains("K_") && name.ends_with("_I32"));
+  for (auto [info, operand] : zip(getDesc(inst).operands(), inst)) {
+    if (int64_t value = 0; operand.isExpr() && operand.getExpr()->evaluateAsAbsolute(value))
+      operand = MCOperand::createImm(value);
+    if (operand.isImm() && isSigned && &operand + 1 == inst.end())
+      operand.setImm(SignExtend64<16>(operand.getImm()));
+    if (!operand.isReg())
+      continue;
+    operand.setReg(AMDGPU::mc2PseudoReg(operand.getReg()));
+    // A value that must be in an even register counts as a pair.
+    if (!name.starts_with("DS_GWS_"))
+      continue;
+    const MCRegisterClass &allowed = registers->getRegClass(
+        instructions->getOpRegClassID(info, subtarget->getHwMode(MCSubtargetInfo::HwMode_RegInfo)));
+    for (MCPhysReg whole : registers->superregs_inclusive(operand.getReg()))
+      if (allowed.contains(whole))
+        operand.setReg(whole);
+  }
+}
+
+MCInst Decoder::makeAbstract(const MCInst &encoded) const {
+  unsigned opcode = abstractOpcodes.lookup_or(encoded.getOpcode(), encoded.getOpcode());
+  MCInst inst = fitOperands(encoded, instructions->get(opcode));
   // Only older chips check addresses in LDS against M0.
   if (StringRef name = getName(inst); name.starts_with("DS_") && getNumber(inst, "gds") == 0)
-    inst.setOpcode(catalog->findOpcode((name + "_gfx9").str()).value_or(inst.getOpcode()));
-  for (MCOperand &operand : inst) {
-    if (operand.isReg())
-      operand.setReg(AMDGPU::mc2PseudoReg(operand.getReg()));
-    else if (int64_t value = 0; operand.isExpr() && operand.getExpr()->evaluateAsAbsolute(value))
-      operand = MCOperand::createImm(value);
-    else if (!operand.isImm())
-      return false;
-  }
-  return inst.getNumOperands() == getDesc(inst).getNumOperands();
+    inst.setOpcode(catalog->findOpcode((name + "_gfx9").str()).value_or(opcode));
+  return inst;
 }
 
 mlir::FailureOr<std::vector<DecodedInst>>
@@ -75,21 +126,21 @@ Decoder::decode(ArrayRef<uint8_t> code, uint64_t start,
   std::vector<DecodedInst> list;
   for (uint64_t at = 0, size = 0; at < code.size(); at += size) {
     MCInst inst;
-    if (disassembler->getInstruction(inst, size, code.drop_front(at), at, nulls()) ==
-        MCDisassembler::Fail)
+    if (!disassemble(code.drop_front(at), inst, size))
       return mlir::emitError(loc) << "cannot export the data at byte " << at << " of this function";
-    DecodedInst &decoded = list.emplace_back(
-        DecodedInst{inst, static_cast<int64_t>(at), static_cast<int64_t>(at + size)});
-    if (!makeAbstract(decoded.inst))
-      return mlir::emitError(loc) << "machine IR has no form for the " << getName(inst)
-                                  << " at byte " << at << " of this function";
-    auto next = relocations.lower_bound(start + at);
-    if (next == relocations.end() || next->first >= start + at + size)
-      continue;
+    inst = makeAbstract(inst);
     // A relocated literal is 0, which the disassembler marks to tell it from the inline constant.
     const MCOperand *literal = find_if(inst, [](const MCOperand &x) { return x.isExpr(); });
-    decoded.relocation = &next->second;
-    decoded.literal = literal != inst.end() ? literal - inst.begin() : inst.getNumOperands() - 1;
+    unsigned index = literal != inst.end() ? literal - inst.begin() : inst.getNumOperands() - 1;
+    normalizeOperands(inst);
+    auto next = relocations.lower_bound(start + at);
+    bool isRelocated = next != relocations.end() && next->first < start + at + size;
+    if (any_of(inst, [](const MCOperand &x) { return !x.isReg() && !x.isImm(); }) ||
+        (isRelocated && getDesc(inst).isCall()))
+      return mlir::emitError(loc) << "machine IR has no form for the " << getName(inst)
+                                  << " at byte " << at << " of this function";
+    list.push_back({inst, static_cast<int64_t>(at), static_cast<int64_t>(at + size),
+                    isRelocated ? &next->second : nullptr, index});
   }
   return list;
 }

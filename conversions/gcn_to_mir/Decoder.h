@@ -29,8 +29,8 @@ struct DecodedInst {
   /// From the function's start.
   int64_t begin, end;
   /// What the literal stands for, if anything, and then the operand that it is.
-  const Relocation *relocation = nullptr;
-  unsigned literal = 0;
+  const Relocation *relocation;
+  unsigned literal;
 };
 
 class Decoder {
@@ -55,7 +55,9 @@ public:
 private:
   /// The number that LLVM calls `role`, or 0 if the instruction has none.
   int64_t getNumber(const llvm::MCInst &inst, llvm::StringRef role) const;
-  bool makeAbstract(llvm::MCInst &inst) const;
+  bool disassemble(llvm::ArrayRef<uint8_t> code, llvm::MCInst &inst, uint64_t &size) const;
+  llvm::MCInst makeAbstract(const llvm::MCInst &encoded) const;
+  void normalizeOperands(llvm::MCInst &inst) const;
 
   std::unique_ptr<llvm::MCRegisterInfo> registers;
   std::unique_ptr<llvm::MCAsmInfo> syntax;

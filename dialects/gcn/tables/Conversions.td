@@ -50,7 +50,7 @@ class Widening<string spelling, VType result>
 
 // Only SDWA can choose the source's byte or half.
 class FromFp8SdwaForm<VType result>
-    : ValuForm<"sdwa", !dag(outs, [result.reg], ["dst"]), AnySources<[I32]>.inputs,
+    : ValuForm<"sdwa", !dag(outs, [result.reg], ["dst"]), RegisterSources<[I32]>.inputs,
                "${name}_sdwa $dst, $src0" # Modifiers<result, [I32], 0>.text #
                    SourceParts<1>.text> {
   let fields = !listconcat(SourceParts<1>.fields, Modifiers<result, [I32], 0>.fields);

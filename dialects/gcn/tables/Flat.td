@@ -46,9 +46,10 @@ class VmemForm<Addressing mode, MemoryVersion version, Transfer transfer, string
   let bytes = 8;
   let latency = 80;
 }
-class VmemForms<list<Addressing> modes, Transfer transfer, string oldName = "$name"> {
+class VmemForms<list<Addressing> modes, Transfer transfer, string oldName = "$name",
+                list<MemoryVersion> versions = VmemVersions> {
   list<Form> value = !listflatten(!foreach(
-      mode, modes, !foreach(version, VmemVersions, VmemForm<mode, version, transfer, oldName>)));
+      mode, modes, !foreach(version, versions, VmemForm<mode, version, transfer, oldName>)));
 }
 
 class Access<string spelling, list<Addressing> modes, Transfer transfer>
@@ -57,9 +58,10 @@ class LoadToLds<string space, list<Addressing> modes, string type>
     : Inst<space # "_load_lds_" # type,
            VmemForms<modes, LdsTransfer, space # "_load_" # type>.value>;
 class Rmw<string spelling, list<Addressing> modes, int size, int dataSize = size,
-          list<Feature> toReturn = []>
+          list<Feature> toReturn = [], list<MemoryVersion> returning = VmemVersions>
     : Inst<spelling, !listconcat(VmemForms<modes, Updating<0, dataSize>>.value,
-                                 VmemForms<modes, Updating<size, dataSize, toReturn>>.value)>;
+                                 VmemForms<modes, Updating<size, dataSize, toReturn>,
+                                           versions = returning>.value)>;
 
 multiclass LoadsAndStores<string space, list<Addressing> modes> {
   foreach type = NarrowLoads in
@@ -73,7 +75,8 @@ multiclass LoadsAndStores<string space, list<Addressing> modes> {
     def : Access<space # "_store_dwordx" # size, modes, Storing<size>>;
   }
 }
-multiclass Atomics<string space, list<Addressing> modes, Feature addsF32> {
+multiclass Atomics<string space, list<Addressing> modes, Feature addsF32,
+                   list<MemoryVersion> returnsF32 = VmemVersions> {
   foreach op = IntegerAtomics in {
     def : Rmw<space # "_atomic_" # op, modes, 1>;
     def : Rmw<space # "_atomic_" # op # "_x2", modes, 2>;
@@ -81,10 +84,9 @@ multiclass Atomics<string space, list<Addressing> modes, Feature addsF32> {
   // The data is the new value, then the expected one.
   def : Rmw<space # "_atomic_cmpswap", modes, 1, 2>;
   def : Rmw<space # "_atomic_cmpswap_x2", modes, 2, 4>;
-  let needs = [addsF32] in {
-    def : Rmw<space # "_atomic_add_f32", modes, 1, toReturn = [HasGlobalAtomicFaddRtn]>;
-    def : Rmw<space # "_atomic_pk_add_f16", modes, 1, toReturn = [HasGlobalAtomicFaddRtn]>;
-  }
+  let needs = [addsF32] in
+  foreach op = ["add_f32", "pk_add_f16"] in
+    def : Rmw<space # "_atomic_" # op, modes, 1, 1, [HasGlobalAtomicFaddRtn], returnsF32>;
   let needs = [HasAtomicBf16] in
   def : Rmw<space # "_atomic_pk_add_bf16", modes, 1>;
   let needs = [HasAtomicF64] in
@@ -95,7 +97,9 @@ multiclass Atomics<string space, list<Addressing> modes, Feature addsF32> {
 defm : LoadsAndStores<"global", GlobalModes>;
 defm : LoadsAndStores<"flat", [FlatAddress]>;
 defm : LoadsAndStores<"scratch", ScratchModes>;
-defm : Atomics<"global", GlobalModes, HasGlobalAtomicFadd>;
+// With scope bits, the assembler refuses to return these sums in an AGPR.
+defm : Atomics<"global", GlobalModes, HasGlobalAtomicFadd,
+               [MemoryVersion<[ScopeBits], [VGPR], 1>, Unified]>;
 defm : Atomics<"flat", [FlatAddress], HasFlatAtomicFadd>;
 foreach type = NarrowLoads in {
   def : LoadToLds<"global", GlobalModes, type>;

@@ -214,8 +214,8 @@ class CarryForms<dag mask, dag vcc> {
        ShortForm<results, !con(ShortSources<types>.inputs, vcc), text>,
        DppBase<results, !con(VgprSources<types>.inputs, vcc, (ins V32:$old)), text, "old">],
       !foreach(merges, [0, 1],
-               SdwaBase<results, !con(AnySources<types>.inputs, vcc), text # BitText<"clamp">.value,
-                        2, [Clamp, SourceMask<"sext", 2>], merges>));
+               SdwaBase<results, !con(RegisterSources<types>.inputs, vcc),
+                        text # BitText<"clamp">.value, 2, [Clamp, SourceMask<"sext", 2>], merges>));
 }
 class CarryOut<string spelling, list<Flag> properties, string mirror = "">
     : Vop<spelling, CarryForms<(ins), (ins)>.value, properties, mirror>;
@@ -239,7 +239,7 @@ def : Vop<"cndmask_b32", !listconcat(
      DppBase<(outs V32:$dst), (ins V32:$src0, V32:$src1, Vcc:$src2, V32:$old), SelectText, "old",
              TwoSigns>],
     !foreach(merges, [0, 1],
-             SdwaBase<(outs V32:$dst), !con(AnySources<[I32, I32]>.inputs, (ins Vcc:$src2)),
+             SdwaBase<(outs V32:$dst), !con(RegisterSources<[I32, I32]>.inputs, (ins Vcc:$src2)),
                       SelectText, 2, TwoSigns, merges>))>;
 
 // The mask takes the place of `abs` in the encoding.

@@ -43,6 +43,8 @@ class AnySources<list<VType> types> : Sources<!foreach(type, types, type.src)>;
 // Only the first source of a 32-bit encoding may be other than a VGPR.
 class ShortSources<list<VType> types>
     : Sources<!listconcat([types[0].src], !foreach(type, !tail(types), type.reg))>;
+class RegisterSources<list<VType> types>
+    : Sources<!foreach(type, types, Operand<[VGPR, SGPR], type.units>)>;
 class VgprSources<list<VType> types> : Sources<!foreach(type, types, type.reg)>;
 
 // The modifiers that follow from the types. Integer instructions saturate with `clamp` only if
@@ -131,7 +133,7 @@ class SdwaForms<VType result, list<VType> types, list<Feature> features = []> {
   defvar modifiers = Modifiers<result, types, 1>;
   list<Form> value = !foreach(
       merges, [0, 1],
-      SdwaBase<(outs V32:$dst), AnySources<types>.inputs,
+      SdwaBase<(outs V32:$dst), RegisterSources<types>.inputs,
                "$dst" # AnySources<types>.text # modifiers.text, !size(types),
                !listconcat(modifiers.fields, modifiers.extensions), merges, features>);
 }

@@ -9,7 +9,7 @@ class CompareForm<list<VType> types, dag exec, list<Field> modifiers, string tex
   let fields = modifiers;
 }
 class CompareSdwaForm<list<VType> types, dag exec>
-    : ValuForm<"sdwa", !con((outs Mask:$dst), exec), AnySources<types>.inputs,
+    : ValuForm<"sdwa", !con((outs Mask:$dst), exec), RegisterSources<types>.inputs,
                "${name}_sdwa $dst, $src0, $src1" # SourceParts<2>.text> {
   let fields = !listconcat(SourceParts<2>.fields, Modifiers<I32, types, 0>.signs,
                            Modifiers<I32, types, 0>.extensions);
