@@ -90,13 +90,17 @@ static MCInst fitOperands(const MCInst &decoded, const MCInstrDesc &desc) {
 /// Makes the operands what the code generator would have for them.
 void Decoder::normalizeOperands(MCInst &inst) const {
   StringRef name = getName(inst);
-  bool isSigned = name.starts_with("S_SETREG") || name == "S_CALL_B64" ||
-                  (name.starts_with("S_") && name.contains("K_") && name.ends_with("_I32"));
+  bool endsInSigned = name.starts_with("S_SETREG") || name == "S_CALL_B64" ||
+                      (name.starts_with("S_") && name.contains("K_") && name.ends_with("_I32"));
+  bool hasSignedOffset = name.starts_with("GLOBAL_") || name.starts_with("SCRATCH_");
   for (auto [info, operand] : zip(getDesc(inst).operands(), inst)) {
     if (int64_t value = 0; operand.isExpr() && operand.getExpr()->evaluateAsAbsolute(value))
       operand = MCOperand::createImm(value);
-    if (operand.isImm() && isSigned && &operand + 1 == inst.end())
+    if (operand.isImm() && endsInSigned && &operand + 1 == inst.end())
       operand.setImm(SignExtend64<16>(operand.getImm()));
+    if (operand.isImm() && hasSignedOffset &&
+        catalog->getRole(inst.getOpcode(), &operand - inst.begin()) == "offset")
+      operand.setImm(SignExtend64<13>(operand.getImm()));
     if (!operand.isReg())
       continue;
     operand.setReg(AMDGPU::mc2PseudoReg(operand.getReg()));

@@ -39,7 +39,6 @@ private:
   std::string getName(MCRegister reg) const {
     return "$" + StringRef(registers.getName(reg)).lower();
   }
-  BitVector getInputs();
   std::string describeOperand(const DecodedInst &inst, unsigned index) const;
   StringRef describeMemory(const MCInst &inst) const;
   void writeInstruction(const DecodedInst &inst);
@@ -51,7 +50,6 @@ private:
   const MCRegisterInfo &registers;
   raw_ostream &out;
   /// The registers whose liveness is followed. The others are reserved, or made of these.
-  StringMap<MCRegister> tracked;
   BitVector isTracked;
   std::vector<CodeBlock> blocks;
   std::map<int64_t, unsigned> blockNumbers;
@@ -72,11 +70,8 @@ FunctionWriter::FunctionWriter(mach::FuncOp func, ArrayRef<DecodedInst> code,
       isTracked(registers.getNumRegs()) {
   for (unsigned reg = 1; reg < registers.getNumRegs(); ++reg) {
     StringRef name = registers.getName(reg);
-    if (is_contained({"SGPR", "VGPR", "AGPR", "VCC_LO", "VCC_HI", "SCC"},
-                     name.rtrim("0123456789"))) {
-      tracked[name] = reg;
+    if (is_contained({"SGPR", "VGPR", "AGPR", "VCC_LO", "VCC_HI", "SCC"}, name.rtrim("0123456789")))
       isTracked.set(reg);
-    }
   }
 }
 
@@ -106,13 +101,15 @@ std::optional<int64_t> FunctionWriter::findTarget(const DecodedInst &inst) const
 }
 
 LogicalResult FunctionWriter::findBlocks() {
-  blockNumbers[0] = 0;
   for (const DecodedInst &inst : code) {
     if (std::optional<int64_t> target = findTarget(inst))
       blockNumbers[*target] = 0;
     if (decoder.getDesc(inst.inst).isTerminator() && &inst != &code.back())
       blockNumbers[inst.end] = 0;
   }
+  // Nothing may branch to the entry block.
+  size_t numEmpty = blockNumbers.try_emplace(0).second ? 0 : 1;
+  blocks.resize(numEmpty);
   for (const DecodedInst &inst : code) {
     if (auto start = blockNumbers.find(inst.begin); start != blockNumbers.end()) {
       start->second = blocks.size();
@@ -120,10 +117,14 @@ LogicalResult FunctionWriter::findBlocks() {
     }
     blocks.back().code = {blocks.back().code.data(), &inst + 1};
   }
-  if (blocks.size() != blockNumbers.size())
+  if (blocks.size() != numEmpty + blockNumbers.size())
     return emitError(func.getLoc(), "cannot export a branch to anything but an instruction of the "
                                     "same function");
   for (auto [number, block] : enumerate(blocks)) {
+    if (block.code.empty()) {
+      block.successors.insert(number + 1);
+      continue;
+    }
     const DecodedInst &last = block.code.back();
     if (std::optional<int64_t> target = findTarget(last))
       block.successors.insert(blockNumbers[*target]);
@@ -167,17 +168,6 @@ void FunctionWriter::findLiveRegisters() {
   }
 }
 
-/// The registers that a kernel is launched with.
-BitVector FunctionWriter::getInputs() {
-  BitVector inputs(isTracked.size());
-  for (mlir::Type type : func.getArgumentTypes()) {
-    auto reg = cast<mach::RegType>(type);
-    for (unsigned unit = 0; unit < reg.getUnits(); ++unit)
-      inputs.set(tracked.lookup(reg.getBank().getValue().upper() + utostr(reg.getFirst() + unit)));
-  }
-  return inputs;
-}
-
 std::string FunctionWriter::describeOperand(const DecodedInst &inst, unsigned index) const {
   const MCOperand &operand = inst.inst.getOperand(index);
   if (operand.isReg())
@@ -203,7 +193,8 @@ StringRef FunctionWriter::describeMemory(const MCInst &inst) const {
   if (name.contains("_LDS_"))
     return " :: (load unknown-size, addrspace 1), (store unknown-size, addrspace 3)";
   bool isFlat = name.starts_with("FLAT_");
-  if ((!isFlat && !name.starts_with("DS_")) || (!desc.mayLoad() && !desc.mayStore()))
+  bool isLds = name.starts_with("DS_") && !name.starts_with("DS_GWS_") && !name.contains("ORDERED");
+  if ((!isFlat && !isLds) || (!desc.mayLoad() && !desc.mayStore()))
     return "";
   if (desc.mayLoad())
     return isFlat ? " :: (load unknown-size)" : " :: (load unknown-size, addrspace 3)";
@@ -232,16 +223,9 @@ void FunctionWriter::writeBlock(unsigned number) {
   const CodeBlock &block = blocks[number];
   out << "  bb." << number << ":\n    successors: ";
   interleaveComma(block.successors, out, [&](unsigned successor) { out << "%bb." << successor; });
-  BitVector live = block.liveIn;
-  BitVector unwritten = live;
-  if (number == 0 && getKernel(func))
-    live &= getInputs();
-  unwritten.reset(live);
   out << "\n    liveins: ";
-  interleaveComma(live.set_bits(), out, [&](unsigned reg) { out << getName(reg); });
+  interleaveComma(block.liveIn.set_bits(), out, [&](unsigned reg) { out << getName(reg); });
   out << "\n\n";
-  for (unsigned reg : unwritten.set_bits())
-    out << "    " << getName(reg) << " = IMPLICIT_DEF\n";
   for (const DecodedInst &inst : block.code)
     writeInstruction(inst);
   out << '\n';

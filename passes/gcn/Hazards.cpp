@@ -13,6 +13,7 @@ static constexpr uint64_t setOf(Traits... traits) {
 
 static constexpr InstClass kAny;
 static constexpr InstClass kValu = {setOf(Trait::valu), setOf(Trait::mfma)};
+static constexpr InstClass kVgprValu = {kValu.anyOf, setOf(Trait::mfma, Trait::agpr_write)};
 static constexpr InstClass kSalu = {setOf(Trait::salu)};
 static constexpr InstClass kVmem = {setOf(Trait::vmem)};
 static constexpr InstClass kMemory = {setOf(Trait::vmem, Trait::ds)};
@@ -25,9 +26,11 @@ static constexpr InstClass kReadsM0 = {setOf(Trait::reads_m0_early)};
 static constexpr InstClass kTrapReturn = {setOf(Trait::trap_return)};
 static constexpr InstClass kDivFmas = {setOf(Trait::div_fmas)};
 static constexpr InstClass kFmaF64 = {setOf(Trait::fma_f64)};
+// LLVM gives a load to LDS the forwarding hazards of a VALU instruction.
+static constexpr InstClass kValuOrDma = {setOf(Trait::valu, Trait::lds_dma), kValu.noneOf};
 static constexpr InstClass kTrans = {setOf(Trait::transcendental)};
-static constexpr InstClass kNotTrans = {setOf(Trait::valu), setOf(Trait::transcendental)};
-static constexpr InstClass kPartialWrite = {setOf(Trait::partial_write)};
+static constexpr InstClass kNotTrans = {kValuOrDma.anyOf, setOf(Trait::transcendental)};
+static constexpr InstClass kPartialWrite = {setOf(Trait::partial_write, Trait::dot)};
 static constexpr InstClass kDot = {setOf(Trait::dot)};
 static constexpr InstClass kAgprRead = {setOf(Trait::agpr_read)};
 static constexpr InstClass kAgprWrite = {setOf(Trait::agpr_write)};
@@ -62,18 +65,20 @@ static constexpr Hazard kHazards[] = {
   {kValu,           T::VectorResults, kLaneSwap,     T::Sources,           {0, 0, 0, 0, 2}},
   {kAny,            T::VectorResults, kDpp,          T::Sources,           {2, 2, 2, 2, 2}},
   {kValu,           T::VectorResults, kLaneAccess,   T::Sources,           {0, 0, 0, 1, 1}},
-  {kValu,           T::VectorResults, kMfma,         T::Sources,           {0, 2, 2, 2, 2}},
+  {kVgprValu,       T::VectorResults, kMfma,         T::Sources,           {0, 2, 2, 2, 2}},
   {kValu,           T::VectorResults, kAgprWrite,    T::Sources,           {0, 2, 0, 0, 0}},
   {kVmem,           T::WideData,      kValu,         T::VectorResults,     {1, 1, 1, 2, 2}},
   {kVmem,           T::WideData,      kMfma,         T::VectorResults,     {1, 1, 1, 2, 2}},
   {kTrans,          T::VectorResults, kNotTrans,     T::Sources,           {0, 0, 0, 1, 1}},
-  {kPartialWrite,   T::PartialResult, kValu,         T::SourcesAndResults, {0, 0, 0, 1, 1}},
+  {kPartialWrite,   T::PartialResult, kValuOrDma,    T::SourcesAndResults, {0, 0, 0, 1, 1}},
   {kPartialWrite,   T::PartialResult, kMfma,         T::VectorResults,     {0, 0, 0, 1, 1}},
   {kDot,            T::VectorResults, kAny,          T::SourcesAndResults, {0, 0, 3, 3, 3},
    Pairing::OtherOpcode},
   {kDot,            T::VectorResults, kDot,          T::Factors,           {0, 0, 3, 3, 3}},
   {kAgprWrite,      T::VectorResults, kMfma,         T::Factors,           {0, 3, 2, 2, 2}},
+  {kAgprWrite,      T::VectorResults, kMfma,         T::Addend,            {0, 1, 2, 2, 2}},
   {kAgprWrite,      T::VectorResults, kAgprRead,     T::Sources,           {0, 3, 0, 0, 0}},
+  {kAgprWrite,      T::VectorResults, kAgprWrite,    T::VectorResults,     {0, 3, 0, 0, 0}},
   {kAgprRead,       T::VectorResults, kMemory,       T::Sources,           {0, 2, 0, 0, 0}},
   {kValu,           T::VectorResults, kMemory,       T::Sources,           {0, 2, 0, 0, 0},
    Pairing::Any, kAgprMove},

@@ -212,11 +212,6 @@ Wait WaitInserter::getWrittenWait(const State &state, mach::InstOp inst) const {
     bool isNeedless = inst.getField(Field::optional) != 0 && !board.isBusy;
     wait[counter] = count == limits[counter] || isNeedless ? kNoWait : count;
   }
-  // A fence that orders LDS orders the loads to it too.
-  if (inst.getField(Field::optional) != 0 && inst.getField(Field::lgkmcnt) == 0)
-    wait[kVector] =
-        std::min(wait[kVector], state.boards[kVector].getWait(kAllOfLds, state.isInOrder(kVector),
-                                                              limits[kVector]));
   return wait;
 }
 
@@ -300,6 +295,8 @@ void WaitInserter::finishSideEffects() {
       }
       bool isScalarStore = form.hasTrait(Trait::smem) && form.has(mach::Flag::MayStore);
       hasScalarStore |= isScalarStore;
+      if (inst.is(Opcode::s_end_wave) && !isWrittenBack)
+        exits.push_back(inst);
       isWrittenBack = inst.is(Opcode::s_dcache_wb) || (isWrittenBack && !isScalarStore);
     }
     if (block.getNumSuccessors() == 0 && !isWrittenBack)

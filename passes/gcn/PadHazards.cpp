@@ -114,11 +114,12 @@ bool Instruction::writesPart() const {
   constexpr int kWholeRegister = 6;
   auto inst = dyn_cast<mach::InstOp>(op);
   if (!inst)
-    return true;
+    return form->hasTrait(Trait::partial_write);
   if (form->hasTrait(Trait::sdwa))
     return inst.getField(Field::dst_sel) != kWholeRegister;
+  bool merges = form->hasTrait(Trait::partial_write) && form->results.front().tiedTo >= 0;
   // In packed instructions this bit is where the others choose the half of their result.
-  return form->results.front().tiedTo >= 0 || (inst.getField(Field::op_sel_hi) & 1) != 0;
+  return merges || (inst.getField(Field::op_sel_hi) & 1) != 0;
 }
 
 UnitList Instruction::get(Touch touch) const {
@@ -234,7 +235,10 @@ static bool isHazard(const Hazard &hazard, const Instruction &first, const Instr
     return false;
   if (first.isText() || second.isText())
     return true;
-  bool isSameOpcode = first.op->getName() == second.op->getName();
+  // Each encoding, and each pair of formats, counts as an opcode.
+  bool isSameOpcode = first.op->getName() == second.op->getName() &&
+                      first.form->variant.split("constant").first.rtrim('_') ==
+                          second.form->variant.split("constant").first.rtrim('_');
   switch (hazard.pairing) {
   case Pairing::Any:
     return true;

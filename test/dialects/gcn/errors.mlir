@@ -151,3 +151,62 @@ module attributes {mach.target = #mach.target<gcn, triple = "amdgcn-amd-amdhsa",
     gcn.s_endpgm
   }
 }
+
+// -----
+
+// expected-error @below {{'gcn.image_sample' is a graphics instruction}}
+gcn.image_sample
+
+// -----
+
+// expected-error @below {{'gcn.exp' is a graphics instruction}}
+gcn.exp
+
+// -----
+
+// expected-error @below {{'gcn.v_interp_p1_f32' is a graphics instruction}}
+gcn.v_interp_p1_f32
+
+// -----
+
+module attributes {mach.target = #mach.target<gcn, triple = "amdgcn-amd-amdhsa", cpu = "gfx908">} {
+  mach.func @broadcast(%v: !mach.reg<vgpr x 1 at 0>) {
+    // expected-error @below {{uses row_newbcast, which gfx908 lacks}}
+    gcn.v_mov_b32 dpp %v, %v control(0x151) : (!mach.reg<vgpr x 1 at 0>, !mach.reg<vgpr x 1 at 0>) -> !mach.reg<vgpr x 1>
+    gcn.s_endpgm
+  }
+}
+
+// -----
+
+module attributes {mach.target = #mach.target<gcn, triple = "amdgcn-amd-amdhsa", cpu = "gfx942">} {
+  mach.func @unpinned_exec() {
+    %v = mach.undef : !mach.reg<vgpr x 1>
+    // expected-error @below {{writes EXEC, so result 'new' must be '!mach.reg<sgpr x 2 at 126>'}}
+    gcn.v_cmpx_eq_u32 %v, %v : (!mach.reg<vgpr x 1>, !mach.reg<vgpr x 1>) -> (!mach.reg<sgpr x 2>, !mach.reg<sgpr x 2>)
+    gcn.s_endpgm
+  }
+}
+
+// -----
+
+module attributes {mach.target = #mach.target<gcn, triple = "amdgcn-amd-amdhsa", cpu = "gfx942">} {
+  mach.func @indexing() {
+    %s = mach.undef : !mach.reg<sgpr x 1>
+    // expected-error @below {{affects registers that it does not name, and so needs stage 'linear'}}
+    gcn.s_set_gpr_idx_on %s mode(1) : (!mach.reg<sgpr x 1>) -> !mach.reg<m0 x 1>
+    gcn.s_endpgm
+  }
+}
+
+// -----
+
+module attributes {mach.target = #mach.target<gcn, triple = "amdgcn-amd-amdhsa", cpu = "gfx942">} {
+  mach.func linear @data_banks() {
+    %v = mach.physreg : !mach.reg<vgpr x 1 at 0>
+    %a = mach.physreg : !mach.reg<agpr x 1 at 0>
+    // expected-error @below {{needs all its data in one bank}}
+    gcn.ds_write2_b32 %v, %v, %a : (!mach.reg<vgpr x 1 at 0>, !mach.reg<vgpr x 1 at 0>, !mach.reg<agpr x 1 at 0>) -> ()
+    gcn.s_endpgm
+  }
+}

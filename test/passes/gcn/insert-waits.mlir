@@ -4,6 +4,7 @@
 // RUN:   --gcn-insert-waits=always | FileCheck %s --check-prefix=ALWAYS
 
 !exec = !mach.reg<sgpr x 2 at 126>
+!m0 = !mach.reg<m0 x 1 at 0>
 !s0_1 = !mach.reg<sgpr x 2 at 0>
 !s2 = !mach.reg<sgpr x 1 at 2>
 !v0 = !mach.reg<vgpr x 1 at 0>
@@ -135,5 +136,55 @@ mach.func linear @optional_waits() {
   gcn.s_waitcnt vmcnt(0) lgkmcnt(0) optional
   gcn.s_barrier
   gcn.s_waitcnt vmcnt(0)
+  gcn.s_endpgm
+}
+
+// A load to LDS is waited for by the accesses that may touch its object, but not by the next load.
+// CHECK-LABEL: @loads_to_lds
+// CHECK:       global_load_lds_dword
+// CHECK-NEXT:  global_load_lds_dword
+// CHECK-NEXT:  ds_swizzle_b32
+// CHECK-NEXT:  ds_write_b32 {{.*}} object(4)
+// CHECK-NEXT:  s_waitcnt vmcnt(1){{$}}
+// CHECK-NEXT:  ds_write_b32 {{.*}} object(2)
+// CHECK-NEXT:  s_waitcnt vmcnt(0){{$}}
+// CHECK-NEXT:  ds_read_b32
+mach.func linear @loads_to_lds() {
+  %v4_5 = mach.physreg : !v4_5
+  %v0 = mach.physreg : !v0
+  %m0 = mach.physreg : !m0
+  gcn.global_load_lds_dword %v4_5, %m0 object(2) : (!v4_5, !m0) -> ()
+  gcn.global_load_lds_dword %v4_5, %m0 object(3) : (!v4_5, !m0) -> ()
+  gcn.ds_swizzle_b32 %v0 : (!v0) -> !v2
+  gcn.ds_write_b32 %v0, %v0 object(4) : (!v0, !v0) -> ()
+  gcn.ds_write_b32 %v0, %v0 object(2) : (!v0, !v0) -> ()
+  gcn.ds_read_b32 %v0 : (!v0) -> !v1
+  gcn.s_endpgm
+}
+
+// CHECK-LABEL: @keeps_half
+// CHECK:       global_load_short_d16 %
+// CHECK-NEXT:  s_waitcnt vmcnt(0){{$}}
+// CHECK-NEXT:  global_load_short_d16_hi
+mach.func linear @keeps_half() {
+  %v4_5 = mach.physreg : !v4_5
+  %v0 = mach.physreg : !v0
+  gcn.global_load_short_d16 %v4_5, %v0 : (!v4_5, !v0) -> !v0
+  gcn.global_load_short_d16_hi %v4_5, %v0 : (!v4_5, !v0) -> !v0
+  gcn.s_endpgm
+}
+
+// CHECK-LABEL: @side_effects_finish
+// CHECK:       ds_gws_sema_v
+// CHECK-NEXT:  s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+// CHECK-NEXT:  s_store_dword
+// CHECK-NEXT:  s_dcache_wb
+// CHECK-NEXT:  s_endpgm
+mach.func linear @side_effects_finish() {
+  %s0_1 = mach.physreg : !s0_1
+  %s2 = mach.physreg : !s2
+  %m0 = mach.physreg : !m0
+  gcn.ds_gws_sema_v %m0 : (!m0) -> ()
+  gcn.s_store_dword %s2, %s0_1 : (!s2, !s0_1) -> ()
   gcn.s_endpgm
 }

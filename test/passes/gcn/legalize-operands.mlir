@@ -74,3 +74,11 @@ mach.func @scalar_literals() {
   gcn.s_not_b64 %wide : (!i) -> !ss
   gcn.s_endpgm
 }
+
+// CHECK-LABEL: @data_in_one_bank
+// CHECK:       %[[DATA:.*]] = gcn.v_accvgpr_read_b32
+// CHECK-NEXT:  gcn.ds_add_u32 rtn %{{.*}}, %[[DATA]]
+mach.func @data_in_one_bank(%v: !mach.reg<vgpr x 1 at 0>, %a: !mach.reg<agpr x 1 at 0>) {
+  gcn.ds_add_u32 rtn %v, %a : (!mach.reg<vgpr x 1 at 0>, !mach.reg<agpr x 1 at 0>) -> !mach.reg<vgpr x 1>
+  gcn.s_endpgm
+}

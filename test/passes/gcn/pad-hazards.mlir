@@ -4,6 +4,7 @@
 // RUN:   --gcn-pad-hazards | FileCheck %s --check-prefixes=CHECK,NO-XNACK
 
 !exec = !mach.reg<sgpr x 2 at 126>
+!m0 = !mach.reg<m0 x 1 at 0>
 !s0 = !mach.reg<sgpr x 1 at 0>
 !s0_1 = !mach.reg<sgpr x 2 at 0>
 !s2 = !mach.reg<sgpr x 1 at 2>
@@ -160,5 +161,48 @@ mach.func linear @stale_vccz() {
   gcn.v_cmp_eq_u32 %v0, %v1 : (!v0, !v1) -> !vcc
   gcn.s_cbranch_vccz %vcc ^whole, ^end : (!vcc) -> ()
 ^end:
+  gcn.s_endpgm
+}
+
+// CHECK-LABEL: @m0_and_hardware_registers
+// CHECK:       s_mov_b32
+// CHECK-NEXT:  s_nop{{$}}
+// CHECK-NEXT:  global_load_lds_dword
+// CHECK-NEXT:  s_mov_b32
+// CHECK-NEXT:  v_readlane_b32
+// CHECK-NEXT:  s_setreg_b32
+// CHECK-NEXT:  s_getreg_b32 id(2)
+// CHECK-NEXT:  s_nop{{$}}
+// CHECK-NEXT:  s_getreg_b32 id(1)
+// CHECK-NEXT:  s_getreg_b32 id(1)
+mach.func linear @m0_and_hardware_registers() {
+  %s0 = mach.physreg : !s0
+  %m0 = mach.physreg : !m0
+  %v0 = mach.physreg : !v0
+  %v4_5 = mach.physreg : !v4_5
+  gcn.s_mov_b32 %s0 : (!s0) -> !m0
+  gcn.global_load_lds_dword %v4_5, %m0 : (!v4_5, !m0) -> ()
+  gcn.s_mov_b32 %s0 : (!s0) -> !m0
+  gcn.v_readlane_b32 %v0, %m0 : (!v0, !m0) -> !s2
+  gcn.s_setreg_b32 %s0 id(1) : (!s0) -> ()
+  gcn.s_getreg_b32 id(2) : () -> !s2
+  gcn.s_getreg_b32 id(1) : () -> !s2
+  gcn.s_getreg_b32 id(1) : () -> !s2
+  gcn.s_endpgm
+}
+
+// CHECK-LABEL: @partial_writes
+// CHECK:       v_mov_b32 sdwa {{.*}} src0_sel(byte_1)
+// CHECK-NEXT:  v_mov_b32 sdwa {{.*}} dst_sel(word_1)
+// CHECK-NEXT:  s_nop{{$}}
+// CHECK-NEXT:  v_add_i16 merge
+// CHECK-NEXT:  s_nop{{$}}
+// CHECK-NEXT:  v_mov_b32
+mach.func linear @partial_writes() {
+  %v0 = mach.physreg : !v0
+  gcn.v_mov_b32 sdwa %v0 src0_sel(byte_1) : (!v0) -> !v0
+  gcn.v_mov_b32 sdwa %v0 dst_sel(word_1) : (!v0) -> !v0
+  gcn.v_add_i16 merge %v0, %v0, %v0 op_sel(4) : (!v0, !v0, !v0) -> !v0
+  gcn.v_mov_b32 %v0 : (!v0) -> !v1
   gcn.s_endpgm
 }

@@ -23,8 +23,11 @@ LEFT_OUT = {
 WITHHELD = {
     ("gfx908", r"v_mfma\S* a\S*, \S*, \S*, N"): "gfx908 misreads a constant accumulator",
 }
-# Samples that LLVM's verifier would refuse: the symbol of a call, and three distinct sources.
-NOT_IN_MIR = r"gcn\.(s_call_b64|v_div_scale_f..)\b"
+# LLVM's verifier refuses the symbol of a call and three distinct sources of a division. Its code
+# generator cannot encode the others on every chip, and
+# prints a long branch's distance as a number.
+NOT_IN_MIR = r"gcn\.(s_call_b64|v_div_scale_f..|v_mad_[iu]16|v_screen_partition_4se_b32 dpp)\b"
+LONG_BRANCH = r"gcn\.s_long_branch .* (\^\w+), .*"
 
 
 def run(*command, text=None, check=True):
@@ -121,20 +124,19 @@ def check_refused(chip, own, foreign):
     return len(others)
 
 
-def get_code(path):
-    dump = run("llvm-objdump", "-s", "--section=.text", path)
-    size = int(re.search(r"(\d+) FUNC .* samples", run("llvm-readelf", "-sW", path))[1])
-    return "".join(re.findall(r"^ \w+ (.{35})", dump, re.M)).replace(" ", "")[:2 * size]
-
-
 def check_export(chip, samples, folder):
-    """LLVM verifies the exported samples, and encodes them as Lathe does."""
-    source, mir, ours, theirs = (folder / f"{chip}.{x}" for x in ("mlir", "mir", "o", "llc.o"))
-    source.write_text(without(NOT_IN_MIR, samples))
+    """LLVM verifies the exported samples, and prints the instructions that Lathe does."""
+    def spell(text):
+        lines = instructions(mc(chip, text="\n".join(instructions(text)), check=False))
+        return [line.split()[0] if "branch" in line else line for line in lines]
+
+    source, mir = folder / f"{chip}.mlir", folder / f"{chip}.mir"
+    source.write_text(re.sub(LONG_BRANCH, r"mach.br \1", without(NOT_IN_MIR, samples)))
     run("lathe-translate", "--export-mir", source, "-o", mir)
-    run("llc", "-start-after=branch-relaxation", "-filetype=obj", mir, "-o", theirs)
-    run("lathe-llc", source, "-filetype=obj", "-o", ours)
-    assert get_code(ours) == get_code(theirs), f"{ours} and {theirs} differ"
+    ours = spell(run("lathe-llc", source, "-o", "-"))
+    theirs = spell(run("llc", f"-mcpu={chip}", "-start-after=branch-relaxation", mir, "-o", "-"))
+    for a, b in zip(ours, theirs, strict=True):
+        assert a == b, f"on {chip}, {a} is exported as {b}"
 
 
 def main(folder, *chips):
