@@ -231,11 +231,6 @@ LogicalResult Target::verifyInstruction(mach::InstOp inst, mach::Stage stage) co
   if (form.hasTrait(Trait::dpp) && inst.getField(Field::control) >= kDppRowBroadcast &&
       !has(Feature::row_broadcast))
     return inst->emitOpError() << "uses row_newbcast, which " << chip.name << " lacks";
-  // The passes know a write of EXEC by its type.
-  for (auto [desc, result] : llvm::zip(form.results, inst->getResults()))
-    if (desc.fixed == static_cast<int>(kExec) && !mach::getRegType(result).isAssigned())
-      return inst->emitOpError() << "writes EXEC, so result '" << desc.name << "' must be "
-                                 << getType(Bank::sgpr, kMaskUnits, kExec);
   if (form.hasTrait(Trait::indirect) && stage < mach::Stage::Linear)
     return inst->emitOpError(
         "affects registers that it does not name, and so needs stage 'linear'");

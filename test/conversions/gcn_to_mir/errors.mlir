@@ -32,7 +32,7 @@ module attributes {mach.target = #mach.target<gcn, triple = "amdgcn-amd-amdhsa",
 module attributes {mach.target = #mach.target<gcn, triple = "amdgcn-amd-amdhsa", cpu = "gfx942">} {
   // expected-error @below {{machine IR has no form for the S_CALL_B64 at byte 0}}
   mach.func final @call() attributes {gcn.kernel = #gcn.kernel<max_workgroup_size = 64>} {
-    mach.inline_asm "s_call_b64 s[0:1], elsewhere"
+    mach.inline_asm "s_call_b64 s[0:1], call"
     gcn.s_endpgm
   }
 }

@@ -106,7 +106,8 @@ def ask_llvm(chip, functions, name):
     for number, function in enumerate(functions):
         kind = "amdgpu_kernel" if function.is_kernel else ""
         stubs.append(f"define {kind} void @f.{number}() #0 {{ unreachable }}")
-        documents += ["---", f"name: f.{number}", f"tracksRegLiveness: {str(bool(function.blocks[0].head)).lower()}",
+        documents += ["---", f"name: f.{number}",
+                      f"tracksRegLiveness: {str(bool(function.blocks[0].head)).lower()}",
                       f"machineFunctionInfo: {{ isEntryFunction: {str(bool(kind)).lower()} }}",
                       "body: |"]
         for label, block in enumerate(function.blocks):
@@ -220,7 +221,7 @@ def get_paths(function):
 
 
 def get_pieces(ours, theirs):
-    """What leads up to each place of a path that LLVM pads, with one matrix instruction at a time."""
+    """What leads up to each place that LLVM pads, with one matrix instruction at a time."""
     ours = parse_block("\n".join(["", *get_lines(ours.blocks[0])])).code
     for end, (a, b) in enumerate(zip(ours, theirs.code, strict=True)):
         if b.nops <= a.nops:
@@ -250,8 +251,8 @@ def judge(chip, functions, answers):
         elif any(is_stricter(b, a) for a, b in pairs):
             if inst := find_missing_wait(ours, barrier_drains=chip in ("gfx900", "gfx908")):
                 faults[-1] = f"a wait is missing before {inst.text}"
-    pieces = [(number, piece)
-              for (number, ours), theirs in zip(paths, ask_llvm(chip, [p for _, p in paths], HAZARDS))
+    answers = ask_llvm(chip, [path for _, path in paths], HAZARDS)
+    pieces = [(number, piece) for (number, ours), theirs in zip(paths, answers)
               for piece in get_pieces(ours, theirs)]
     for (number, ours), theirs in zip(pieces, ask_llvm(chip, [p for _, p in pieces], HAZARDS)):
         if count_nops(theirs) > count_nops(ours):
@@ -301,7 +302,7 @@ def review(folder, flags):
     stricter = sum(is_stricter(a, b) for a, b in pairs)
     print(f"{chip}: {len(functions)} functions, {ours} waits to LLVM's {theirs},",
           f"{deletions} deletions noticed")
-    assert stricter <= fences, f"{stricter} waits are stricter than LLVM's, with {fences} for fences"
+    assert stricter <= fences, f"{stricter} waits are stricter than LLVM's; {fences} are fences"
 
     # Breaks between memory instructions are not counted: LLVM lets a load overwrite the data of
     # the store before it, though both may be replayed.

@@ -180,17 +180,6 @@ module attributes {mach.target = #mach.target<gcn, triple = "amdgcn-amd-amdhsa",
 // -----
 
 module attributes {mach.target = #mach.target<gcn, triple = "amdgcn-amd-amdhsa", cpu = "gfx942">} {
-  mach.func @unpinned_exec() {
-    %v = mach.undef : !mach.reg<vgpr x 1>
-    // expected-error @below {{writes EXEC, so result 'new' must be '!mach.reg<sgpr x 2 at 126>'}}
-    gcn.v_cmpx_eq_u32 %v, %v : (!mach.reg<vgpr x 1>, !mach.reg<vgpr x 1>) -> (!mach.reg<sgpr x 2>, !mach.reg<sgpr x 2>)
-    gcn.s_endpgm
-  }
-}
-
-// -----
-
-module attributes {mach.target = #mach.target<gcn, triple = "amdgcn-amd-amdhsa", cpu = "gfx942">} {
   mach.func @indexing() {
     %s = mach.undef : !mach.reg<sgpr x 1>
     // expected-error @below {{affects registers that it does not name, and so needs stage 'linear'}}

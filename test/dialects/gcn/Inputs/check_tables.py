@@ -17,16 +17,18 @@ LEFT_OUT = {
     r"s_cbranch_(._fork|join)": "a stack of branches that no control-flow graph describes",
     r"s_cbranch_cdbg.*": "branches for debuggers",
     r"v_mfma_ld_scale_b32": "the first half of v_mfma_scale",
+    r"v_cvt_f64_.32_dpp": "before gfx90a, DPP has no old value of 64 bits",
     r"v_pk_fmac_f16_(e64|sdwa)": "encodings whose halves have no documented meaning",
 }
 # What the assembler takes and the tables refuse on that chip.
 WITHHELD = {
-    ("gfx908", r"v_mfma\S* a\S*, \S*, \S*, N"): "gfx908 misreads a constant accumulator",
+    ("gfx908", r"v_mfma\w+ a#, N"): "gfx908 misreads a constant accumulator",
 }
 # LLVM's verifier refuses the symbol of a call and three distinct sources of a division. Its code
-# generator cannot encode the others on every chip, and
-# prints a long branch's distance as a number.
-NOT_IN_MIR = r"gcn\.(s_call_b64|v_div_scale_f..|v_mad_[iu]16|v_screen_partition_4se_b32 dpp)\b"
+# generator cannot print the last, and prints a long branch's distance as a number.
+NOT_IN_MIR = r"gcn\.(s_call_b64|v_div_scale_f..|v_screen_partition_4se_b32 dpp)\b"
+# On the other chips it cannot print several instructions that it never selects.
+PRINTED_ON = ["gfx90a", "gfx950"]
 LONG_BRANCH = r"gcn\.s_long_branch .* (\^\w+), .*"
 
 
@@ -63,7 +65,9 @@ def get_samples(chip):
 def get_shape(line):
     """The line without the numbers of registers and constants."""
     line = re.sub(r"\b([sva])(\d+\b|\[\d+:\d+\])", r"\1#", line)
-    return re.sub(r"(?<=[ (])-?(0x\w+|\d[\d.]*)", "N", line)
+    line = re.sub(r"(?<=[ (])-?(0x\w+|\d[\d.]*)", "N", line)
+    # The samples of matrix instructions do not have each mix of banks with each modifier.
+    return re.sub(r"(v_mfma\w+ .#), .#, .#(, \S+).*", r"\1\2", line)
 
 
 def sweep():
@@ -133,6 +137,9 @@ def check_export(chip, samples, folder):
     source, mir = folder / f"{chip}.mlir", folder / f"{chip}.mir"
     source.write_text(re.sub(LONG_BRANCH, r"mach.br \1", without(NOT_IN_MIR, samples)))
     run("lathe-translate", "--export-mir", source, "-o", mir)
+    if chip not in PRINTED_ON:
+        run("llc", "-run-pass=none", mir, "-o", "-")
+        return
     ours = spell(run("lathe-llc", source, "-o", "-"))
     theirs = spell(run("llc", f"-mcpu={chip}", "-start-after=branch-relaxation", mir, "-o", "-"))
     for a, b in zip(ours, theirs, strict=True):
