@@ -64,7 +64,7 @@ static bool respell(std::string &text, StringRef from, StringRef to) {
 static std::string getMatrixKey(StringRef name) {
   std::string key;
   for (StringRef word : split(name, '_'))
-    if (!is_contained({"2b", "4b", "16b", "1k"}, word))
+    if (!is_contained({"2b", "4b", "16b"}, word))
       key += word;
   return key;
 }
@@ -82,7 +82,13 @@ Catalog::Catalog(const MCInstrInfo &instructions) {
   }
   for (const mach::Row &row : table.rows) {
     StringRef name = row.getMnemonic();
-    rows[name.starts_with("v_mfma_") ? getMatrixKey(name) : name.str()] = &row;
+    if (!name.starts_with("v_mfma_")) {
+      rows[name] = &row;
+      continue;
+    }
+    // Only this mark tells CDNA2's instructions on bf16 from CDNA1's of the same shape.
+    bool is1k = name.ends_with("bf16") && row.forms.front().operands.front().units == 2;
+    rows[getMatrixKey(name) + (is1k ? "1k" : "")] = &row;
   }
 }
 

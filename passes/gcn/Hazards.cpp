@@ -64,7 +64,7 @@ static constexpr Hazard kHazards[] = {
   {kValu,           T::ScalarResults, kLaneSwap,     T::Exec,              {0, 0, 0, 0, 4}},
   {kValu,           T::VectorResults, kLaneSwap,     T::Sources,           {0, 0, 0, 0, 2}},
   {kAny,            T::VectorResults, kDpp,          T::Sources,           {2, 2, 2, 2, 2}},
-  {kValu,           T::VectorResults, kLaneAccess,   T::Sources,           {0, 0, 0, 1, 1}},
+  {kValu,           T::VectorResults, kLaneAccess,   T::FirstSource,       {0, 0, 0, 1, 1}},
   {kVgprValu,       T::VectorResults, kMfma,         T::Sources,           {0, 2, 2, 2, 2}},
   {kValu,           T::VectorResults, kAgprWrite,    T::Sources,           {0, 2, 0, 0, 0}},
   {kVmem,           T::WideData,      kValu,         T::VectorResults,     {1, 1, 1, 2, 2}},

@@ -30,6 +30,7 @@ enum class Touch : uint8_t {
   /// Operand 2 of a multiply-add is its addend, and all the others count as factors.
   Factors,
   Addend,
+  FirstSource,
   LaneSelect,
   /// The data of a store, if it is more than 64 bits.
   WideData,

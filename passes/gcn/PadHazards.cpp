@@ -124,8 +124,9 @@ bool Instruction::writesPart() const {
 
 UnitList Instruction::get(Touch touch) const {
   UnitList list;
-  if (isText() && (touch == Touch::Factors || touch == Touch::Addend ||
-                   touch == Touch::LaneSelect || touch == Touch::WideData)) {
+  if (isText() &&
+      (touch == Touch::Factors || touch == Touch::Addend || touch == Touch::FirstSource ||
+       touch == Touch::LaneSelect || touch == Touch::WideData)) {
     llvm::copy_if(sources, std::back_inserter(list), [&](Units units) {
       return touch != Touch::WideData || units.end - units.begin > 2;
     });
@@ -158,6 +159,8 @@ UnitList Instruction::get(Touch touch) const {
     return list;
   case Touch::Addend:
     return {sources[2]};
+  case Touch::FirstSource:
+    return {sources[0]};
   case Touch::LaneSelect:
     return {sources[1]};
   case Touch::WideData:

@@ -206,3 +206,19 @@ mach.func linear @partial_writes() {
   gcn.v_mov_b32 %v0 : (!v0) -> !v1
   gcn.s_endpgm
 }
+
+// Only the register whose lane is read must have settled.
+// CHECK-LABEL: @lanes
+// CHECK:       v_writelane_b32
+// CHECK-NEXT:  v_writelane_b32
+// CHECK-NEXT:  s_nop{{$}}
+// CHECK-NEXT:  v_readlane_b32
+mach.func linear @lanes() {
+  %s0 = mach.physreg : !s0
+  %v0 = mach.physreg : !v0
+  %c1 = mach.imm 1
+  gcn.v_writelane_b32 %s0, %c1, %v0 : (!s0, !mach.imm, !v0) -> !v0
+  gcn.v_writelane_b32 %s0, %c1, %v0 : (!s0, !mach.imm, !v0) -> !v0
+  gcn.v_readlane_b32 %v0, %c1 : (!v0, !mach.imm) -> !s2
+  gcn.s_endpgm
+}
