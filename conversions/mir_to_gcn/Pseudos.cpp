@@ -11,7 +11,7 @@ namespace Generic = llvm::TargetOpcode;
 static constexpr StringLiteral kMoves[] = {"V_MOV_B64_PSEUDO", "S_MOV_B64_IMM_PSEUDO",
                                            "AV_MOV_B32_IMM_PSEUDO", "AV_MOV_B64_IMM_PSEUDO"};
 static constexpr StringLiteral kSchedulingBarriers[] = {"WAVE_BARRIER", "SCHED_BARRIER"};
-/// Hints to passes that Lathe does not have.
+/// Hints that are dropped.
 static constexpr StringLiteral kHints[] = {
     "LIFETIME_START",        "LIFETIME_END",    "SCHED_GROUP_BARRIER", "IGLP_OPT",
     "SI_MASKED_UNREACHABLE", "CFI_INSTRUCTION", "MEMBARRIER",          "FAKE_USE",

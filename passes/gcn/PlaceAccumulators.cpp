@@ -88,9 +88,8 @@ static bool isPlainWrite(Operation *op) {
 }
 
 /// The operand that a matrix instruction adds to, or null if that is a constant.
-static OpOperand *findAccumulator(mach::InstOp inst, const mach::Form &form) {
-  int tied = form.results.front().tiedTo;
-  OpOperand &operand = inst->getOpOperand(tied >= 0 ? tied : 2);
+static OpOperand *findAccumulator(mach::InstOp inst) {
+  OpOperand &operand = inst->getOpOperand(2);
   return isa<mach::RegType>(operand.get().getType()) ? &operand : nullptr;
 }
 
@@ -159,9 +158,9 @@ void AccumulatorPlacer::findLinks() {
         continue;
       if (inst.is(Opcode::v_accvgpr_read_b32) && !mach::getRegType(op.getOperand(0)).isAssigned())
         producers.push_back(result);
-      if (const mach::Form &form = target.getForm(inst); form.hasTrait(Trait::mfma)) {
+      if (inst.getForm().hasTrait(Trait::mfma)) {
         producers.push_back(result);
-        if (OpOperand *accumulator = findAccumulator(inst, form)) {
+        if (OpOperand *accumulator = findAccumulator(inst)) {
           link(accumulator, result);
           consumed.push_back(accumulator->get());
         }

@@ -62,7 +62,7 @@ public:
 
 private:
   template <typename Op, typename... Arguments>
-  Value make(Arguments... arguments) {
+  Value make(const Arguments &...arguments) {
     return Op::create(builder, arguments...);
   }
   Value number(Type type, int64_t value) {

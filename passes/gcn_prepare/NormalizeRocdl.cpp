@@ -136,7 +136,8 @@ LogicalResult rewriteOp(Operation *op, StringRef name) {
     op->erase();
     op = whole;
   }
-  std::string intrinsic = ("llvm.amdgcn." + name).str();
+  // The op is the exponential, but the intrinsic of its name is an export.
+  std::string intrinsic = name == "exp" ? "llvm.exp" : ("llvm.amdgcn." + name).str();
   llvm::replace(intrinsic, '_', '.');
   return prepare::replaceWithIntrinsic(op, intrinsic, kImmediateOrder);
 }

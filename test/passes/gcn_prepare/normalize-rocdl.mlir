@@ -35,3 +35,10 @@ llvm.func @last_workgroup_may_be_partial() {
   %0 = rocdl.workgroup.dim.x : i32
   llvm.return
 }
+
+// CHECK-LABEL: @exponential
+// CHECK:       "llvm.exp"
+llvm.func @exponential(%x: f32) -> f32 {
+  %y = rocdl.exp %x f32 -> f32
+  llvm.return %y : f32
+}
