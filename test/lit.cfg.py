@@ -53,5 +53,6 @@ config.substitutions += [
     ("%{run-gpu}", f"python3 '{root}/exec/run_gpu.py'"),
     ("%{corpus}", f"python3 '{root}/corpus/corpus.py'"),
     ("%{lathe-llc-path}", f"'{shutil.which('lathe-llc')}'"),
+    ("%{libclc}", "/usr/lib/clc/amdgcn-amd-amdhsa.bc"),
     ("%{kernels}", f"'{root}/corpus/kernels'"),
 ]

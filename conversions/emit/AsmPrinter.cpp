@@ -1,6 +1,7 @@
 #include "conversions/emit/AsmPrinter.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/TargetParser/Triple.h"
 
 using namespace mlir;
 using namespace lathe;
@@ -8,7 +9,7 @@ using namespace lathe::mach;
 
 lathe::AsmPrinter::AsmPrinter(const TargetInfo &target, raw_ostream &out,
                               unsigned functionAlignment, StringRef jump)
-    : target(target), out(out), functionAlignment(functionAlignment), jump(jump) {}
+    : target(target), out(out), functionAlignment(functionAlignment), jump(jump), lines(out) {}
 
 lathe::AsmPrinter::~AsmPrinter() = default;
 
@@ -51,6 +52,7 @@ LogicalResult lathe::AsmPrinter::print(ModuleOp module, Extent extent) {
     if (failed(func ? printFunction(func) : printOther(&op)))
       return failure();
   }
+  lines.finish(llvm::Triple(target.getAttr().getTriple()).getArchPointerBitWidth() / 8);
   return printModuleEnd(module);
 }
 
@@ -82,12 +84,13 @@ LogicalResult lathe::AsmPrinter::printFunction(FuncOp func) {
     out << "\t.text\n";
   }
   printLinkage(out, name, func.getBinding(), func.getExposure());
-  uint64_t alignment = std::max<uint64_t>(functionAlignment, func.getAlignment().value_or(1));
+  uint64_t alignment = std::max<uint64_t>(getAlignment(func), func.getAlignment().value_or(1));
   out << "\t.p2align " << llvm::Log2_64(alignment) << "\n\t.type ";
   printSymbolName(out, name);
   out << ",%function\n";
   printSymbolName(out, name);
   out << ":\n";
+  lines.startFunction(func.getLoc(), name);
   if (failed(printFunctionStart(func)))
     return failure();
 
@@ -100,6 +103,8 @@ LogicalResult lathe::AsmPrinter::printFunction(FuncOp func) {
       out << ":\n";
     }
     for (Operation &op : block) {
+      if (!isName(&op))
+        lines.moveTo(op.getLoc());
       if (auto inst = dyn_cast<InstOp>(op)) {
         if (failed(printInstruction(inst)))
           return failure();
@@ -116,6 +121,7 @@ LogicalResult lathe::AsmPrinter::printFunction(FuncOp func) {
 
   if (failed(printFunctionTail(func)))
     return failure();
+  lines.endFunction();
   out << "\t.size ";
   printSymbolName(out, name);
   out << ", .-";

@@ -4,6 +4,7 @@
 #ifndef LATHE_CONVERSIONS_EMIT_ASMPRINTER_H
 #define LATHE_CONVERSIONS_EMIT_ASMPRINTER_H
 
+#include "conversions/emit/LineTable.h"
 #include "dialects/mach/TargetInfo.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/raw_ostream.h"
@@ -42,6 +43,7 @@ protected:
 
   virtual mlir::LogicalResult printModuleStart(mlir::ModuleOp module) { return mlir::success(); }
   virtual mlir::LogicalResult printModuleEnd(mlir::ModuleOp module) { return mlir::success(); }
+  virtual unsigned getAlignment(mach::FuncOp func) const { return functionAlignment; }
   /// Runs after the function's label.
   virtual mlir::LogicalResult printFunctionStart(mach::FuncOp func) { return mlir::success(); }
   /// Runs after the last instruction, and before the symbol's size is taken.
@@ -87,6 +89,7 @@ private:
   unsigned functionAlignment;
   llvm::StringRef jump;
   unsigned inlineAsmNumber = 0;
+  LineTable lines;
   llvm::DenseMap<mlir::Block *, unsigned> blockNumbers;
 };
 

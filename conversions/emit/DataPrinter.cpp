@@ -21,6 +21,13 @@ public:
     StringRef symbol;
     int64_t offset;
     uint64_t size;
+
+    void print(raw_ostream &out) const {
+      lathe::AsmPrinter::printSymbolName(out, symbol);
+      if (offset != 0)
+        out << (offset > 0 ? "+" : "") << offset;
+      out << '\n';
+    }
   };
 
   Image(prepare::TypeLayout &layout, Location loc) : layout(layout), loc(loc) {}
@@ -29,6 +36,7 @@ public:
   LogicalResult write(Value value, uint64_t at);
   bool isZero() const { return bytes.empty() && pointers.empty(); }
   bool hasPointers() const { return !pointers.empty(); }
+  const Pointer &getFirstPointer() const { return pointers.begin()->second; }
   void print(raw_ostream &out, uint64_t size) const;
 
 private:
@@ -128,6 +136,16 @@ void Image::clear(uint64_t at, uint64_t size) {
   pointers.erase(pointers.lower_bound(at), pointers.lower_bound(at + size));
 }
 
+/// Empty unless `op` gives a symbol's address.
+static StringRef getNamedSymbol(Operation *op) {
+  if (auto address = dyn_cast<LLVM::AddressOfOp>(op))
+    return address.getGlobalName();
+  if (isa<UnrealizedConversionCastOp>(op) && op->getNumOperands() == 1)
+    if (auto symbol = op->getOperand(0).getDefiningOp<mach::SymbolOp>())
+      return symbol.getSymbol();
+  return {};
+}
+
 /// A symbol or a number, plus constants, through casts that keep the size.
 LogicalResult Image::writePointer(Value value, uint64_t at) {
   uint64_t bits = layout.getSizeInBits(value.getType());
@@ -135,8 +153,8 @@ LogicalResult Image::writePointer(Value value, uint64_t at) {
   for (; layout.getSizeInBits(value.getType()) == bits;
        value = value.getDefiningOp()->getOperand(0)) {
     Operation *op = value.getDefiningOp();
-    if (auto address = dyn_cast<LLVM::AddressOfOp>(op); address && (bits == 32 || bits == 64)) {
-      pointers[at] = {address.getGlobalName(), offset, bits / 8};
+    if (StringRef name = getNamedSymbol(op); !name.empty() && (bits == 32 || bits == 64)) {
+      pointers[at] = {name, offset, bits / 8};
       return success();
     }
     if (std::optional<APInt> number = prepare::matchInteger(value); number || isa<LLVM::ZeroOp>(op))
@@ -216,10 +234,7 @@ void Image::print(raw_ostream &out, uint64_t size) const {
   for (const auto &[at, pointer] : pointers) {
     printBytes(out, done, at);
     out << (pointer.size == 8 ? "\t.quad " : "\t.long ");
-    lathe::AsmPrinter::printSymbolName(out, pointer.symbol);
-    if (pointer.offset != 0)
-      out << (pointer.offset > 0 ? "+" : "") << pointer.offset;
-    out << '\n';
+    pointer.print(out);
     done = at + pointer.size;
   }
   printBytes(out, done, size);
@@ -237,19 +252,39 @@ static void printSection(raw_ostream &out, LLVM::GlobalOp global, const Image &i
   out << (isWritable ? ",\"aw\"\n" : ",\"a\"\n");
 }
 
+template <typename Op>
+static void printLinkageOf(raw_ostream &out, Op op) {
+  using LLVM::Linkage;
+  auto binding = op.getLinkage() == Linkage::External ? mach::Binding::Global : mach::Binding::Weak;
+  if (op.getLinkage() == Linkage::Private || op.getLinkage() == Linkage::Internal)
+    binding = mach::Binding::Local;
+  // The two enumerations agree.
+  lathe::AsmPrinter::printLinkage(out, op.getSymName(), binding,
+                                  static_cast<mach::Exposure>(op.getVisibility_()));
+}
+
+static LogicalResult printAlias(raw_ostream &out, LLVM::AliasOp alias,
+                                prepare::TypeLayout &layout) {
+  Image image(layout, alias.getLoc());
+  if (failed(image.write(alias.getInitializerBlock().getTerminator()->getOperand(0), 0)))
+    return failure();
+  if (!image.hasPointers())
+    return emitError(alias.getLoc(), "an alias must name a symbol");
+  printLinkageOf(out, alias);
+  out << "\t.set ";
+  lathe::AsmPrinter::printSymbolName(out, alias.getSymName());
+  image.getFirstPointer().print(out << ", ");
+  return success();
+}
+
 static LogicalResult printGlobal(raw_ostream &out, LLVM::GlobalOp global,
                                  prepare::TypeLayout &layout) {
   using LLVM::Linkage;
   StringRef name = global.getSymName();
   Linkage linkage = global.getLinkage();
-  auto binding = linkage == Linkage::External ? mach::Binding::Global : mach::Binding::Weak;
-  if (linkage == Linkage::Private || linkage == Linkage::Internal)
-    binding = mach::Binding::Local;
-  // The two enumerations agree.
-  auto exposure = static_cast<mach::Exposure>(global.getVisibility_());
   Block *initializer = global.getInitializerBlock();
   if (linkage == Linkage::ExternWeak)
-    lathe::AsmPrinter::printLinkage(out, name, binding, exposure);
+    printLinkageOf(out, global);
   // Lists such as llvm.used are notes for the optimiser.
   if (linkage == Linkage::ExternWeak || linkage == Linkage::AvailableExternally ||
       (linkage == Linkage::External && !initializer && !global.getValueOrNull()) ||
@@ -266,7 +301,7 @@ static LogicalResult printGlobal(raw_ostream &out, LLVM::GlobalOp global,
   uint64_t size = layout.getAllocSize(global.getType());
   uint64_t alignment = global.getAlignment().value_or(0);
   printSection(out, global, image);
-  lathe::AsmPrinter::printLinkage(out, name, binding, exposure);
+  printLinkageOf(out, global);
   std::string symbol;
   llvm::raw_string_ostream stream(symbol);
   lathe::AsmPrinter::printSymbolName(stream, name);
@@ -282,16 +317,24 @@ static LogicalResult printGlobal(raw_ostream &out, LLVM::GlobalOp global,
 bool lathe::isData(Operation *op) {
   if (auto func = dyn_cast<LLVM::LLVMFuncOp>(op))
     return func.isExternal();
-  return isa<LLVM::GlobalOp, LLVM::ComdatOp, LLVM::ModuleFlagsOp>(op);
+  return isa<LLVM::GlobalOp, LLVM::AliasOp, LLVM::ComdatOp, LLVM::ModuleFlagsOp>(op);
 }
 
 LogicalResult lathe::printData(ModuleOp module, raw_ostream &out) {
+  for (auto declaration : module.getOps<LLVM::LLVMFuncOp>())
+    if (declaration.getLinkage() == LLVM::Linkage::ExternWeak ||
+        declaration.getVisibility_() != LLVM::Visibility::Default)
+      printLinkageOf(out, declaration);
   auto globals = module.getOps<LLVM::GlobalOp>();
-  if (globals.empty())
+  auto aliases = module.getOps<LLVM::AliasOp>();
+  if (globals.empty() && aliases.empty())
     return success();
   if (failed(prepare::TypeLayout::verify(module)))
     return failure();
   prepare::TypeLayout layout(module);
+  for (LLVM::AliasOp alias : aliases)
+    if (failed(printAlias(out, alias, layout)))
+      return failure();
   return success(llvm::all_of(
       globals, [&](LLVM::GlobalOp global) { return succeeded(printGlobal(out, global, layout)); }));
 }

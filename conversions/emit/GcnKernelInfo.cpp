@@ -1,6 +1,7 @@
 #include "conversions/emit/GcnKernelInfo.h"
 
 #include "conversions/emit/AsmPrinter.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/MsgPackDocument.h"
 
 using namespace mlir;
@@ -8,50 +9,14 @@ using namespace lathe;
 using namespace lathe::gcn;
 namespace msgpack = llvm::msgpack;
 
-KernelInfo::KernelInfo(mach::FuncOp func, const Target &target)
-    : name(func.getSymName()), kernel(getKernel(func)), frame(getFrame(func)) {
+KernelInfo::KernelInfo(mach::FuncOp func, const Usage &usage)
+    : Usage(usage), name(func.getSymName()), kernel(getKernel(func)), frame(getFrame(func)) {
   if (!frame)
     frame = FrameAttr::get(func.getContext(), 0, 0, 0);
-  auto count = [&](TypeRange types) {
-    for (Type type : types) {
-      auto reg = dyn_cast<mach::RegType>(type);
-      if (!reg)
-        continue;
-      unsigned bank = target.getBank(reg);
-      unsigned first = reg.getFirst();
-      unsigned end = first + reg.getUnits();
-      if (bank == Bank::vgpr)
-        vgprs = std::max(vgprs, end);
-      else if (bank == Bank::agpr)
-        agprs = std::max(agprs, end);
-      else if (bank == Bank::sgpr && first < kNumSgprs)
-        sgprs = std::max(sgprs, end);
-      else if (bank == Bank::sgpr && first >= kVcc && first < kExec)
-        usesVcc = true;
-    }
-  };
-  count(func.getArgumentTypes());
-  for (Operation &op : func.getOps()) {
-    if (mach::isName(&op))
-      continue;
-    count(op.getOperandTypes());
-    count(op.getResultTypes());
-  }
 }
 
 std::string gcn::getFullTargetId(const Target &target) {
   return "amdgcn-amd-amdhsa--" + target.getTargetId();
-}
-
-/// Where a0 lies in a unified register file.
-static unsigned getAccumOffset(const KernelInfo &info) {
-  return llvm::alignTo(std::max(info.vgprs, 1U), kAgprGranule);
-}
-
-static unsigned getTotalVgprs(const Target &target, const KernelInfo &info) {
-  if (target.has(Feature::unified_register_file) && info.agprs != 0)
-    return getAccumOffset(info) + info.agprs;
-  return std::max(info.vgprs, info.agprs);
 }
 
 static unsigned getTotalSgprs(const Target &target, const KernelInfo &info) {
@@ -80,25 +45,31 @@ void gcn::printDescriptor(raw_ostream &out, const Target &target, const KernelIn
   lathe::AsmPrinter::printSymbolName(out, info.name);
   out << '\n';
   print("group_segment_fixed_size", kernel.getLdsSize());
-  print("private_segment_fixed_size", info.frame.getSize());
+  print("private_segment_fixed_size", info.stackSize);
+  if (info.hasDynamicStack)
+    print("uses_dynamic_stack", 1);
   print("kernarg_size", kernel.getKernargSize());
   for (auto [input, name] : kInputs)
     print(name, kernel.has(input) ? 1 : 0);
   print("system_vgpr_workitem_id",
         kernel.has(Input::workitem_id_z) ? 2 : unsigned(kernel.has(Input::workitem_id_y)));
-  print("next_free_vgpr", std::max(getTotalVgprs(target, info), 1U));
+  print("next_free_vgpr", std::max(info.getTotalVgprs(target), 1U));
   print("next_free_sgpr", info.sgprs);
   if (target.has(Feature::unified_register_file))
-    print("accum_offset", getAccumOffset(info));
+    print("accum_offset", info.getAccumOffset());
   print("reserve_vcc", info.usesVcc ? 1 : 0);
   if (target.has(Feature::architected_scratch)) {
-    print("enable_private_segment", info.frame.getSize() != 0 ? 1 : 0);
+    print("enable_private_segment", info.stackSize != 0 || info.hasDynamicStack ? 1 : 0);
   } else {
     for (auto [input, name] : kScratchInputs)
       print(name, kernel.has(input) ? 1 : 0);
   }
   print("float_denorm_mode_32", static_cast<unsigned>(kernel.getF32Denormals()));
   print("float_denorm_mode_16_64", static_cast<unsigned>(kernel.getF16F64Denormals()));
+  if (!kernel.getIeee())
+    print("ieee_mode", 0);
+  if (!kernel.getDx10Clamp())
+    print("dx10_clamp", 0);
   out << "\t.end_amdhsa_kernel\n";
 }
 
@@ -115,6 +86,19 @@ static msgpack::DocNode describe(msgpack::Document &document, ArgAttr arg) {
     node[".address_space"] = StringRef("local");
   if (arg.getPointeeAlign() != 0)
     node[".pointee_align"] = arg.getPointeeAlign();
+  ArgSourceAttr source = arg.getSource();
+  if (!source)
+    return node;
+  for (auto [key, text] :
+       {std::pair(".name", source.getName()), std::pair(".type_name", source.getTypeName()),
+        std::pair(".access", source.getAccess()),
+        std::pair(".actual_access", source.getActualAccess())})
+    if (!text.empty())
+      node[key] = text;
+  for (StringRef word : llvm::split(source.getQualifiers(), ' '))
+    for (StringRef key : {".is_const", ".is_restrict", ".is_volatile", ".is_pipe"})
+      if (word == key.split('_').second)
+        node[key] = true;
   return node;
 }
 
@@ -136,16 +120,20 @@ static msgpack::DocNode describe(msgpack::Document &document, const Target &targ
   node[".kernarg_segment_size"] = kernel.getKernargSize();
   node[".kernarg_segment_align"] = kernel.getKernargAlign();
   node[".group_segment_fixed_size"] = kernel.getLdsSize();
-  node[".private_segment_fixed_size"] = info.frame.getSize();
-  node[".uses_dynamic_stack"] = false;
+  node[".private_segment_fixed_size"] = info.stackSize;
+  node[".uses_dynamic_stack"] = info.hasDynamicStack;
   node[".wavefront_size"] = kWaveSize;
   node[".max_flat_workgroup_size"] = kernel.getMaxWorkgroupSize();
   if (!kernel.getRequiredWorkgroupSize().empty())
     node[".reqd_workgroup_size"] = describe(document, kernel.getRequiredWorkgroupSize());
+  if (!kernel.getWorkgroupSizeHint().empty())
+    node[".workgroup_size_hint"] = describe(document, kernel.getWorkgroupSizeHint());
+  if (!kernel.getVecTypeHint().empty())
+    node[".vec_type_hint"] = kernel.getVecTypeHint();
   if (kernel.getUniformWorkgroups())
     node[".uniform_work_group_size"] = 1U;
   node[".sgpr_count"] = getTotalSgprs(target, info);
-  node[".vgpr_count"] = getTotalVgprs(target, info);
+  node[".vgpr_count"] = info.getTotalVgprs(target);
   if (target.has(Feature::mfma))
     node[".agpr_count"] = info.agprs;
   node[".sgpr_spill_count"] = info.frame.getSgprSpills();
@@ -153,14 +141,29 @@ static msgpack::DocNode describe(msgpack::Document &document, const Target &targ
   return node;
 }
 
-void gcn::printMetadata(raw_ostream &out, const Target &target, ArrayRef<KernelInfo> kernels) {
+void gcn::printMetadata(raw_ostream &out, ModuleOp module, const Target &target,
+                        ArrayRef<KernelInfo> kernels) {
   msgpack::Document document;
   msgpack::MapDocNode &root = document.getRoot().getMap(/*Convert=*/true);
   root["amdhsa.version"] = describe(document, ArrayRef<unsigned>{1, 2});
   root["amdhsa.target"] = document.getNode(getFullTargetId(target), /*Copy=*/true);
   msgpack::ArrayDocNode &list = root["amdhsa.kernels"].getArray(/*Convert=*/true);
-  for (const KernelInfo &info : kernels)
-    list.push_back(describe(document, target, info));
+  auto version = module->getAttrOfType<DenseI32ArrayAttr>("lathe.opencl_version");
+  for (const KernelInfo &info : kernels) {
+    msgpack::DocNode node = describe(document, target, info);
+    if (version && version.size() == 2) {
+      node.getMap()[".language"] = StringRef("OpenCL C");
+      node.getMap()[".language_version"] =
+          describe(document, SmallVector<unsigned>(version.asArrayRef()));
+    }
+    list.push_back(node);
+  }
+  if (auto formats = module->getAttrOfType<ArrayAttr>("lathe.printf_formats"))
+    for (Attribute format : formats)
+      if (auto text = dyn_cast<StringAttr>(format))
+        root["amdhsa.printf"]
+            .getArray(/*Convert=*/true)
+            .push_back(document.getNode(text.getValue()));
   out << "\t.amdgpu_metadata\n";
   document.toYAML(out);
   out << "\t.end_amdgpu_metadata\n";

@@ -3,19 +3,17 @@
 #ifndef LATHE_CONVERSIONS_EMIT_GCNKERNELINFO_H
 #define LATHE_CONVERSIONS_EMIT_GCNKERNELINFO_H
 
-#include "dialects/gcn/Target.h"
+#include "conversions/emit/GcnUsage.h"
 
 namespace lathe::gcn {
 
-/// A finished kernel, and the registers that it names.
-struct KernelInfo {
-  KernelInfo(mach::FuncOp func, const Target &target);
+/// A finished kernel, and what it and its callees use.
+struct KernelInfo : Usage {
+  KernelInfo(mach::FuncOp func, const Usage &usage);
 
   llvm::StringRef name;
   KernelAttr kernel;
   FrameAttr frame;
-  unsigned sgprs = 0, vgprs = 0, agprs = 0;
-  bool usesVcc = false;
 };
 
 /// As in `amdgcn-amd-amdhsa--gfx942:xnack-`.
@@ -25,7 +23,7 @@ std::string getFullTargetId(const Target &target);
 void printDescriptor(llvm::raw_ostream &out, const Target &target, const KernelInfo &info);
 
 /// Prints the `.amdgpu_metadata` block of a module.
-void printMetadata(llvm::raw_ostream &out, const Target &target,
+void printMetadata(llvm::raw_ostream &out, mlir::ModuleOp module, const Target &target,
                    llvm::ArrayRef<KernelInfo> kernels);
 
 } // namespace lathe::gcn

@@ -15,19 +15,22 @@ using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
 
-static constexpr unsigned kKernelAlignment = 256;
+static constexpr unsigned kKernelAlignment = 256, kFunctionAlignment = 4;
 
 namespace {
 
 class GcnPrinter final : public lathe::AsmPrinter {
 public:
   GcnPrinter(const Target &target, raw_ostream &out)
-      : AsmPrinter(target, out, kKernelAlignment, "s_branch"), chip(target) {}
+      : AsmPrinter(target, out, kFunctionAlignment, "s_branch"), chip(target) {}
 
 private:
   LogicalResult printModuleStart(ModuleOp module) override;
   LogicalResult printModuleEnd(ModuleOp module) override;
-  LogicalResult printFunctionStart(mach::FuncOp func) override;
+  unsigned getAlignment(mach::FuncOp func) const override {
+    return getKernel(func) ? kKernelAlignment : kFunctionAlignment;
+  }
+  LogicalResult printFunctionStart(mach::FuncOp func) override { return checkBranchRanges(func); }
   LogicalResult printFunctionEnd(mach::FuncOp func) override;
   LogicalResult printOther(Operation *op) override;
   void printRegister(mach::InstOp inst, mach::RegType type, StringRef modifier) override;
@@ -48,6 +51,7 @@ private:
 
   const Target &chip;
   SmallVector<KernelInfo> kernels;
+  std::optional<ModuleUsage> usages;
 };
 
 } // namespace
@@ -82,7 +86,7 @@ LogicalResult GcnPrinter::printModuleEnd(ModuleOp module) {
   if (failed(printData(module, out)))
     return failure();
   out << "\t.section \".note.GNU-stack\",\"\",@progbits\n";
-  printMetadata(out, chip, kernels);
+  printMetadata(out, module, chip, kernels);
   return success();
 }
 
@@ -103,16 +107,16 @@ LogicalResult GcnPrinter::checkBranchRanges(mach::FuncOp func) {
   return success();
 }
 
-LogicalResult GcnPrinter::printFunctionStart(mach::FuncOp func) {
-  if (!getKernel(func))
-    return emitError(func.getLoc()) << "cannot emit '" << func.getSymName()
-                                    << "': only kernels are supported, and it has no gcn.kernel";
-  return checkBranchRanges(func);
-}
-
 LogicalResult GcnPrinter::printFunctionEnd(mach::FuncOp func) {
+  if (!getKernel(func))
+    return success();
+  if (!usages)
+    usages.emplace(cast<ModuleOp>(func->getParentOp()), chip);
+  FailureOr<Usage> usage = usages->getTotal(func);
+  if (failed(usage))
+    return failure();
   out << "\t.section .rodata,\"a\",@progbits\n";
-  printDescriptor(out, chip, kernels.emplace_back(func, chip));
+  printDescriptor(out, chip, kernels.emplace_back(func, *usage));
   return success();
 }
 

@@ -5,6 +5,7 @@
 
 #include "conversions/import/Import.h"
 #include "conversions/import/Hints.h"
+#include "conversions/import/KernelNotes.h"
 #include "conversions/import/Locations.h"
 
 #include "mlir/Dialect/DLTI/DLTI.h"
@@ -61,7 +62,7 @@ private:
 
 /// LLVM's own handler prints to standard error, and exits on an error.
 static void forwardDiagnostic(const llvm::DiagnosticInfo *info, void *location) {
-  // Debug information is not emitted, so it does not matter that some was unusable.
+  // Debug information that is unusable is dropped.
   if (isa<llvm::DiagnosticInfoDebugMetadataVersion,
           llvm::DiagnosticInfoIgnoringInvalidDebugMetadata>(info))
     return;
@@ -113,8 +114,10 @@ LogicalResult Importer::verifySource() {
   llvm::raw_string_ostream stream(report);
   bool brokenDebugInfo = false;
   if (!llvm::verifyModule(*source, &stream, &brokenDebugInfo)) {
-    if (brokenDebugInfo || !options.locations)
+    if (brokenDebugInfo || source->debug_compile_units().empty())
       llvm::StripDebugInfo(*source);
+    else
+      llvm::stripNonLineTableDebugInfo(*source);
     return success();
   }
   for (const llvm::Function &function : *source)
@@ -205,6 +208,7 @@ OwningOpRef<ModuleOp> Importer::run() {
   for (const llvm::GlobalObject &global : source->global_objects())
     if (failed(checkGlobal(global)))
       return nullptr;
+  bool isLocated = options.locations || !source->debug_compile_units().empty();
   if (options.locations)
     addLineTable(*source, positions);
   eraseScopeDeclarations(*source);
@@ -220,6 +224,7 @@ OwningOpRef<ModuleOp> Importer::run() {
   ScopedDiagnosticHandler dropLayoutWarnings(&context, [](Diagnostic &diagnostic) {
     return success(StringRef(diagnostic.str()).starts_with("unhandled data layout token"));
   });
+  KernelNotes notes(*source, context);
   // The importer's own messages name this file.
   source->setSourceFileName(input.getBufferIdentifier());
   OwningOpRef<ModuleOp> module =
@@ -232,7 +237,8 @@ OwningOpRef<ModuleOp> Importer::run() {
   if (!layout.empty())
     (*module)->setAttr(LLVM::LLVMDialect::getDataLayoutAttrName(),
                        StringAttr::get(&context, layout));
-  if (options.locations)
+  notes.attach(*module);
+  if (isLocated)
     locateRemainingOps(*module);
   if (failed(verify(*module)))
     return nullptr;

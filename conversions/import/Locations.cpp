@@ -16,11 +16,10 @@ static llvm::FileLoc getStart(std::optional<llvm::FileLocRange> range) {
 }
 
 void lathe::addLineTable(llvm::Module &module, const llvm::AsmParserContext &positions) {
-  llvm::stripNonLineTableDebugInfo(module);
   llvm::DIBuilder builder(module);
   llvm::DIFile *file = builder.createFile(module.getModuleIdentifier(), "");
   builder.createCompileUnit(llvm::DISourceLanguageName(llvm::dwarf::DW_LANG_C), file, "",
-                            /*isOptimized=*/true, "", 0, "", llvm::DICompileUnit::LineTablesOnly);
+                            /*isOptimized=*/true, "", 0, "", llvm::DICompileUnit::NoDebug);
   llvm::DISubroutineType *type = builder.createSubroutineType(builder.getOrCreateTypeArray({}));
   for (llvm::Function &function : module) {
     if (function.isDeclaration() || function.getSubprogram())

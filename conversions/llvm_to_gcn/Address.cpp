@@ -264,22 +264,44 @@ static LogicalResult selectGep(GcnSelector &s, LLVM::GEPOp gep) {
   return success();
 }
 
-static LogicalResult selectGlobal(GcnSelector &s, LLVM::AddressOfOp op) {
-  auto global = s.symbols.lookup<LLVM::GlobalOp>(op.getGlobalNameAttr().getAttr());
-  if (!global)
-    return GcnSelector::refuse(op) << "the address of a function is not supported on GCN";
-  unsigned space = getSpace(op);
-  if (space == Space::LOCAL_ADDRESS)
-    return s.define(op, s.emit.word(s.kernel.getLdsAddress(global)));
-  if (s.getWidth(op.getType()) != 64 || global.getThreadLocal_())
-    return GcnSelector::refuse(op)
-           << "'" << global.getSymName() << "' is thread-local or in an unsupported address space";
+bool gcn::isPreemptible(Operation *symbol) {
+  return llvm::TypeSwitch<Operation *, bool>(symbol)
+      .Case<LLVM::GlobalOp, LLVM::LLVMFuncOp, LLVM::AliasOp>([](auto op) {
+        // `dso_local` does not count: a code object is a shared library, and its linker ignores
+        // that.
+        LLVM::Linkage linkage = op.getLinkage();
+        return linkage == LLVM::Linkage::ExternWeak ||
+               (op.getVisibility_() == LLVM::Visibility::Default &&
+                linkage != LLVM::Linkage::Private && linkage != LLVM::Linkage::Internal);
+      })
+      .Default(true);
+}
 
-  Value symbol = s.builder.symbol(global.getSymName());
-  LLVM::Linkage linkage = global.getLinkage();
-  if (linkage != LLVM::Linkage::ExternWeak &&
-      (global.getDsoLocal() || global.getVisibility_() != LLVM::Visibility::Default ||
-       linkage == LLVM::Linkage::Private || linkage == LLVM::Linkage::Internal))
+static LogicalResult selectLdsGlobal(GcnSelector &s, LLVM::AddressOfOp op, Operation *global) {
+  if (!isa<LLVM::GlobalOp>(global))
+    return GcnSelector::refuse(op) << "an alias cannot be in LDS";
+  const auto &addresses = s.callGraph[s.sourceFunction].ldsAddresses;
+  if (auto found = addresses.find(global); found != addresses.end())
+    return s.define(op, s.emit.word(found->second));
+  // As llc does. Only a kernel of another module could get here, and it has no room for this.
+  emitWarning(s.builder.getLoc())
+      << "no kernel of this module reaches this use of the LDS variable '" << op.getGlobalName()
+      << "', so it traps";
+  s.emit.inst(O::s_trap, {}, {{Field::id, kTrapId}});
+  return s.define(op, s.emit.word(0));
+}
+
+static LogicalResult selectGlobal(GcnSelector &s, LLVM::AddressOfOp op) {
+  Operation *global = s.symbols.lookup(op.getGlobalNameAttr().getAttr());
+  if (getSpace(op) == Space::LOCAL_ADDRESS)
+    return selectLdsGlobal(s, op, global);
+  if (auto variable = dyn_cast<LLVM::GlobalOp>(global);
+      s.getWidth(op.getType()) != 64 || (variable && variable.getThreadLocal_()))
+    return GcnSelector::refuse(op)
+           << "'" << op.getGlobalName() << "' is thread-local or in an unsupported address space";
+
+  Value symbol = s.builder.symbol(op.getGlobalName());
+  if (!isPreemptible(global))
     return s.define(op, s.emit(O::s_address_of, symbol));
   mach::InstOp load =
       s.emit.inst(O::s_load_dwordx2, s.emit({O::s_address_of, Variant::got}, symbol));
@@ -290,11 +312,20 @@ static LogicalResult selectGlobal(GcnSelector &s, LLVM::AddressOfOp op) {
 static LogicalResult selectVariable(GcnSelector &s, LLVM::AllocaOp op) {
   if (getSpace(op) != Space::PRIVATE_ADDRESS)
     return GcnSelector::refuse(op) << "a variable must be in address space 5";
-  std::optional<unsigned> address = s.kernel.getPrivateAddress(op);
-  if (!address)
-    return GcnSelector::refuse(op) << "a variable must have a constant size, and be made in the "
-                                      "kernel's entry block";
-  return s.define(op, s.emit.word(*address));
+  std::optional<unsigned> offset = s.kernel.getPrivateAddress(op);
+  if (!offset)
+    return GcnSelector::refuse(op) << "its size is dynamic: run gcn-lower-calls first";
+  Address address = getFrameAddress(s, *offset);
+  auto alignment = static_cast<int64_t>(op.getAlignment().value_or(0));
+  if (alignment == 0)
+    alignment = static_cast<int64_t>(s.layout.getAlignment(op.getElemType()));
+  if (!isKernel(s.sourceFunction) && alignment > kStackAlignment) {
+    Value end = s.emit.binary(IntOp::Add, address.base, address.offset + alignment - 1);
+    address.base = s.emit.binary(IntOp::And, end, -alignment);
+    address.offset = 0;
+  }
+  definePointer(s, op, address);
+  return success();
 }
 
 Selected gcn::selectPointer(GcnSelector &s, Operation *op) {

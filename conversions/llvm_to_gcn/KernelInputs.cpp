@@ -156,30 +156,34 @@ LogicalResult gcn::selectKernelArguments(GcnSelector &s) {
 }
 
 void gcn::setUpScratch(GcnSelector &s) {
+  // With a stack, gcn-lower-frame sets the descriptor up in place.
+  if (hasStack(s.function) && !s.target.has(Feature::architected_scratch))
+    s.scratchDescriptor = s.builder.physReg(Bank::sgpr, kDescriptorUnits, 0);
   if (!s.kernel.has(Input::scratch_buffer))
     return;
   Emitter &emit = s.emit;
   Value waveOffset = emit.widen(s.kernel.getInput(Input::scratch_wave_offset), /*isSigned=*/false);
-  SmallVector<Value, 4> words =
-      emit.split(s.kernel.getInput(Input::scratch_buffer), kDescriptorUnits);
-  llvm::copy(emit.split(emit.add64(emit.join({words[0], words[1]}), waveOffset), 2), words.begin());
-  s.scratchDescriptor = emit.join(words);
+  if (!s.scratchDescriptor) {
+    SmallVector<Value, 4> words =
+        emit.split(s.kernel.getInput(Input::scratch_buffer), kDescriptorUnits);
+    llvm::copy(emit.split(emit.add64(emit.join({words[0], words[1]}), waveOffset), 2),
+               words.begin());
+    s.scratchDescriptor = emit.join(words);
+  }
   if (s.kernel.has(Input::flat_scratch_init))
     s.builder.instWithTypes(O::s_mov_b64, s.target.getType(Bank::sgpr, 2, kFlatScratch),
                             emit.add64(s.kernel.getInput(Input::flat_scratch_init), waveOffset));
 }
 
 static Value selectWorkItemId(GcnSelector &s, Operation *op, Input input) {
-  constexpr unsigned kIdBits = 10;
   unsigned dimension = input == Input::workitem_id_x ? 0 : input == Input::workitem_id_y ? 1 : 2;
   s.bits.assumeAtMost(op->getResult(0), s.kernel.getMaxWorkgroupSize(dimension) - 1);
   if (!s.kernel.has(input))
     return s.emit.word(0);
   Value ids = s.kernel.getInput(input);
-  if (!s.target.has(Feature::packed_work_item_ids) ||
-      !s.kernel.has(Input::workitem_id_y | Input::workitem_id_z))
+  if (!s.kernel.hasPackedIds())
     return ids;
-  return s.emit.field(ids, kIdBits * dimension, kIdBits, /*isSigned=*/false);
+  return s.emit.field(ids, kWorkItemIdBits * dimension, kWorkItemIdBits, /*isSigned=*/false);
 }
 
 Selected gcn::selectKernelInput(GcnSelector &s, Operation *op, Intrinsic::ID id) {
@@ -187,7 +191,8 @@ Selected gcn::selectKernelInput(GcnSelector &s, Operation *op, Intrinsic::ID id)
     return std::nullopt;
   Value result = op->getResult(0);
   if (id == Intrinsic::amdgcn_groupstaticsize)
-    return s.define(op, s.emit.word(s.kernel.getLdsSize()));
+    return isKernel(s.sourceFunction) ? s.define(op, s.emit.word(s.kernel.getLdsSize()))
+                                      : GcnSelector::refuse(op) << "only a kernel knows this size";
   if (id == Intrinsic::amdgcn_wavefrontsize)
     return s.define(op, s.emit.word(kWaveSize));
   Input input = getInputOf(id);
@@ -199,6 +204,8 @@ Selected gcn::selectKernelInput(GcnSelector &s, Operation *op, Intrinsic::ID id)
     return success();
   if (input >= Input::workitem_id_x)
     return s.define(op, selectWorkItemId(s, op, input));
+  if (!s.kernel.has(input))
+    return GcnSelector::refuse(op) << "the function's attributes give its register to an argument";
   if (!isa<LLVM::LLVMPointerType>(result.getType()))
     return s.define(op, s.kernel.getInput(input));
   unsigned offset = id == Intrinsic::amdgcn_implicitarg_ptr ? s.kernel.getHiddenArgsOffset() : 0;

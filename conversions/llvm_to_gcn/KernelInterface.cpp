@@ -1,72 +1,35 @@
 #include "conversions/llvm_to_gcn/KernelInterface.h"
 
+#include "conversions/llvm_to_gcn/SourceInfo.h"
 #include "dialects/gcn/Limits.h"
-#include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Patterns.h"
 #include "llvm/ADT/FloatingPointMode.h"
-#include "llvm/ADT/SetVector.h"
-#include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
-
-#include <bitset>
 
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
-namespace Intrinsic = llvm::Intrinsic;
 namespace Space = llvm::AMDGPUAS;
 
 // Far beyond any chip or runtime, and far from overflow.
 static constexpr uint64_t kMaxSegmentSize = 1 << 20;
 
-Input gcn::getInputOf(unsigned intrinsic) {
-  static constexpr std::pair<Intrinsic::ID, Input> kInputs[] = {
-      {Intrinsic::amdgcn_dispatch_ptr, Input::dispatch_ptr},
-      {Intrinsic::amdgcn_queue_ptr, Input::queue_ptr},
-      {Intrinsic::amdgcn_kernarg_segment_ptr, Input::kernarg_ptr},
-      {Intrinsic::amdgcn_implicitarg_ptr, Input::kernarg_ptr},
-      {Intrinsic::amdgcn_dispatch_id, Input::dispatch_id},
-      {Intrinsic::amdgcn_workgroup_id_x, Input::workgroup_id_x},
-      {Intrinsic::amdgcn_workgroup_id_y, Input::workgroup_id_y},
-      {Intrinsic::amdgcn_workgroup_id_z, Input::workgroup_id_z},
-      {Intrinsic::amdgcn_workitem_id_x, Input::workitem_id_x},
-      {Intrinsic::amdgcn_workitem_id_y, Input::workitem_id_y},
-      {Intrinsic::amdgcn_workitem_id_z, Input::workitem_id_z}};
-  for (auto [id, input] : kInputs)
-    if (id == intrinsic)
-      return input;
-  return Input::none;
-}
-
-/// The value of one of LLVM's function attributes. It is empty for one that has none.
-static std::optional<StringRef> findAttribute(LLVM::LLVMFuncOp function, StringRef name) {
-  if (!function.getPassthroughAttr())
-    return std::nullopt;
-  for (Attribute entry : function.getPassthroughAttr()) {
-    auto pair = dyn_cast<ArrayAttr>(entry);
-    auto key = dyn_cast<StringAttr>(pair && pair.size() == 2 ? pair[0] : entry);
-    if (!key || key != name)
-      continue;
-    auto value = pair ? dyn_cast<StringAttr>(pair[1]) : nullptr;
-    return value ? value.getValue() : "";
-  }
-  return std::nullopt;
-}
-
-static Denormals parseDenormals(StringRef text) {
+static Denormals parseDenormals(StringRef text, bool setsMode) {
   llvm::DenormalMode mode = llvm::parseDenormalFPAttribute(text);
+  // Code for a mixed mode counts on denormals being neither kept nor flushed.
+  if (!setsMode &&
+      (mode.Input == llvm::DenormalMode::Dynamic || mode.Output == llvm::DenormalMode::Dynamic))
+    return Denormals::flush_sources;
   bool keepsSources = mode.Input != llvm::DenormalMode::PreserveSign;
   bool keepsResults = mode.Output != llvm::DenormalMode::PreserveSign;
   return static_cast<Denormals>(unsigned(keepsSources) | unsigned(keepsResults) << 1);
 }
 
 LogicalResult KernelInterface::readAttributes(LLVM::LLVMFuncOp source) {
-  for (StringRef mode : {"amdgpu-ieee", "amdgpu-dx10-clamp"})
-    if (findAttribute(source, mode) == "false")
-      return emitError(source.getLoc()) << "'" << mode << "' cannot be turned off";
-  otherDenormals = parseDenormals(source.getDenormalFpMath().value_or(""));
-  f32Denormals = source.getDenormalFpMathF32() ? parseDenormals(*source.getDenormalFpMathF32())
-                                               : otherDenormals;
+  otherDenormals = parseDenormals(source.getDenormalFpMath().value_or(""), isKernel(source));
+  f32Denormals = source.getDenormalFpMathF32()
+                     ? parseDenormals(*source.getDenormalFpMathF32(), isKernel(source))
+                     : otherDenormals;
 
   if (std::optional<StringRef> sizes = findAttribute(source, "amdgpu-flat-work-group-size"))
     if (sizes->split(',').second.trim().getAsInteger(10, maxSize))
@@ -114,8 +77,13 @@ LogicalResult KernelInterface::layOutArguments(LLVM::LLVMFuncOp source,
               : pointer.getAddressSpace() == Space::CONSTANT_ADDRESS ? "constant"
                                                                      : "";
     }
+    if (std::optional<ArgKind> opaque = getOpaqueKind(source, number)) {
+      kind = *opaque;
+      space = "";
+    }
     auto arg = ArgAttr::getChecked([&] { return emitError(source.getLoc()); }, source.getContext(),
-                                   kind, unsigned(offset), unsigned(size), space, pointeeAlignment);
+                                   kind, unsigned(offset), unsigned(size), space, pointeeAlignment,
+                                   getArgSource(source, number, kind));
     if (!arg)
       return failure();
     args.push_back(arg);
@@ -126,47 +94,9 @@ LogicalResult KernelInterface::layOutArguments(LLVM::LLVMFuncOp source,
   return success();
 }
 
-/// The most aligned variables come first. Those of no size all start where the others end, and the
-/// launch gives them their room.
-LogicalResult KernelInterface::layOutLds(SmallVector<LLVM::GlobalOp> globals,
-                                         prepare::TypeLayout &layout) {
-  auto getAlignment = [&](LLVM::GlobalOp global) {
-    uint64_t declared = global.getAlignment().value_or(0);
-    return declared != 0 ? declared : layout.getAlignment(global.getType());
-  };
-  SmallVector<std::pair<int64_t, unsigned>> order;
-  SmallVector<LLVM::GlobalOp> dynamic;
-  uint64_t dynamicAlignment = 1;
-  for (auto [index, global] : llvm::enumerate(globals)) {
-    Block *initializer = global.getInitializerBlock();
-    Operation *initial =
-        initializer ? initializer->getTerminator()->getOperand(0).getDefiningOp() : nullptr;
-    if (global.getValueOrNull() || (initial && !isa<LLVM::UndefOp, LLVM::PoisonOp>(initial)))
-      return emitError(global.getLoc())
-             << "'" << global.getSymName() << "' is in LDS, which cannot be initialised";
-    if (layout.getAllocSize(global.getType()) != 0) {
-      order.emplace_back(-static_cast<int64_t>(getAlignment(global)), index);
-    } else {
-      dynamic.push_back(global);
-      dynamicAlignment = std::max(dynamicAlignment, getAlignment(global));
-    }
-  }
-  llvm::sort(order);
-  uint64_t end = 0;
-  for (auto [key, index] : order) {
-    LLVM::GlobalOp global = globals[index];
-    end = llvm::alignTo(end, getAlignment(global));
-    ldsAddresses[global] = end;
-    end += std::min<uint64_t>(layout.getAllocSize(global.getType()), UINT32_MAX);
-  }
-  ldsSize = std::min<uint64_t>(llvm::alignTo(end, dynamicAlignment), UINT32_MAX);
-  for (LLVM::GlobalOp global : dynamic)
-    ldsAddresses[global] = ldsSize;
-  return success();
-}
-
 void KernelInterface::layOutPrivateMemory(LLVM::LLVMFuncOp source, prepare::TypeLayout &layout) {
-  uint64_t end = 0;
+  auto passed = source->getAttrOfType<IntegerAttr>(kStackArgumentsAttrName);
+  uint64_t end = passed ? passed.getValue().getLimitedValue(INT32_MAX) : 0;
   for (auto variable : source.front().getOps<LLVM::AllocaOp>()) {
     std::optional<APInt> count = prepare::matchInteger(variable.getArraySize());
     if (!count)
@@ -174,12 +104,16 @@ void KernelInterface::layOutPrivateMemory(LLVM::LLVMFuncOp source, prepare::Type
     Type type = variable.getElemType();
     uint64_t size = llvm::SaturatingMultiply(count->getLimitedValue(), layout.getAllocSize(type));
     uint64_t declared = variable.getAlignment().value_or(0);
-    end = llvm::alignTo(end, declared != 0 ? declared : layout.getAlignment(type));
+    uint64_t alignment = declared != 0 ? declared : layout.getAlignment(type);
+    // A function aligns such a variable when it runs.
+    if (!isKernel(source) && alignment > kStackAlignment)
+      size = llvm::SaturatingAdd(size, std::exchange(alignment, kStackAlignment) - kStackAlignment);
+    end = llvm::alignTo(end, alignment);
     privateAddresses[variable] = end;
     end = std::min<uint64_t>(llvm::SaturatingAdd(end, size), INT32_MAX);
   }
   privateSize = llvm::alignTo(end, 4);
-  if (hasPrivateMemory && !target->has(Feature::architected_scratch))
+  if (isKernel(source) && hasPrivateMemory && !target->has(Feature::architected_scratch))
     inputs |= Input::scratch_buffer | Input::scratch_wave_offset |
               (hasPrivateCast ? Input::flat_scratch_init : Input::none);
 }
@@ -187,11 +121,6 @@ void KernelInterface::layOutPrivateMemory(LLVM::LLVMFuncOp source, prepare::Type
 std::optional<unsigned> KernelInterface::getPrivateAddress(LLVM::AllocaOp variable) const {
   auto found = privateAddresses.find(variable);
   return found == privateAddresses.end() ? std::nullopt : std::optional(found->second);
-}
-
-static bool isPrivatePointer(Type type) {
-  auto pointer = dyn_cast<LLVM::LLVMPointerType>(type);
-  return pointer && pointer.getAddressSpace() == Space::PRIVATE_ADDRESS;
 }
 
 /// The bytes of the hidden arguments that the kernel loads, or nothing if a pointer escapes.
@@ -219,60 +148,90 @@ static std::optional<std::bitset<kHiddenArgsSize>> findHiddenBytes(ArrayRef<Valu
   return bytes;
 }
 
-void KernelInterface::addHiddenArguments(LLVM::LLVMFuncOp source, ArrayRef<Value> pointers,
-                                         prepare::TypeLayout &layout) {
-  std::optional<std::bitset<kHiddenArgsSize>> bytes = findHiddenBytes(pointers, layout);
+void KernelInterface::addHiddenArguments(LLVM::LLVMFuncOp source,
+                                         std::optional<std::bitset<kHiddenArgsSize>> bytes) {
+  static constexpr std::pair<ArgKind, StringLiteral> kRefusals[] = {
+      {ArgKind::hidden_hostcall_buffer, "amdgpu-no-hostcall-ptr"},
+      {ArgKind::hidden_multigrid_sync_arg, "amdgpu-no-multigrid-sync-arg"},
+      {ArgKind::hidden_heap_v1, "amdgpu-no-heap-ptr"},
+      {ArgKind::hidden_default_queue, "amdgpu-no-default-queue"},
+      {ArgKind::hidden_completion_action, "amdgpu-no-completion-action"},
+      {ArgKind::hidden_queue_ptr, "amdgpu-no-queue-ptr"}};
   for (const HiddenArg &hidden : getHiddenArgs()) {
     auto range = llvm::seq<unsigned>(hidden.offset, hidden.offset + hidden.size);
+    bool isUsed =
+        bytes ? llvm::any_of(range, [&](unsigned at) { return (*bytes)[at]; })
+              : llvm::none_of(kRefusals, [&](auto refusal) {
+                  return refusal.first == hidden.kind && findAttribute(source, refusal.second);
+                });
     // The first one always, as it makes room for the rest.
-    if (!bytes || hidden.offset == 0 ||
-        llvm::any_of(range, [&](unsigned at) { return (*bytes)[at]; }))
+    if (isUsed || hidden.offset == 0)
       args.push_back(ArgAttr::get(source.getContext(), hidden.kind,
-                                  getHiddenArgsOffset() + hidden.offset, hidden.size, "", 0));
+                                  getHiddenArgsOffset() + hidden.offset, hidden.size, "", 0, {}));
   }
 }
 
+static bool mayMeetAgprs(LLVM::LLVMFuncOp function) {
+  return findAttribute(function, "amdgpu-agpr-alloc").value_or("").split(',').first.trim() != "0";
+}
+
+/// A function's registers count against each kernel that calls it.
+LogicalResult KernelInterface::inheritLimits(LLVM::LLVMFuncOp source, const CallGraph &graph) {
+  const FunctionSummary &summary = graph[source];
+  bool isLocal = source.getLinkage() == LLVM::Linkage::Internal ||
+                 source.getLinkage() == LLVM::Linkage::Private;
+  leavesAgprs = (!isLocal || summary.kernels.empty()) && mayMeetAgprs(source);
+  unsigned largest = isLocal && !summary.kernels.empty() ? 1 : maxSize;
+  for (LLVM::LLVMFuncOp kernel : summary.kernels) {
+    KernelInterface caller;
+    if (failed(caller.readAttributes(kernel)))
+      return failure();
+    largest = std::max(largest, caller.maxSize);
+    leavesAgprs |= graph[kernel].reachesOutside && mayMeetAgprs(kernel);
+    unsigned waves = 0;
+    StringRef range = findAttribute(kernel, "amdgpu-waves-per-eu").value_or("");
+    if (!range.split(',').first.trim().getAsInteger(10, waves) &&
+        waves <= Target::from(target)->getChip().maxWavesPerSimd)
+      leastWaves = std::max(leastWaves, waves);
+  }
+  maxSize = std::clamp(largest, 1U, kMaxWorkgroupSize);
+  leastWaves =
+      std::max<unsigned>(leastWaves, llvm::divideCeil(maxSize, kWaveSize * kSimdsPerComputeUnit));
+  requiredSize.clear();
+  return success();
+}
+
 LogicalResult KernelInterface::analyze(LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
-                                       const SymbolTable &symbols,
-                                       const mach::TargetInfo &machine) {
+                                       const CallGraph &graph, const mach::TargetInfo &machine) {
   target = &machine;
-  if (source.getCConv() != LLVM::CConv::AMDGPU_KERNEL)
-    return emitError(source.getLoc())
-           << "'" << source.getName() << "' is no kernel, and only kernels are supported on GCN";
+  const FunctionSummary &summary = graph[source];
+  ldsSize = summary.ldsSize;
+  needsStack = summary.needsStack();
+  hasPrivateCast = summary.hasPrivateCast || !summary.callees.empty() || !isKernel(source);
+  hasPrivateMemory = summary.hasPrivateMemory || hasPrivateCast || needsStack;
+  if (failed(readAttributes(source)))
+    return failure();
+  if (!isKernel(source)) {
+    inputs = graph.getInputsOf(source);
+    layOutPrivateMemory(source, layout);
+    return inheritLimits(source, graph);
+  }
+
   if (source.getNumResults() != 0 || source.isVarArg())
     return emitError(source.getLoc()) << "a kernel can have no result and no variable arguments";
-  if (failed(readAttributes(source)) || failed(layOutArguments(source, layout)))
+  inputs = summary.ownInputs | summary.passedInputs;
+  leavesAgprs = summary.reachesOutside && mayMeetAgprs(source);
+  if (failed(layOutArguments(source, layout)))
     return failure();
-
-  llvm::SmallSetVector<LLVM::GlobalOp, 4> ldsGlobals;
-  SmallVector<Value> hiddenPointers;
-  source.walk([&](Operation *op) {
-    if (isa<LLVM::AllocaOp>(op) || (isa<LLVM::LoadOp, LLVM::StoreOp, LLVM::AddrSpaceCastOp>(op) &&
-                                    isPrivatePointer(op->getOperands().back().getType()))) {
-      hasPrivateMemory = true;
-      hasPrivateCast |= isa<LLVM::AddrSpaceCastOp>(op);
-    }
-    if (op->use_empty())
-      return;
-    if (auto name = dyn_cast<LLVM::AddressOfOp>(op)) {
-      auto global = symbols.lookup<LLVM::GlobalOp>(name.getGlobalNameAttr().getAttr());
-      if (global && global.getAddrSpace() == Space::LOCAL_ADDRESS)
-        ldsGlobals.insert(global);
-    } else if (Intrinsic::ID id = prepare::getIntrinsicId(op)) {
-      inputs |= getInputOf(id);
-      if (id == Intrinsic::amdgcn_implicitarg_ptr)
-        hiddenPointers.push_back(op->getResult(0));
-    }
-  });
   // In a dimension of one work-item the id is 0.
   for (auto [dimension, input] :
        llvm::enumerate(ArrayRef{Input::workitem_id_x, Input::workitem_id_y, Input::workitem_id_z}))
     if (getMaxWorkgroupSize(dimension) == 1)
       inputs = bitEnumClear(inputs, input);
-  if (!hiddenPointers.empty())
-    addHiddenArguments(source, hiddenPointers, layout);
-  if (failed(layOutLds(llvm::to_vector(ldsGlobals), layout)))
-    return failure();
+  if (bitEnumContainsAny(summary.passedInputs, Input::kernarg_ptr))
+    addHiddenArguments(source, std::nullopt);
+  else if (!summary.hiddenPointers.empty())
+    addHiddenArguments(source, findHiddenBytes(summary.hiddenPointers, layout));
   layOutPrivateMemory(source, layout);
   return makeAttribute(source);
 }
@@ -285,46 +244,69 @@ LogicalResult KernelInterface::assume(LLVM::LLVMFuncOp source, prepare::TypeLayo
   inputs = launch.inputs;
   ldsSize = launch.ldsSize;
   privateSize = launch.frameSize;
-  static constexpr std::pair<ArgKind, StringLiteral> kRefusals[] = {
-      {ArgKind::hidden_hostcall_buffer, "amdgpu-no-hostcall-ptr"},
-      {ArgKind::hidden_multigrid_sync_arg, "amdgpu-no-multigrid-sync-arg"},
-      {ArgKind::hidden_heap_v1, "amdgpu-no-heap-ptr"},
-      {ArgKind::hidden_default_queue, "amdgpu-no-default-queue"},
-      {ArgKind::hidden_completion_action, "amdgpu-no-completion-action"},
-      {ArgKind::hidden_queue_ptr, "amdgpu-no-queue-ptr"}};
-  bool hasHidden = has(Input::kernarg_ptr) && !findAttribute(source, "amdgpu-no-implicitarg-ptr");
-  for (const HiddenArg &hidden : getHiddenArgs())
-    if (hasHidden && llvm::none_of(kRefusals, [&](auto refusal) {
-          return refusal.first == hidden.kind && findAttribute(source, refusal.second);
-        }))
-      args.push_back(ArgAttr::get(source.getContext(), hidden.kind,
-                                  getHiddenArgsOffset() + hidden.offset, hidden.size, "", 0));
+  if (has(Input::kernarg_ptr) && !findAttribute(source, "amdgpu-no-implicitarg-ptr"))
+    addHiddenArguments(source, std::nullopt);
   return makeAttribute(source);
 }
 
 LogicalResult KernelInterface::makeAttribute(LLVM::LLVMFuncOp source) {
+  SmallVector<unsigned, 3> sizeHint(source.getWorkGroupSizeHint().value_or(ArrayRef<int32_t>()));
+  std::string typeHint = getVectorTypeHint(source);
   attribute = KernelAttr::getChecked(
       [&] { return emitError(source.getLoc()); }, source.getContext(), inputs, ArrayRef(args),
       argsAlignment, ldsSize, maxSize, ArrayRef(requiredSize),
-      findAttribute(source, "uniform-work-group-size") == "true", f32Denormals, otherDenormals);
+      findAttribute(source, "uniform-work-group-size") == "true", f32Denormals, otherDenormals,
+      findAttribute(source, "amdgpu-ieee") != "false",
+      findAttribute(source, "amdgpu-dx10-clamp") != "false", ArrayRef(sizeHint),
+      StringRef(typeHint));
   return success(attribute != nullptr);
 }
 
 LogicalResult KernelInterface::declare(mach::FuncOp func, LLVM::LLVMFuncOp source) {
   function = func;
-  SmallVector<Type> types = getEntryTypes(*target, inputs);
-  func->setAttr(kKernelAttrName, attribute);
+  MLIRContext *context = func.getContext();
   if (privateSize != 0)
-    func->setAttr(kFrameAttrName, FrameAttr::get(func.getContext(), privateSize, 0, 0));
-  func.setFunctionType(FunctionType::get(func.getContext(), types, {}));
-  for (Type type : types)
-    func.front().addArgument(type, func.getLoc());
-  return importLimits(func, [&](StringRef name) { return findAttribute(source, name); });
+    func->setAttr(kFrameAttrName, FrameAttr::get(context, privateSize, 0, 0));
+  if (attribute) {
+    func->setAttr(kKernelAttrName, attribute);
+    if (needsStack)
+      func->setAttr(kStackAttrName, UnitAttr::get(context));
+    SmallVector<Type> types = getEntryTypes(*target, inputs);
+    func.setFunctionType(FunctionType::get(context, types, {}));
+    for (Type type : types)
+      func.front().addArgument(type, func.getLoc());
+  }
+  if (failed(importLimits(func, [&](StringRef name) { return findAttribute(source, name); })))
+    return failure();
+  if (leastWaves == 0 && !leavesAgprs)
+    return success();
+  LimitsAttr own = getLimits(func);
+  if (!own)
+    own = LimitsAttr::get(context, 0, 0, std::nullopt, std::nullopt, 0, 0);
+  std::optional<unsigned> agprs = own.getMinAgprs();
+  if (leavesAgprs && target->has(Feature::unified_register_file))
+    agprs = std::max(agprs.value_or(0), kDefaultAgprs);
+  unsigned waves = own.getMinWaves();
+  if (waves < leastWaves || waves > Target::from(target)->getChip().maxWavesPerSimd)
+    waves = leastWaves;
+  func->setAttr(kLimitsAttrName, LimitsAttr::get(context, own.getVgprs(), own.getSgprs(), agprs,
+                                                 own.getMaxAgprs(), waves, own.getMaxWaves()));
+  return success();
 }
 
 Value KernelInterface::getInput(Input input) const {
-  Type type = getInputRegister(*target, inputs, input);
+  Type type;
+  if (attribute)
+    type = getInputRegister(*target, inputs, input);
+  for (const PassedInput &passed : getPassedInputs())
+    if (!type && bitEnumContainsAny(passed.input, input))
+      type = target->getType(passed.bank, passed.units, static_cast<int>(passed.first));
   mach::FuncOp func = function;
   return func.getArgument(llvm::find(func.getArgumentTypes(), type) -
                           func.getArgumentTypes().begin());
+}
+
+bool KernelInterface::hasPackedIds() const {
+  return !attribute || (target->has(Feature::packed_work_item_ids) &&
+                        has(Input::workitem_id_y | Input::workitem_id_z));
 }

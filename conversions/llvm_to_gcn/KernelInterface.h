@@ -1,10 +1,13 @@
 #ifndef LATHE_CONVERSIONS_LLVM_TO_GCN_KERNELINTERFACE_H
 #define LATHE_CONVERSIONS_LLVM_TO_GCN_KERNELINTERFACE_H
 
-#include "dialects/gcn/Gcn.h"
-#include "passes/prepare/TypeLayout.h"
+#include "conversions/llvm_to_gcn/CallGraph.h"
+
+#include <bitset>
 
 namespace lathe::gcn {
+
+constexpr unsigned kWorkItemIdBits = 10;
 
 /// What code that has been selected elsewhere needs of its launch.
 struct Launch {
@@ -12,29 +15,32 @@ struct Launch {
   unsigned ldsSize = 0, frameSize = 0;
 };
 
-/// What a kernel asks of its launch: input registers, arguments, memory and workgroup sizes. It is
-/// found from the kernel's code. The `amdgpu-no-*` attributes are not to be trusted on kernels.
+/// What a kernel asks of its launch, or a function of its caller: input registers, arguments,
+/// memory and workgroup sizes. It is found from the code. The `amdgpu-no-*` attributes are not to
+/// be trusted on kernels.
 class KernelInterface {
 public:
   mlir::LogicalResult analyze(mlir::LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
-                              const mlir::SymbolTable &symbols, const mach::TargetInfo &machine);
+                              const CallGraph &graph, const mach::TargetInfo &machine);
   /// For a kernel whose code has been selected elsewhere. It has the hidden arguments that its
   /// attributes do not turn off.
   mlir::LogicalResult assume(mlir::LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
                              const mach::TargetInfo &machine, const Launch &launch);
-  /// Gives the function its attributes and its arguments.
+  /// Gives the function its attributes and, if it is a kernel, its arguments.
   mlir::LogicalResult declare(mach::FuncOp func, mlir::LLVM::LLVMFuncOp source);
 
   bool has(Input input) const { return bitEnumContainsAny(inputs, input); }
   /// The argument that holds an input that the kernel has.
   mlir::Value getInput(Input input) const;
+  /// Whether one register holds several work-item ids.
+  bool hasPackedIds() const;
 
   /// The kernel's own arguments come first.
   llvm::ArrayRef<ArgAttr> getArgs() const { return args; }
   unsigned getOwnArgsSize() const { return ownArgsSize; }
   unsigned getHiddenArgsOffset() const { return llvm::alignTo(ownArgsSize, 8); }
-  unsigned getLdsAddress(mlir::LLVM::GlobalOp global) const { return ldsAddresses.lookup(global); }
-  /// Nothing unless the variable has a constant size and is made once, on entry.
+  /// From the start of the frame. Nothing unless the variable has a constant size and is made once,
+  /// on entry.
   std::optional<unsigned> getPrivateAddress(mlir::LLVM::AllocaOp variable) const;
   bool usesPrivateMemory() const { return hasPrivateMemory; }
   /// Whether a flat pointer may point to private memory.
@@ -49,22 +55,25 @@ private:
   mlir::LogicalResult makeAttribute(mlir::LLVM::LLVMFuncOp source);
   mlir::LogicalResult readAttributes(mlir::LLVM::LLVMFuncOp source);
   mlir::LogicalResult layOutArguments(mlir::LLVM::LLVMFuncOp source, prepare::TypeLayout &layout);
-  mlir::LogicalResult layOutLds(llvm::SmallVector<mlir::LLVM::GlobalOp> globals,
-                                prepare::TypeLayout &layout);
+  mlir::LogicalResult inheritLimits(mlir::LLVM::LLVMFuncOp source, const CallGraph &graph);
   void layOutPrivateMemory(mlir::LLVM::LLVMFuncOp source, prepare::TypeLayout &layout);
-  void addHiddenArguments(mlir::LLVM::LLVMFuncOp source, llvm::ArrayRef<mlir::Value> pointers,
-                          prepare::TypeLayout &layout);
+  /// `bytes` are those that the kernel loads, if they are known.
+  void addHiddenArguments(mlir::LLVM::LLVMFuncOp source,
+                          std::optional<std::bitset<kHiddenArgsSize>> bytes);
 
   Input inputs = Input::none;
   llvm::SmallVector<ArgAttr> args;
   unsigned ownArgsSize = 0;
   unsigned argsAlignment = 8;
-  llvm::DenseMap<mlir::Operation *, unsigned> ldsAddresses;
   unsigned ldsSize = 0;
   llvm::DenseMap<mlir::Operation *, unsigned> privateAddresses;
   unsigned privateSize = 0;
-  bool hasPrivateMemory = false, hasPrivateCast = false;
-  unsigned maxSize = 1024;
+  bool hasPrivateMemory = false, hasPrivateCast = false, needsStack = false;
+  unsigned maxSize = kMaxWorkgroupSize;
+  /// For a function, the most waves that one of its kernels must fit on a SIMD.
+  unsigned leastWaves = 0;
+  /// It shares a kernel with unknown code, which may use AGPRs.
+  bool leavesAgprs = false;
   llvm::SmallVector<unsigned, 3> requiredSize;
   Denormals f32Denormals = Denormals::keep;
   Denormals otherDenormals = Denormals::keep;
@@ -72,9 +81,6 @@ private:
   mach::FuncOp function;
   const mach::TargetInfo *target = nullptr;
 };
-
-/// The input that an intrinsic reads, or `none`.
-Input getInputOf(unsigned intrinsic);
 
 } // namespace lathe::gcn
 

@@ -39,15 +39,19 @@ struct LlvmToGcnPass final : gcn::impl::LlvmToGcnBase<LlvmToGcnPass> {
     ModuleOp module = getOperation();
     if (module.getOps<LLVM::LLVMFuncOp>().empty())
       return eraseLdsGlobals(module);
-    if (!gcn::Target::require(module) || failed(prepare::TypeLayout::verify(module)))
+    const gcn::Target *target = gcn::Target::require(module);
+    if (!target || failed(prepare::TypeLayout::verify(module)))
       return signalPassFailure();
     prepare::TypeLayout layout(module);
     SymbolTable symbols(module);
+    gcn::CallGraph graph(module, symbols);
     auto create = [&](LLVM::LLVMFuncOp source,
-                      const mach::TargetInfo &target) -> std::unique_ptr<Selector> {
-      return std::make_unique<gcn::GcnSelector>(source, target, layout, symbols);
+                      const mach::TargetInfo &) -> std::unique_ptr<Selector> {
+      bool hasStack = !gcn::isKernel(source) || graph[source].needsStack();
+      return std::make_unique<gcn::GcnSelector>(source, hasStack ? target->withStack() : *target,
+                                                layout, symbols, graph);
     };
-    if (failed(Selector::selectModule(module, create)))
+    if (failed(graph.layOutLds(layout)) || failed(Selector::selectModule(module, create)))
       return signalPassFailure();
     eraseLdsGlobals(module);
   }

@@ -22,11 +22,14 @@ Selected selectSpaceCast(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::I
 Selected selectMemory(GcnSelector &s, mlir::Operation *op);
 Selected selectBuffer(GcnSelector &s, mlir::Operation *op);
 Selected selectMemoryIntrinsic(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
+Selected selectCallOp(GcnSelector &s, mlir::Operation *op);
+Selected selectStackIntrinsic(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
 Selected selectKernelInput(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
 /// Those that are about neither memory nor the kernel's inputs.
 Selected selectTargetIntrinsic(GcnSelector &s, mlir::Operation *op, llvm::Intrinsic::ID id);
 
 mlir::LogicalResult selectKernelArguments(GcnSelector &s);
+mlir::LogicalResult selectFunctionArguments(GcnSelector &s);
 mlir::LogicalResult selectInlineAsm(GcnSelector &s, mlir::LLVM::InlineAsmOp op);
 mlir::Value selectDivision(GcnSelector &s, mlir::LLVM::FDivOp op);
 mlir::Value selectSquareRoot(GcnSelector &s, mlir::Operation *op);
@@ -51,6 +54,11 @@ struct Contraction {
   unsigned negate;
 };
 std::optional<Contraction> matchContraction(mlir::Operation *op);
+
+/// The address of a byte of the function's frame.
+Address getFrameAddress(GcnSelector &s, unsigned offset);
+/// Whether only the global offset table has the address of a global, a function or an alias.
+bool isPreemptible(mlir::Operation *symbol);
 
 /// Makes private memory reachable, on a chip that leaves that to the kernel.
 void setUpScratch(GcnSelector &s);

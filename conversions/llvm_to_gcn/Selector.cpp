@@ -9,8 +9,9 @@ using namespace lathe;
 using gcn::Opcode;
 
 gcn::GcnSelector::GcnSelector(LLVM::LLVMFuncOp source, const mach::TargetInfo &target,
-                              prepare::TypeLayout &layout, const SymbolTable &symbols)
-    : Selector(source, target, layout), emit(builder), symbols(symbols),
+                              prepare::TypeLayout &layout, const SymbolTable &symbols,
+                              const CallGraph &callGraph)
+    : Selector(source, target, layout), emit(builder), symbols(symbols), callGraph(callGraph),
       uniformity(computeUniformity(source)) {}
 
 unsigned gcn::GcnSelector::getWidth(Type type) const {
@@ -153,25 +154,21 @@ LogicalResult gcn::GcnSelector::selectConstant(Operation *op) {
 }
 
 LogicalResult gcn::GcnSelector::selectEntry() {
-  if (failed(kernel.analyze(sourceFunction, layout, symbols, target)))
+  if (failed(kernel.analyze(sourceFunction, layout, callGraph, target)))
     return failure();
   if (failed(kernel.declare(function, sourceFunction)) || failed(target.verifyFunction(function)))
     return failure();
   setUpScratch(*this);
-  return selectKernelArguments(*this);
+  return isKernel(sourceFunction) ? selectKernelArguments(*this) : selectFunctionArguments(*this);
 }
 
 LogicalResult gcn::GcnSelector::select(Operation *op) {
   if (isa<LLVM::CondBrOp>(op) || isa<simt::SimtDialect>(op->getDialect()))
     return selectControlFlow(*this, op);
-  if (isa<LLVM::ReturnOp, LLVM::UnreachableOp>(op)) {
-    builder.inst(Opcode::s_endpgm, {});
-    return success();
-  }
+  if (Selected result = selectCallOp(*this, op))
+    return *result;
   if (auto assembly = dyn_cast<LLVM::InlineAsmOp>(op))
     return selectInlineAsm(*this, assembly);
-  if (isa<LLVM::CallOp>(op))
-    return refuse(op) << "calls are not supported on GCN, and this one cannot be inlined";
   if (Selected result = selectBuffer(*this, op))
     return *result;
 
@@ -197,6 +194,7 @@ LogicalResult gcn::GcnSelector::select(Operation *op) {
   result = result ? result : selectFloat(*this, op, id);
   result = result ? result : selectMemoryIntrinsic(*this, op, id);
   result = result ? result : selectKernelInput(*this, op, id);
+  result = result ? result : selectStackIntrinsic(*this, op, id);
   result = result ? result : selectTargetIntrinsic(*this, op, id);
   if (result)
     return *result;

@@ -1,4 +1,4 @@
-// The state of selection for one kernel, and what all of its rules use.
+// The state of selection for one function, and what all of its rules use.
 //
 // A value of a legal type is one part: a `mach.imm`, or a tuple of SGPRs or of VGPRs. An operation
 // whose operands are all scalar runs on the SALU if that can do it, so a divergent value is never
@@ -21,7 +21,8 @@ namespace lathe::gcn {
 class GcnSelector final : public Selector {
 public:
   GcnSelector(mlir::LLVM::LLVMFuncOp source, const mach::TargetInfo &target,
-              prepare::TypeLayout &layout, const mlir::SymbolTable &symbols);
+              prepare::TypeLayout &layout, const mlir::SymbolTable &symbols,
+              const CallGraph &callGraph);
 
   bool isUniform(mlir::Value source) const { return uniformity.isUniform(source); }
   bool isLegal(mlir::Type type) const;
@@ -48,6 +49,7 @@ public:
 
   Emitter emit;
   const mlir::SymbolTable &symbols;
+  const CallGraph &callGraph;
   KernelInterface kernel;
   ValueBits bits;
   /// The buffer descriptor of the wave's private memory, if the kernel and the chip need one.

@@ -18,12 +18,9 @@ static Value getAperture(GcnSelector &s, unsigned space) {
 /// The high word of the addresses in the 32-bit constant space.
 static Value getConstantPage(GcnSelector &s) {
   uint32_t bits = 0;
-  if (ArrayAttr attributes = s.sourceFunction.getPassthroughAttr())
-    for (Attribute entry : attributes)
-      if (auto pair = dyn_cast<ArrayAttr>(entry);
-          pair && cast<StringAttr>(pair[0]) == "amdgpu-32bit-address-high-bits" &&
-          cast<StringAttr>(pair[1]).getValue().getAsInteger(0, bits))
-        bits = 0;
+  StringRef text = findAttribute(s.sourceFunction, "amdgpu-32bit-address-high-bits").value_or("");
+  if (text.getAsInteger(0, bits))
+    bits = 0;
   return s.emit.word(bits);
 }
 

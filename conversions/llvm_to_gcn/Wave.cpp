@@ -66,7 +66,6 @@ static void selectWait(GcnSelector &s, int64_t bits) {
 }
 
 Selected gcn::selectWaveControl(GcnSelector &s, Operation *op, Intrinsic::ID id) {
-  constexpr int64_t kTrapId = 2;
   constexpr int64_t kDebugTrapId = 3;
   auto emit = [&](Opcode opcode, Emitter::Fields fields, ArrayRef<Value> operands = {}) {
     s.emit.inst(opcode, operands, fields);

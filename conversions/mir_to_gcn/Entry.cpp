@@ -34,8 +34,6 @@ static constexpr InputRow kInputs[] = {
     {Input::workitem_id_z, "workItemIDZ", "amdgpu-no-workitem-id-z"}};
 static constexpr Input kScratchInputs =
     Input::scratch_buffer | Input::flat_scratch_init | Input::scratch_wave_offset;
-/// Far beyond any chip's scratch memory for one lane.
-static constexpr uint64_t kMaxFrameSize = 1 << 20;
 
 static bool anyIn(const llvm::BitVector &units, Span span) {
   return units.find_first_in(span.first, span.end()) >= 0;
@@ -122,8 +120,8 @@ void FunctionImporter::layOutFrame(Launch &launch) {
     if (frame.isDeadObjectIndex(index))
       continue;
     frameOffsets[index] = end = llvm::alignTo(end, frame.getObjectAlign(index));
-    end += std::min<uint64_t>(frame.getObjectSize(index), kMaxFrameSize);
-    if (end >= kMaxFrameSize)
+    end += std::min<uint64_t>(frame.getObjectSize(index), kMaxFrameSize + 1);
+    if (end > kMaxFrameSize)
       return fail("the stack frame is too large");
   }
   launch.frameSize = llvm::alignTo(end, 4);

@@ -72,15 +72,30 @@ LogicalResult Selector::selectModule(ModuleOp module, Factory create) {
     OpBuilder(source).insert(selector->function);
   done.clear();
 
-  // The address of a function in a global's initialiser needs a declaration to refer to.
-  llvm::DenseSet<StringAttr> referenced;
-  for (auto global : module.getOps<LLVM::GlobalOp>())
-    global.walk([&](LLVM::AddressOfOp op) { referenced.insert(op.getGlobalNameAttr().getAttr()); });
+  // Data names a function by a mach.symbol, as llvm.mlir.addressof cannot name a mach.func.
+  llvm::DenseSet<StringAttr> names;
   for (LLVM::LLVMFuncOp source : sources) {
-    if (!referenced.contains(source.getSymNameAttr()))
+    names.insert(source.getSymNameAttr());
+    // These say something to the linker.
+    if (!source.isExternal() || (source.getLinkage() != LLVM::Linkage::ExternWeak &&
+                                 source.getVisibility_() == LLVM::Visibility::Default))
       source.erase();
-    else if (!source.isExternal())
-      return source.emitError("cannot compile a function whose address is in a global's data");
+  }
+  for (Operation &op : module.getOps()) {
+    if (isa<LLVM::GlobalCtorsOp, LLVM::GlobalDtorsOp>(op))
+      return emitError(op.getLoc(), "global constructors and destructors are not supported");
+    if (!isa<LLVM::GlobalOp, LLVM::AliasOp>(op))
+      continue;
+    op.walk([&](LLVM::AddressOfOp address) {
+      if (!names.contains(address.getGlobalNameAttr().getAttr()))
+        return;
+      ImplicitLocOpBuilder builder(address.getLoc(), address);
+      Value symbol = mach::SymbolOp::create(builder, mach::ImmType::get(op.getContext()),
+                                            address.getGlobalName(), 0, "");
+      address->replaceAllUsesWith(
+          UnrealizedConversionCastOp::create(builder, address.getType(), symbol));
+      address.erase();
+    });
   }
   return success();
 }

@@ -26,7 +26,7 @@ public:
   virtual ~Selector();
 
   /// Replaces each function with a body by what `create`'s selector makes of it, and erases the
-  /// declarations. Globals stay as they are.
+  /// plain declarations. Globals stay.
   using Factory = llvm::function_ref<std::unique_ptr<Selector>(mlir::LLVM::LLVMFuncOp,
                                                                const mach::TargetInfo &)>;
   static mlir::LogicalResult selectModule(mlir::ModuleOp module, Factory create);

@@ -1,3 +1,4 @@
+#include "dialects/gcn/Calls.h"
 #include "dialects/gcn/Names.h"
 #include "dialects/gcn/Target.h"
 
@@ -38,7 +39,8 @@ std::optional<Dialect::ParseOpHook> GcnDialect::getParseOperationHook(StringRef 
 
 LogicalResult GcnDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {
   StringRef name = attribute.getName();
-  if (name == kWritesExecAttrName && isa<mach::FuncOp>(op) && isa<UnitAttr>(attribute.getValue()))
+  if ((name == kWritesExecAttrName || name == kStackAttrName) && isa<mach::FuncOp>(op) &&
+      isa<UnitAttr>(attribute.getValue()))
     return success();
   if (!llvm::is_contained({kKernelAttrName, kLimitsAttrName, kFrameAttrName}, name))
     return op->emitOpError() << "has the unknown attribute " << attribute.getName();

@@ -31,6 +31,11 @@ constexpr unsigned kExec = 126;
 constexpr unsigned kDescriptorUnits = 4;
 /// The most bytes that a scratch access adds to its address.
 constexpr unsigned kMaxScratchOffset = 4095;
+/// For each lane. A wave's scratch memory is counted in KiB, in 13 bits.
+constexpr unsigned kMaxFrameSize = ((1 << 13) - 1) * 1024 / kWaveSize;
+
+/// The `s_trap` that ends a kernel with an error.
+constexpr unsigned kTrapId = 2;
 
 /// The values of the field `scope`.
 enum class Scope : uint8_t { None, Wavefront, Workgroup, Agent, System };

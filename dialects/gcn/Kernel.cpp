@@ -1,6 +1,6 @@
 // The kernel attribute, and the entry state that it describes.
 
-#include "dialects/gcn/Gcn.h"
+#include "dialects/gcn/Calls.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -8,8 +8,6 @@
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
-
-static constexpr unsigned kMaxWorkgroupSize = 1024;
 
 template <typename Element>
 static ParseResult parseList(AsmParser &parser, SmallVector<Element> &elements) {
@@ -77,7 +75,7 @@ static const HiddenArg *findHiddenArg(ArgKind kind) {
 
 LogicalResult ArgAttr::verify(function_ref<InFlightDiagnostic()> emitError, ArgKind kind,
                               unsigned offset, unsigned size, StringRef addressSpace,
-                              unsigned pointeeAlign) {
+                              unsigned pointeeAlign, ArgSourceAttr) {
   const HiddenArg *hidden = findHiddenArg(kind);
   unsigned expected = hidden                                    ? hidden->size
                       : kind == ArgKind::global_buffer          ? 8
@@ -93,6 +91,15 @@ LogicalResult ArgAttr::verify(function_ref<InFlightDiagnostic()> emitError, ArgK
   return success();
 }
 
+LogicalResult ArgSourceAttr::verify(function_ref<InFlightDiagnostic()> emitError, StringRef,
+                                    StringRef, StringRef access, StringRef actualAccess,
+                                    StringRef) {
+  for (StringRef word : {access, actualAccess})
+    if (!llvm::is_contained({"", "read_only", "write_only", "read_write"}, word))
+      return emitError() << "unknown access '" << word << "'";
+  return success();
+}
+
 /// Where the hidden arguments start.
 static uint64_t getEndOfOwnArgs(ArrayRef<ArgAttr> args) {
   uint64_t end = 0;
@@ -105,7 +112,9 @@ static uint64_t getEndOfOwnArgs(ArrayRef<ArgAttr> args) {
 LogicalResult KernelAttr::verify(function_ref<InFlightDiagnostic()> emitError, Input,
                                  ArrayRef<ArgAttr> args, unsigned kernargAlign, unsigned,
                                  unsigned maxSize, ArrayRef<unsigned> requiredSize, bool, Denormals,
-                                 Denormals) {
+                                 Denormals, bool, bool, ArrayRef<unsigned> sizeHint, StringRef) {
+  if (!sizeHint.empty() && sizeHint.size() != 3)
+    return emitError() << "workgroup_size_hint must be three sizes";
   uint64_t hiddenStart = llvm::alignTo(getEndOfOwnArgs(args), 8);
   uint64_t end = 0;
   for (auto [index, arg] : llvm::enumerate(args)) {
@@ -142,7 +151,8 @@ unsigned KernelAttr::getKernargSize() const {
 KernelAttr KernelAttr::withInputs(Input inputs) const {
   return get(getContext(), inputs, getArgs(), getKernargAlign(), getLdsSize(),
              getMaxWorkgroupSize(), getRequiredWorkgroupSize(), getUniformWorkgroups(),
-             getF32Denormals(), getF16F64Denormals());
+             getF32Denormals(), getF16F64Denormals(), getIeee(), getDx10Clamp(),
+             getWorkgroupSizeHint(), getVecTypeHint());
 }
 
 mach::RegType gcn::getInputRegister(const mach::TargetInfo &target, Input enabled, Input input) {

@@ -25,7 +25,7 @@ def Gcn_Input : I32BitEnum<"Input", "what a kernel finds in its registers on ent
 
 // The metadata's `.value_kind`.
 defvar ArgKinds = [
-  "by_value", "global_buffer", "dynamic_shared_pointer",
+  "by_value", "global_buffer", "dynamic_shared_pointer", "image", "sampler", "pipe", "queue",
   "hidden_block_count_x", "hidden_block_count_y", "hidden_block_count_z",
   "hidden_group_size_x", "hidden_group_size_y", "hidden_group_size_z",
   "hidden_remainder_x", "hidden_remainder_y", "hidden_remainder_z",
@@ -47,6 +47,28 @@ def Gcn_Denormals : I32Enum<"Denormals", "which denormal numbers become zero", [
   let cppNamespace = "::lathe::gcn";
 }
 
+def Gcn_ArgSourceAttr : AttrDef<Gcn_Dialect, "ArgSource"> {
+  let mnemonic = "arg_source";
+  let summary = "What the source program says of a kernel argument";
+  let description = [{
+    `access` is OpenCL's qualifier, and `actual_access` what the kernel does: `read_only`,
+    `write_only` or `read_write`. `qualifiers` holds any of `const`, `restrict`, `volatile` and
+    `pipe`, with spaces between.
+
+    ```mlir
+    #gcn.arg_source<name = "x", type_name = "float*", qualifiers = "const restrict">
+    ```
+  }];
+  let parameters = (ins
+    StringRefParameter<"", [{""}]>:$name,
+    StringRefParameter<"", [{""}]>:$type_name,
+    StringRefParameter<"", [{""}]>:$access,
+    StringRefParameter<"", [{""}]>:$actual_access,
+    StringRefParameter<"", [{""}]>:$qualifiers);
+  let assemblyFormat = "`<` struct(params) `>`";
+  let genVerifyDecl = 1;
+}
+
 def Gcn_ArgAttr : AttrDef<Gcn_Dialect, "Arg"> {
   let mnemonic = "arg";
   let summary = "A kernel argument, as the code object's metadata lists it";
@@ -63,8 +85,11 @@ def Gcn_ArgAttr : AttrDef<Gcn_Dialect, "Arg"> {
     "unsigned":$offset,
     "unsigned":$size,
     StringRefParameter<"", [{""}]>:$address_space,
-    DefaultValuedParameter<"unsigned", "0">:$pointee_align);
-  let assemblyFormat = "`<` $kind `,` struct($offset, $size, $address_space, $pointee_align) `>`";
+    DefaultValuedParameter<"unsigned", "0">:$pointee_align,
+    OptionalParameter<"ArgSourceAttr">:$source);
+  let assemblyFormat = [{
+    `<` $kind `,` struct($offset, $size, $address_space, $pointee_align, $source) `>`
+  }];
   let genVerifyDecl = 1;
 }
 
@@ -90,11 +115,16 @@ def Gcn_KernelAttr : AttrDef<Gcn_Dialect, "Kernel"> {
     OptionalArrayRefParameter<"unsigned">:$required_workgroup_size,
     DefaultValuedParameter<"bool", "false">:$uniform_workgroups,
     DefaultValuedParameter<"Denormals", "Denormals::keep">:$f32_denormals,
-    DefaultValuedParameter<"Denormals", "Denormals::keep">:$f16_f64_denormals);
+    DefaultValuedParameter<"Denormals", "Denormals::keep">:$f16_f64_denormals,
+    DefaultValuedParameter<"bool", "true">:$ieee,
+    DefaultValuedParameter<"bool", "true">:$dx10_clamp,
+    OptionalArrayRefParameter<"unsigned">:$workgroup_size_hint,
+    StringRefParameter<"", [{""}]>:$vec_type_hint);
   let assemblyFormat = [{
     `<` struct($inputs, custom<List>($args), $kernarg_align, $lds_size, $max_workgroup_size,
                custom<List>($required_workgroup_size), $uniform_workgroups, $f32_denormals,
-               $f16_f64_denormals) `>`
+               $f16_f64_denormals, $ieee, $dx10_clamp, custom<List>($workgroup_size_hint),
+               $vec_type_hint) `>`
   }];
   let genVerifyDecl = 1;
   let extraClassDeclaration = [{
@@ -131,7 +161,7 @@ def Gcn_FrameAttr : AttrDef<Gcn_Dialect, "Frame"> {
   let summary = "A function's scratch memory, and what it spills";
   let description = [{
     The value of a `mach.func`'s `gcn.frame` attribute. `size` is in bytes for each lane; the code
-    may address that much from 0. `gcn-lower-frame` adds room for slots, and counts the 32-bit
+    may address that much from the frame's start, which in a kernel is 0. `gcn-lower-frame` adds room for slots, and counts the 32-bit
     registers that spills store.
 
     ```mlir

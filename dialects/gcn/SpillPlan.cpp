@@ -1,5 +1,6 @@
 #include "dialects/gcn/SpillPlan.h"
 
+#include "dialects/gcn/Calls.h"
 #include "dialects/gcn/Limits.h"
 
 using namespace mlir;
@@ -11,8 +12,11 @@ static constexpr unsigned kLaneVgprShare = 16;
 /// A smaller budget may be needed whole by the widest scalar load.
 static constexpr unsigned kLeastSgprsToShare = 26;
 
-NamedRegisters::NamedRegisters(mach::FuncOp func, const Target &target) {
+NamedRegisters::NamedRegisters(mach::FuncOp func, const Target &target) : target(target) {
   sets.fill(llvm::BitVector(kNumVgprs));
+  if (target.reservesStack())
+    for (int unit : llvm::seq<int>(kFramePointer + 1))
+      sets[Bank::sgpr][unit] = target.isReserved(target.getType(Bank::sgpr, 1, unit));
   auto note = [&](Type type, int fixed = -1) {
     auto reg = dyn_cast<mach::RegType>(type);
     if (!reg || (!reg.isAssigned() && fixed < 0))
@@ -24,6 +28,7 @@ NamedRegisters::NamedRegisters(mach::FuncOp func, const Target &target) {
   for (Type type : func.getArgumentTypes())
     note(type);
   func.walk([&](Operation *op) {
+    hasCalls |= isa<mach::CallOp>(op);
     auto text = dyn_cast<mach::InlineAsmOp>(op);
     if (!isa<mach::PhysRegOp>(op) || !op->use_empty())
       for (OpResult result : op->getResults())
@@ -38,7 +43,7 @@ SmallVector<unsigned> NamedRegisters::findFree(unsigned bank, unsigned count,
                                                unsigned limit) const {
   SmallVector<unsigned> units;
   for (unsigned unit = 0; unit < limit && units.size() < count; ++unit)
-    if (!contains(bank, unit))
+    if (!contains(bank, unit) && (!hasCalls || target.isPreservedByCall(bank, unit)))
       units.push_back(unit);
   return units;
 }
@@ -67,12 +72,13 @@ SpillRoom::SpillRoom(mach::FuncOp func, const Target &target, bool hasAgprValues
     agprLimit = *vgprLimit - std::min(*vgprLimit, taken);
   }
   agprs = std::min(budget.agprs, agprLimit.value_or(kNumVgprs));
+  // The AGPRs of one function would lie beyond the VGPRs of all that its kernel calls.
+  agprsForSlots = target.reservesStack() ? 0 : agprs;
 }
 
 SpillPlan::SpillPlan(mach::FuncOp func, const Target &target, const SpillRoom &room,
                      ArrayRef<unsigned> slots, unsigned freeAgprs, bool borrowsSgprs)
-    : borrowsSgprs(borrowsSgprs) {
-  bool usesBuffer = !target.has(Feature::architected_scratch);
+    : usesBuffer(!target.has(Feature::architected_scratch)), borrowsSgprs(borrowsSgprs) {
   unsigned borrowedLanes = borrowsSgprs ? 2 * kDescriptorUnits + kMaskUnits + 1 : 0;
   unsigned maxLanes = std::max(room.vgprs / kLaneVgprShare, 1U) * kWaveSize;
   bool overflows = borrowedLanes + slots[Bank::sgpr] > maxLanes;
@@ -100,7 +106,7 @@ SpillPlan::SpillPlan(mach::FuncOp func, const Target &target, const SpillRoom &r
     scalarAlignment = std::max(scalarAlignment, units);
     return std::exchange(scalarTemporaries, scalarTemporaries + units);
   };
-  if (usesBuffer)
+  if (usesBuffer && !target.reservesStack())
     descriptor = take(kDescriptorUnits);
   if (overflows)
     savedExec = take(kMaskUnits);
@@ -113,13 +119,13 @@ unsigned Target::getWithheldRegisters(mach::FuncOp func, unsigned bank,
   if (bank != Bank::sgpr && bank != Bank::vgpr)
     return 0;
   // Swaps of AGPRs, and on some chips all their moves, go through a VGPR.
-  if (slots[Bank::sgpr] + slots[Bank::vgpr] + slots[Bank::agpr] == 0)
+  if (slots[Bank::sgpr] + slots[Bank::vgpr] + slots[Bank::agpr] == 0 && !reservesStack())
     return bank == Bank::vgpr && usesAgprs(func, *this) ? 1 : 0;
 
   bool hasAgprValues = usesAgprs(func, *this);
   SpillRoom room(func, *this, hasAgprValues);
   NamedRegisters named(func, *this);
-  unsigned freeAgprs = hasAgprValues ? 0 : room.agprs;
+  unsigned freeAgprs = hasAgprValues ? 0 : room.agprsForSlots;
   SpillPlan plan(func, *this, room, slots, freeAgprs, /*borrowsSgprs=*/false);
   unsigned sgprs = 0;
   if (plan.scalarTemporaries != 0) {
@@ -135,9 +141,13 @@ unsigned Target::getWithheldRegisters(mach::FuncOp func, unsigned bank,
   if (bank == Bank::sgpr)
     return sgprs;
 
-  // Those that inline assembly names are of no use. If it names most, the rest lie beyond.
-  unsigned needed = plan.laneVgprs + (hasAgprValues ? 1 : 0);
+  // A function saves its caller's SGPRs in the lanes of one more.
+  unsigned needed = plan.laneVgprs + (hasAgprValues ? 1 : 0) + (getKernel(func) ? 0 : 1);
   SmallVector<unsigned> free = named.findFree(Bank::vgpr, kNumVgprs, room.vgprs);
+  // Under a small budget, those that survive calls all lie beyond it.
+  if (named.makesCalls() && free.size() < needed)
+    return free.empty() ? 0 : room.vgprs - free.front();
+  // Those that inline assembly names are of no use. If it names most, the rest lie beyond.
   if (needed == 0 || free.size() < needed || free[free.size() - needed] < room.vgprs / 2)
     return needed;
   return room.vgprs - free[free.size() - needed];

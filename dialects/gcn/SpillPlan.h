@@ -22,10 +22,14 @@ public:
   bool contains(unsigned bank, unsigned unit) const { return sets[bank][unit]; }
   /// One more than the highest.
   unsigned getEnd(unsigned bank) const { return sets[bank].find_last() + 1; }
-  /// The lowest `count` other registers below `limit`, or as many as there are.
+  /// The lowest `count` other registers below `limit`, or as many as there are. They survive the
+  /// function's calls.
   llvm::SmallVector<unsigned> findFree(unsigned bank, unsigned count, unsigned limit) const;
+  bool makesCalls() const { return hasCalls; }
 
 private:
+  const Target &target;
+  bool hasCalls = false;
   std::array<llvm::BitVector, Bank::agpr + 1> sets;
 };
 
@@ -33,20 +37,25 @@ private:
 struct SpillRoom {
   SpillRoom(mach::FuncOp func, const Target &target, bool hasAgprValues);
 
-  unsigned sgprs, vgprs, agprs;
+  unsigned sgprs, vgprs, agprs, agprsForSlots;
 };
 
 struct SpillPlan {
+  /// For no slots.
+  explicit SpillPlan(const Target &target)
+      : usesBuffer(!target.has(Feature::architected_scratch)) {}
   /// `slots` is indexed by register bank.
   SpillPlan(mach::FuncOp func, const Target &target, const SpillRoom &room,
             llvm::ArrayRef<unsigned> slots, unsigned freeAgprs, bool borrowsSgprs);
 
+  /// Scratch memory is reached through a buffer descriptor. A function with a stack has its own.
+  bool usesBuffer;
   /// The SGPRs that scratch accesses need lie side by side: a buffer descriptor, a copy of EXEC
   /// and a large offset. These are their positions, for those that are needed.
   std::optional<unsigned> descriptor, savedExec, offset;
   unsigned scalarTemporaries = 0, scalarAlignment = 1;
   /// No SGPRs are kept for that. The first ones are saved in lanes around each use.
-  bool borrowsSgprs;
+  bool borrowsSgprs = false;
 
   /// Lanes are numbered through `laneVgprs` VGPRs. First come the transit lanes, then the
   /// descriptor and the borrowed SGPRs, then the lowest SGPR slots, each only if needed.

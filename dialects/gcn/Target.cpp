@@ -1,7 +1,9 @@
 #include "dialects/gcn/Target.h"
 
+#include "dialects/gcn/Calls.h"
 #include "dialects/gcn/Encoding.h"
 #include "dialects/gcn/Limits.h"
+#include "dialects/gcn/SpillPlan.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/TargetParser.h"
 #include "llvm/TargetParser/Triple.h"
@@ -15,7 +17,21 @@ using mach::BankInfo;
 
 static uint64_t getBit(Feature feature) { return uint64_t(1) << static_cast<unsigned>(feature); }
 
-static std::vector<BankInfo> describeBanks(const Chip &chip) {
+/// Leaves out the stack's SGPRs, and prefers the first two groups that a function need not save.
+static void reserveStack(const Chip &chip, std::vector<uint16_t> &order) {
+  bool hasDescriptor = (chip.features & getBit(Feature::architected_scratch)) == 0;
+  llvm::erase_if(order, [&](unsigned unit) {
+    return (unit >= kReturnAddress && unit <= kFramePointer) ||
+           (hasDescriptor && unit < kDescriptorUnits);
+  });
+  auto rank = [](unsigned unit) {
+    bool isFree = unit < kReturnAddress || (unit >= 40 && unit < 48) || (unit >= 56 && unit < 64);
+    return std::pair(!isFree, unit);
+  };
+  llvm::sort(order, [&](unsigned a, unsigned b) { return rank(a) < rank(b); });
+}
+
+static std::vector<BankInfo> describeBanks(const Chip &chip, bool hasStack) {
   auto describe = [](unsigned bank, BankInfo::Kind kind, unsigned units, unsigned allocatable) {
     BankInfo info{table.banks[bank], kind, units, std::vector<uint16_t>(allocatable)};
     std::iota(info.order.begin(), info.order.end(), 0);
@@ -23,6 +39,8 @@ static std::vector<BankInfo> describeBanks(const Chip &chip) {
     return info;
   };
   BankInfo sgprs = describe(Bank::sgpr, BankInfo::Kind::Scalar, kExec + 2, kNumSgprs);
+  if (hasStack)
+    reserveStack(chip, sgprs.order);
   llvm::append_values(sgprs.order, kVcc, kVcc + 1);
   sgprs.numUnbudgeted = 2;
   bool hasAgprs = (chip.features & getBit(Feature::mfma)) != 0;
@@ -37,19 +55,26 @@ static uint64_t applySettings(const Chip &chip, Setting xnack, Setting sramEcc) 
          ~(sramEcc == Setting::Off ? getBit(Feature::sramecc) : 0);
 }
 
-Target::Target(mach::TargetAttr attr, const Chip &chip, Setting xnack, Setting sramEcc)
-    : TargetInfo(attr, describeBanks(chip), applySettings(chip, xnack, sramEcc)), chip(chip),
-      xnack(xnack), sramEcc(sramEcc), copyInstructions({Opcode::s_mov_b64,
-                                                        {Opcode::v_mov_b64, Variant::e32},
-                                                        Opcode::s_swap_b64,
-                                                        Opcode::s_mov_b32,
-                                                        {Opcode::v_mov_b32, Variant::e32},
-                                                        Opcode::v_accvgpr_mov_b32,
-                                                        Opcode::s_swap_b32,
-                                                        {Opcode::s_swap_b64, Variant::keep_scc},
-                                                        {Opcode::s_swap_b32, Variant::keep_scc},
-                                                        Opcode::v_swap_b32,
-                                                        Opcode::v_accvgpr_swap_b32}) {}
+Target::Target(mach::TargetAttr attr, const Chip &chip, Setting xnack, Setting sramEcc,
+               bool hasStack)
+    : TargetInfo(attr, describeBanks(chip, hasStack), applySettings(chip, xnack, sramEcc)),
+      chip(chip), xnack(xnack), sramEcc(sramEcc),
+      copyInstructions({Opcode::s_mov_b64,
+                        {Opcode::v_mov_b64, Variant::e32},
+                        Opcode::s_swap_b64,
+                        Opcode::s_mov_b32,
+                        {Opcode::v_mov_b32, Variant::e32},
+                        Opcode::v_accvgpr_mov_b32,
+                        Opcode::s_swap_b32,
+                        {Opcode::s_swap_b64, Variant::keep_scc},
+                        {Opcode::s_swap_b32, Variant::keep_scc},
+                        Opcode::v_swap_b32,
+                        Opcode::v_accvgpr_swap_b32}),
+      stackTarget(hasStack ? nullptr : new Target(attr, chip, xnack, sramEcc, true)) {}
+
+const mach::TargetInfo &Target::getFor(mach::FuncOp func) const {
+  return hasStack(func) ? withStack() : *this;
+}
 
 static const Chip *findChip(StringRef name, function_ref<InFlightDiagnostic()> emitError) {
   const Chip *nearest = llvm::min_element(getChips(), [&](const Chip &a, const Chip &b) {
@@ -102,7 +127,7 @@ std::unique_ptr<Target> Target::create(mach::TargetAttr attr,
       return nullptr;
     }
   }
-  return std::unique_ptr<Target>(new Target(attr, *chip, xnack, sramEcc));
+  return std::unique_ptr<Target>(new Target(attr, *chip, xnack, sramEcc, /*hasStack=*/false));
 }
 
 const Target *Target::from(const mach::TargetInfo *target) {
@@ -172,8 +197,11 @@ unsigned Target::getTupleAlignment(unsigned bank, unsigned units) const {
 }
 
 std::optional<unsigned> Target::getRegisterBudget(mach::FuncOp func, unsigned bank) const {
-  if (bank == Bank::sgpr)
-    return getScalarBudget(func, *this);
+  if (bank == Bank::sgpr) {
+    // The limits are on register numbers, and so take in the reserved ones.
+    unsigned end = SpillRoom(func, *this, /*hasAgprValues=*/false).sgprs;
+    return llvm::count_if(getBanks()[bank].order, [&](unsigned unit) { return unit < end; });
+  }
   if (bank != Bank::vgpr && bank != Bank::agpr)
     return std::nullopt;
   VectorBudget budget = getVectorBudget(func, *this, usesAgprs(func, *this));
@@ -265,8 +293,6 @@ LogicalResult Target::verifyInstruction(mach::InstOp inst, mach::Stage stage) co
 }
 
 LogicalResult Target::verifyFunction(mach::FuncOp func) const {
-  // A wave's scratch memory is counted in KiB, in 13 bits.
-  constexpr unsigned kMaxFrameSize = ((1 << 13) - 1) * 1024 / kWaveSize;
   if (getFrameSize(func) > kMaxFrameSize)
     return func.emitOpError() << "needs " << getFrameSize(func)
                               << " bytes of scratch memory for each lane, but can have "
@@ -288,7 +314,8 @@ LogicalResult Target::verifyFunction(mach::FuncOp func) const {
       (!hasBuffer && kernel.has(Input::flat_scratch_init)))
     return func.emitOpError("needs both 'scratch_buffer' and 'scratch_wave_offset' to set up "
                             "scratch memory");
-  if (!hasBuffer && getFrameSize(func) != 0 && !has(Feature::architected_scratch))
+  if (!hasBuffer && (getFrameSize(func) != 0 || hasStack(func)) &&
+      !has(Feature::architected_scratch))
     return func.emitOpError("has scratch memory, and so needs the inputs 'scratch_buffer' and "
                             "'scratch_wave_offset'");
   SmallVector<Type> expected = getEntryTypes(*this, kernel.getInputs());

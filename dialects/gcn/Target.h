@@ -52,6 +52,12 @@ public:
   /// The SGPRs that a wave is given beyond the numbered ones.
   unsigned getExtraSgprs(bool usesVcc, bool usesFlatScratch) const;
 
+  /// The same target, with the registers of the calling convention reserved.
+  const Target &withStack() const { return stackTarget ? *stackTarget : *this; }
+  bool reservesStack() const { return !stackTarget; }
+
+  const mach::TargetInfo &getFor(mach::FuncOp func) const override;
+  bool isPreservedByCall(unsigned bank, unsigned unit) const override;
   bool usesTable(const mach::Table &other) const override { return &other == &table; }
   std::string getRegisterName(mach::RegType type) const override;
   unsigned getTupleAlignment(unsigned bank, unsigned units) const override;
@@ -77,11 +83,12 @@ public:
   mlir::LogicalResult verifyFunction(mach::FuncOp func) const override;
 
 private:
-  Target(mach::TargetAttr attr, const Chip &chip, Setting xnack, Setting sramEcc);
+  Target(mach::TargetAttr attr, const Chip &chip, Setting xnack, Setting sramEcc, bool hasStack);
 
   const Chip &chip;
   Setting xnack, sramEcc;
   llvm::SmallVector<mach::FormRef> copyInstructions;
+  std::unique_ptr<Target> stackTarget;
 };
 
 } // namespace lathe::gcn

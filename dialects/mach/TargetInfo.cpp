@@ -36,11 +36,16 @@ TargetInfo::TargetInfo(TargetAttr attr, std::vector<BankInfo> allBanks, uint64_t
 TargetInfo::~TargetInfo() = default;
 
 const TargetInfo *TargetInfo::lookup(Operation *op) {
-  for (; op; op = op->getParentOp())
-    if (auto attr = dyn_cast_or_null<TargetAttr>(op->getDiscardableAttr(kTargetAttrName)))
-      return cast<MachDialect>(attr.getDialect()).getTarget(attr, [&] {
-        return emitError(op->getLoc());
-      });
+  for (FuncOp func; op; op = op->getParentOp()) {
+    func = func ? func : dyn_cast<FuncOp>(op);
+    auto attr = dyn_cast_or_null<TargetAttr>(op->getDiscardableAttr(kTargetAttrName));
+    if (!attr)
+      continue;
+    const TargetInfo *target = cast<MachDialect>(attr.getDialect()).getTarget(attr, [&] {
+      return emitError(op->getLoc());
+    });
+    return target && func ? &target->getFor(func) : target;
+  }
   return nullptr;
 }
 

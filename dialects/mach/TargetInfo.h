@@ -87,7 +87,8 @@ class TargetInfo {
 public:
   virtual ~TargetInfo();
 
-  /// The target of the nearest module around `op`, or null if none names one.
+  /// The target of the nearest module around `op`, as it is for the function around `op`. Null if
+  /// no module names one.
   static const TargetInfo *lookup(mlir::Operation *op);
   /// The same, but reports an error if there is none.
   static const TargetInfo *require(mlir::Operation *op);
@@ -129,6 +130,8 @@ public:
   /// Whether an operand can be this constant.
   bool acceptsImm(const OperandDesc &desc, int64_t value) const;
 
+  /// The same target, with the registers that this function must keep for itself reserved.
+  virtual const TargetInfo &getFor(FuncOp func) const { return *this; }
   /// Whether the target's code may hold instructions from this table.
   virtual bool usesTable(const Table &table) const = 0;
   /// The assembler's name for an assigned type, such as `v[8:11]`.

@@ -323,6 +323,9 @@ State WaitInserter::operator()(Block &block, State state, bool mayEdit) {
     for (auto [board, count] : llvm::zip(state.boards, wait))
       board.wait(count);
     issue(state, inst);
+    // A callee waits for everything.
+    if (inst.is(Opcode::s_call))
+      state = State();
     if (mayEdit && isWait)
       rewriteWait(inst, wait);
     else if (mayEdit)

@@ -1,15 +1,18 @@
 // Gives slots their places, and replaces the ops that need a register of their own.
 //
 // Needs:  stage `linear`, with the registers of Target::getWithheldRegisters unnamed.
-// Leaves: no mach.spill, mach.reload or mach.slot, and no move of AGPRs that the chip lacks.
+// Leaves: no mach.spill, mach.reload, mach.slot, mach.call or mach.return, and no move of AGPRs
+//         that the chip lacks.
 //
-// Scratch memory holds what `gcn.frame` already counted, then spills, then mach.slot objects.
+// A frame holds what `gcn.frame` already counted, then spills, then mach.slot objects, then the
+// caller's registers.
 
+#include "dialects/gcn/Calls.h"
 #include "dialects/gcn/Limits.h"
 #include "passes/analysis/FlowGraph.h"
 #include "passes/gcn/Passes.h"
 #include "passes/gcn/SlotOrder.h"
-#include "passes/gcn/SpillCode.h"
+#include "passes/gcn/StackFrame.h"
 
 #include <map>
 
@@ -26,7 +29,7 @@ namespace {
 class FrameLowering {
 public:
   FrameLowering(mach::FuncOp func, const Target &target)
-      : func(func), target(target), builder(func, target) {}
+      : func(func), target(target), builder(func, target), stack(builder) {}
 
   LogicalResult run();
 
@@ -35,7 +38,7 @@ private:
   void countSlots();
   Transfer describe(Operation *op) const;
   FailureOr<SpillPlan> makePlan();
-  LogicalResult layOutObjects(uint64_t end);
+  LogicalResult finish(uint64_t end);
   void setUpDescriptor(const SpillPlan &plan, SpillCode &code);
   void moveAtEntry(std::map<unsigned, unsigned> sources);
   void lowerTransfers(SpillCode &code);
@@ -44,6 +47,7 @@ private:
   mach::FuncOp func;
   const Target &target;
   mach::InstBuilder builder;
+  StackFrame stack;
   SmallVector<Operation *> transfers;
   SmallVector<mach::InstOp> agprCopies;
   SmallVector<mach::SlotOp> objects;
@@ -74,6 +78,7 @@ void FrameLowering::collect() {
     } else if (isa<mach::SpillOp, mach::ReloadOp>(op)) {
       transfers.push_back(op);
     }
+    stack.note(op);
   });
 }
 
@@ -107,7 +112,7 @@ FailureOr<SpillPlan> FrameLowering::makePlan() {
   NamedRegisters named(func, target);
   SpillRoom room(func, target, usesAgprs(func, target));
   // VGPRs that inline assembly names beyond the budget push the AGPRs up.
-  unsigned agprLimit = room.agprs;
+  unsigned agprLimit = room.agprsForSlots;
   if (target.has(Feature::unified_register_file) && named.getEnd(Bank::vgpr) > room.vgprs)
     agprLimit = 0;
   registers.agprs = named.findFree(Bank::agpr, slots[Bank::vgpr], agprLimit);
@@ -117,6 +122,9 @@ FailureOr<SpillPlan> FrameLowering::makePlan() {
     registers.firstTemporary = *first;
   else
     plan = SpillPlan(func, target, room, slots, registers.agprs.size(), /*borrowsSgprs=*/true);
+  if (plan.borrowsSgprs && plan.usesBuffer && target.reservesStack())
+    registers.firstTemporary = kDescriptorUnits;
+  registers.frameBase = stack.getBase();
 
   bool needsSpare = plan.needsSpareVgpr || !agprCopies.empty();
   unsigned vgprs = plan.laneVgprs + (needsSpare ? 1 : 0);
@@ -127,18 +135,19 @@ FailureOr<SpillPlan> FrameLowering::makePlan() {
            << registers.laneVgprs.size();
   if (needsSpare)
     registers.spareVgpr = registers.laneVgprs.pop_back_val();
-  if (plan.descriptor && !getKernel(func))
-    return emitError(func.getLoc()) << "on this chip only a kernel can spill to scratch memory";
+  stack.shareLanes(registers.laneVgprs, plan.firstSlotLane + plan.slotsInLanes);
   return plan;
 }
 
-LogicalResult FrameLowering::layOutObjects(uint64_t end) {
+LogicalResult FrameLowering::finish(uint64_t end) {
   for (mach::SlotOp object : objects) {
     end = llvm::alignTo(end, object.getAlignment());
     object.replaceAllUsesWith(builder.imm(static_cast<int64_t>(end)));
     end = std::min<uint64_t>(end + object.getSize(), UINT32_MAX);
     object.erase();
   }
+  if (failed(stack.build(end)))
+    return failure();
   unsigned vectorSpills = spilledUnits[Bank::vgpr] + spilledUnits[Bank::agpr];
   if (end != 0 || !transfers.empty())
     func->setAttr(kFrameAttrName,
@@ -185,14 +194,8 @@ void FrameLowering::setUpDescriptor(const SpillPlan &plan, SpillCode &code) {
   builder.moveBefore(
       &*llvm::find_if_not(func.front(), [](Operation &op) { return mach::isName(&op); }));
   builder.setLoc(func.getLoc());
-  Value waveOffset = builder.physReg(getInputRegister(target, after, Input::scratch_wave_offset));
-  auto adjustBase = [&](Opcode low, Opcode high) {
-    Value scc = builder.physReg(Bank::scc, 1, 0);
-    Value words[] = {builder.physReg(Bank::sgpr, 1, 0), builder.physReg(Bank::sgpr, 1, 1)};
-    builder.instWithTypes(low, {words[0].getType(), scc.getType()}, {words[0], waveOffset});
-    builder.instWithTypes(high, words[1].getType(), {words[1], builder.imm(0), scc});
-  };
-  adjustBase(Opcode::s_add_u32, Opcode::s_addc_u32);
+  mach::RegType waveOffset = getInputRegister(target, after, Input::scratch_wave_offset);
+  offsetDescriptor(builder, waveOffset);
 
   std::map<unsigned, unsigned> sources;
   for (unsigned word : llvm::seq(kDescriptorUnits)) {
@@ -208,7 +211,7 @@ void FrameLowering::setUpDescriptor(const SpillPlan &plan, SpillCode &code) {
           sources[getFirst(argument) + unit] = kDescriptorUnits + getFirst(argument) + unit;
   moveAtEntry(std::move(sources));
   if (before == after) {
-    adjustBase(Opcode::s_sub_u32, Opcode::s_subb_u32);
+    offsetDescriptor(builder, waveOffset, /*undoes=*/true);
     return;
   }
 
@@ -285,7 +288,7 @@ void FrameLowering::lowerAgprCopies(SpillCode &code) {
 LogicalResult FrameLowering::run() {
   collect();
   if (transfers.empty() && agprCopies.empty())
-    return objects.empty() ? success() : layOutObjects(getFrameSize(func));
+    return finish(getFrameSize(func));
   countSlots();
   FailureOr<SpillPlan> plan = makePlan();
   if (failed(plan))
@@ -298,7 +301,7 @@ LogicalResult FrameLowering::run() {
     setUpDescriptor(*plan, code);
   lowerTransfers(code);
   lowerAgprCopies(code);
-  return layOutObjects(plan->scratchEnd);
+  return finish(plan->scratchEnd);
 }
 
 namespace {

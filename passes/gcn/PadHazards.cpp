@@ -42,6 +42,10 @@ struct Instruction {
   bool writesM0;
 
   bool isText() const { return isa<mach::InlineAsmOp>(op); }
+  bool is(Opcode opcode) const {
+    auto inst = dyn_cast<mach::InstOp>(op);
+    return inst && inst.is(opcode);
+  }
   bool writesPart() const;
   UnitList get(Touch touch) const;
 };
@@ -97,6 +101,7 @@ private:
   Roles getRoles(const mach::Form &form);
   void describe(Block &block);
   int getPadding(const State &state, const Instruction &second) const;
+  int getPaddingToLeave(const State &state, const Instruction &jump) const;
   State pad(Block &block, State state, bool mayEdit);
   void breakClauses();
   void insertNops(int waitStates, Operation *before);
@@ -106,6 +111,8 @@ private:
   unsigned column;
   DenseMap<const mach::Form *, Roles> roles;
   DenseMap<Block *, std::vector<Instruction>> code;
+  /// Stands for the last thing that a callee does, which may be to write any VGPR.
+  Instruction endOfCallee = {};
 };
 
 } // namespace
@@ -269,6 +276,31 @@ int HazardPadder::getPadding(const State &state, const Instruction &second) cons
   return padding;
 }
 
+/// For a call or a return, after which anything may run.
+int HazardPadder::getPaddingToLeave(const State &state, const Instruction &jump) const {
+  // A callee starts with a wait. A caller allows for the short hazards of a VGPR's last write.
+  bool isCall = jump.is(Opcode::s_call);
+  constexpr int kAllowedFor = 2;
+  auto isSeen = [&](Units units) {
+    return units.getBank() != Bank::sgpr || units.overlaps(kExecUnits) ||
+           overlap(units, jump.sources) ||
+           (!isCall && llvm::any_of(units.each(), [&](unsigned unit) {
+             return target.isPreservedByCall(Bank::sgpr, unit);
+           }));
+  };
+  int padding = 0;
+  for (auto [first, distance] : state.recent) {
+    for (uint64_t rest = first->roles.asFirst; rest != 0; rest &= rest - 1) {
+      const Hazard &hazard = getHazards()[llvm::countr_zero(rest)];
+      int passed = isCall || hazard.firstTouch == Touch::VectorResults ? kAllowedFor : 1;
+      int needed = hazard.waitStates[column].after(*first->form);
+      if (needed > passed && llvm::any_of(first->get(hazard.firstTouch), isSeen))
+        padding = std::max(padding, needed - distance - (isCall ? 2 : 1));
+    }
+  }
+  return padding;
+}
+
 void HazardPadder::insertNops(int waitStates, Operation *before) {
   constexpr int kMaxPerNop = 16;
   builder.moveBefore(before);
@@ -284,12 +316,22 @@ State HazardPadder::pad(Block &block, State state, bool mayEdit) {
     int padding = 0;
     for (const Instruction &inst : forms)
       padding = std::max(padding, getPadding(state, inst));
+    bool isCall = forms.front().is(Opcode::s_call);
+    if (isCall || forms.front().is(Opcode::s_return))
+      padding = std::max(padding, getPaddingToLeave(state, forms.front()));
     if (mayEdit && padding > 0)
       insertNops(padding, op);
     state.advance(padding + forms.front().waitStates);
     for (const Instruction &inst : forms)
       if (inst.roles.reach > 0)
         state.recent.push_back({&inst, 0});
+    if (isCall) {
+      // The shortest callee is a wait and a return.
+      state.advance(2);
+      const mach::Form *move = target.findForm(Opcode::v_mov_b32);
+      endOfCallee = {op, move, getRoles(*move), {}, {Units(Bank::vgpr, 0, kNumVgprs)}, 1, false};
+      state.recent.push_back({&endOfCallee, 1});
+    }
   }
   return state;
 }

@@ -77,11 +77,12 @@ def GcnLowerRegions : Pass<"gcn-lower-regions", "::lathe::mach::FuncOp"> {
 }
 
 def GcnLowerFrame : Pass<"gcn-lower-frame", "::lathe::mach::FuncOp"> {
-  let summary = "Put slots in VGPR lanes, AGPRs and scratch memory";
+  let summary = "Put slots in VGPR lanes, AGPRs and scratch memory, and set up the stack";
   let description = [{
     Runs at stage `linear`. Replaces `mach.spill`, `mach.reload`, `mach.slot` and the copies of AGPRs
     that the chip has no instruction for, using registers that the function does not name. Records
-    the result in `gcn.frame`, and adds the inputs that scratch memory needs to `gcn.kernel`.
+    the result in `gcn.frame`, and adds the inputs that scratch memory needs to `gcn.kernel`. Calls
+    and returns become instructions, and a function saves and restores its caller's registers.
   }];
 }
 

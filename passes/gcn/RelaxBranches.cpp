@@ -92,8 +92,11 @@ Scalars Relaxer::getScalars(TypeRange types) const {
 /// Finds the registers that jumps may use. What the pass adds later does not change them.
 void Relaxer::analyze() {
   mach::Budget budget(func, target);
+  // A function has saved only the registers that it named before.
+  bool isKernel = getKernel(func) != nullptr;
   for (unsigned unit = 0; unit < kExec; unit += 2)
-    if (budget.contains(Bank::sgpr, static_cast<int>(unit)) &&
+    if ((isKernel || !target.isPreservedByCall(Bank::sgpr, unit)) &&
+        budget.contains(Bank::sgpr, static_cast<int>(unit)) &&
         budget.contains(Bank::sgpr, static_cast<int>(unit + 1)))
       pairs.push_back(unit);
 
@@ -116,7 +119,7 @@ void Relaxer::analyze() {
       live = (live & ~results) | getScalars(op.getOperandTypes());
     }
   }
-  if (int unit = named.find_first_unset(); budget.contains(Bank::vgpr, unit))
+  if (int unit = named.find_first_unset(); isKernel && budget.contains(Bank::vgpr, unit))
     spareVgpr = unit;
 
   for (bool changed = true; changed;) {

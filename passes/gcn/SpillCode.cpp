@@ -1,9 +1,22 @@
 #include "passes/gcn/SpillCode.h"
 
+#include "dialects/gcn/Calls.h"
+#include "passes/gcn/Units.h"
+
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
 using O = Opcode;
+
+void gcn::offsetDescriptor(mach::InstBuilder &builder, mach::RegType waveOffset, bool undoes) {
+  Value scc = builder.physReg(Bank::scc, 1, 0);
+  Value low = builder.physReg(Bank::sgpr, 1, 0);
+  Value high = builder.physReg(Bank::sgpr, 1, 1);
+  builder.instWithTypes(undoes ? O::s_sub_u32 : O::s_add_u32, {low.getType(), scc.getType()},
+                        {low, builder.physReg(waveOffset)});
+  builder.instWithTypes(undoes ? O::s_subb_u32 : O::s_addc_u32, high.getType(),
+                        {high, builder.imm(0), scc});
+}
 
 Value SpillCode::getTemporary(unsigned position, unsigned units) {
   return builder.physReg(Bank::sgpr, units, registers.firstTemporary + position);
@@ -75,19 +88,38 @@ void SpillCode::finish() {
       readLane(registers.firstTemporary + position, plan.borrowLane + position);
 }
 
-void SpillCode::accessScratch(bool isStore, unsigned bank, unsigned reg, unsigned units,
-                              unsigned offset) {
+/// An SGPR that points `bytes` into the frame, or null for address 0.
+Value SpillCode::getScalarOffset(unsigned bytes) {
+  Value base = registers.frameBase ? builder.physReg(Bank::sgpr, 1, *registers.frameBase) : nullptr;
+  if (bytes == 0)
+    return base;
+  Value sum = getTemporary(*plan.offset, 1);
+  if (std::exchange(heldOffset, bytes) == bytes)
+    return sum;
+  Value amount = builder.imm(int64_t(bytes) * getStackScale(target));
+  if (!base) {
+    builder.instWithTypes(O::s_mov_b32, sum.getType(), amount);
+  } else if (!isSccLiveAt(target, &*builder.getInsertionPoint())) {
+    builder.instWithTypes(O::s_add_u32, sum.getType(), {base, amount});
+  } else {
+    // SCC waits in the lowest bit of the sum.
+    Value scc = builder.physReg(Bank::scc, 1, 0);
+    builder.instWithTypes(O::s_addc_u32, sum.getType(), {base, amount, scc});
+    builder.instWithTypes(O::s_bitcmp1_b32, scc.getType(), {sum, builder.imm(0)});
+    builder.instWithTypes(O::s_bitset0_b32, sum.getType(), {builder.imm(0), sum});
+  }
+  return sum;
+}
+
+void SpillCode::accessOnce(bool isStore, unsigned bank, unsigned reg, unsigned units,
+                           unsigned offset) {
   static constexpr Opcode kLoads[] = {O::scratch_load_dword, O::scratch_load_dwordx2,
                                       O::scratch_load_dwordx3, O::scratch_load_dwordx4};
   static constexpr Opcode kStores[] = {O::scratch_store_dword, O::scratch_store_dwordx2,
                                        O::scratch_store_dwordx3, O::scratch_store_dwordx4};
   borrowTemporaries();
   unsigned base = llvm::alignDown(offset, kMaxScratchOffset + 1);
-  Value scalarOffset = base != 0 ? getTemporary(*plan.offset, 1) : nullptr;
-  // A buffer's scalar offset counts the bytes of all lanes.
-  if (scalarOffset && std::exchange(heldOffset, base) != base)
-    builder.instWithTypes(O::s_mov_b32, scalarOffset.getType(),
-                          builder.imm(int64_t(base) * (plan.descriptor ? kWaveSize : 1)));
+  Value scalarOffset = getScalarOffset(base);
 
   Value data = builder.physReg(bank, units, reg);
   SmallVector<Value, 3> operands;
@@ -97,9 +129,10 @@ void SpillCode::accessScratch(bool isStore, unsigned bank, unsigned reg, unsigne
   else
     results.push_back(data.getType());
   mach::FormRef variant;
-  if (plan.descriptor) {
+  if (plan.usesBuffer) {
     variant = isStore ? O::buffer_store_dword : O::buffer_load_dword;
-    operands.push_back(getTemporary(*plan.descriptor, kDescriptorUnits));
+    operands.push_back(plan.descriptor ? getTemporary(*plan.descriptor, kDescriptorUnits)
+                                       : builder.physReg(Bank::sgpr, kDescriptorUnits, 0));
     operands.push_back(scalarOffset ? scalarOffset : builder.imm(0));
   } else {
     variant = {(isStore ? kStores : kLoads)[units - 1],
@@ -108,6 +141,26 @@ void SpillCode::accessScratch(bool isStore, unsigned bank, unsigned reg, unsigne
       operands.push_back(scalarOffset);
   }
   builder.instWithTypes(variant, results, operands, {{Field::offset, offset - base}});
+}
+
+void SpillCode::accessScratch(bool isStore, unsigned bank, unsigned reg, unsigned units,
+                              unsigned offset) {
+  constexpr unsigned kMaxAccessUnits = 4;
+  for (unsigned end = reg + units; reg != end; reg += units, offset += 4 * units) {
+    // The words of different lanes are interleaved, and a buffer access does not step over them.
+    units = plan.usesBuffer ? 1 : std::min(end - reg, kMaxAccessUnits);
+    if (reg % target.getTupleAlignment(bank, units) != 0)
+      units = 1;
+    if (bank == Bank::vgpr || !plan.needsSpareVgpr) {
+      accessOnce(isStore, bank, reg, units, offset);
+      continue;
+    }
+    if (isStore)
+      readAgpr(registers.spareVgpr, reg);
+    accessOnce(isStore, Bank::vgpr, registers.spareVgpr, 1, offset);
+    if (!isStore)
+      writeAgpr(reg, registers.spareVgpr);
+  }
 }
 
 /// The slots lie in one word of scratch memory. EXEC is set to just their lanes for the access.
@@ -159,7 +212,6 @@ void SpillCode::transferScalars(Transfer transfer) {
 }
 
 void SpillCode::transferVectors(Transfer transfer) {
-  constexpr unsigned kMaxAccessUnits = 4;
   unsigned inAgprs = transfer.bank == Bank::vgpr ? plan.slotsInAgprs : 0;
   for (; transfer.units != 0 && transfer.slot < inAgprs; advance(transfer, 1)) {
     if (transfer.isSpill)
@@ -167,23 +219,8 @@ void SpillCode::transferVectors(Transfer transfer) {
     else
       readAgpr(transfer.reg, registers.agprs[transfer.slot]);
   }
-  while (transfer.units != 0) {
-    // The words of different lanes are interleaved, and a buffer access does not step over them.
-    unsigned units = plan.descriptor ? 1 : std::min(transfer.units, kMaxAccessUnits);
-    if (transfer.reg % target.getTupleAlignment(transfer.bank, units) != 0)
-      units = 1;
-    unsigned offset = plan.scratchStart[transfer.bank] + 4 * (transfer.slot - inAgprs);
-    if (transfer.bank == Bank::vgpr || !plan.needsSpareVgpr) {
-      accessScratch(transfer.isSpill, transfer.bank, transfer.reg, units, offset);
-    } else {
-      if (transfer.isSpill)
-        readAgpr(registers.spareVgpr, transfer.reg);
-      accessScratch(transfer.isSpill, Bank::vgpr, registers.spareVgpr, 1, offset);
-      if (!transfer.isSpill)
-        writeAgpr(transfer.reg, registers.spareVgpr);
-    }
-    advance(transfer, units);
-  }
+  accessScratch(transfer.isSpill, transfer.bank, transfer.reg, transfer.units,
+                plan.scratchStart[transfer.bank] + 4 * (transfer.slot - inAgprs));
 }
 
 void SpillCode::emit(Transfer transfer) {

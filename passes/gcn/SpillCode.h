@@ -12,6 +12,8 @@ namespace lathe::gcn {
 struct SpillRegisters {
   llvm::SmallVector<unsigned> laneVgprs, agprs;
   unsigned spareVgpr = 0, firstTemporary = 0;
+  /// The SGPR that points to the frame. A kernel's is at 0.
+  std::optional<unsigned> frameBase;
 };
 
 /// A spill or a reload, or several neighbours in one.
@@ -19,6 +21,9 @@ struct Transfer {
   bool isSpill;
   unsigned bank, reg, slot, units;
 };
+
+/// Adds a wave's offset to the descriptor in s[0:3], or takes it off again. Overwrites SCC.
+void offsetDescriptor(mach::InstBuilder &builder, mach::RegType waveOffset, bool undoes = false);
 
 /// Builds at the builder's insertion point.
 class SpillCode {
@@ -35,14 +40,17 @@ public:
   void swapAgprs(unsigned a, unsigned b);
 
   void writeLane(unsigned lane, unsigned sgpr);
+  void readLane(unsigned sgpr, unsigned lane);
+  /// Stores or loads VGPRs or AGPRs, from `offset` in the frame.
+  void accessScratch(bool isStore, unsigned bank, unsigned reg, unsigned units, unsigned offset);
 
 private:
   void transferScalars(Transfer transfer);
   void transferScalarsInScratch(Transfer transfer);
   void transferVectors(Transfer transfer);
-  void accessScratch(bool isStore, unsigned bank, unsigned reg, unsigned units, unsigned offset);
+  void accessOnce(bool isStore, unsigned bank, unsigned reg, unsigned units, unsigned offset);
+  mlir::Value getScalarOffset(unsigned bytes);
   void borrowTemporaries();
-  void readLane(unsigned sgpr, unsigned lane);
   void readAgpr(unsigned vgpr, unsigned agpr);
   void writeAgpr(unsigned agpr, unsigned vgpr);
   mlir::Value getTemporary(unsigned position, unsigned units);

@@ -52,6 +52,18 @@ inline bool overlap(llvm::ArrayRef<Units> some, llvm::ArrayRef<Units> others) {
   return false;
 }
 
+/// Whether SCC matters just before `op`. No flag is live at the end of a block.
+inline bool isSccLiveAt(const mach::TargetInfo &target, mlir::Operation *op) {
+  mlir::Type scc = target.getType(Bank::scc, 1, 0);
+  for (; op; op = op->getNextNode()) {
+    if (llvm::is_contained(op->getOperandTypes(), scc))
+      return true;
+    if (llvm::is_contained(op->getResultTypes(), scc))
+      return false;
+  }
+  return false;
+}
+
 } // namespace lathe::gcn
 
 #endif

@@ -9,6 +9,7 @@
 #include "dialects/gcn/Target.h"
 #include "mlir/IR/RegionGraphTraits.h"
 #include "passes/gcn/Passes.h"
+#include "passes/gcn/Units.h"
 #include "llvm/ADT/PostOrderIterator.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SparseBitVector.h"
@@ -39,7 +40,6 @@ private:
   bool isCopy(Operation *op) const;
   /// Takes `state` from after the op to before it. Returns whether the op is an exposed copy.
   bool step(Operation *op, State &state) const;
-  bool isSccLiveAfter(Operation *op) const;
   void repeat(ArrayRef<Operation *> copies);
   void widen(Block &block, State state, bool isPartial);
 
@@ -108,21 +108,10 @@ bool CopyWidener::step(Operation *op, State &state) const {
   return isExposedCopy;
 }
 
-/// No flag is live at the end of a block.
-bool CopyWidener::isSccLiveAfter(Operation *op) const {
-  auto isScc = [&](Type type) { return type == target.getType(Bank::scc, 1, 0); };
-  while ((op = op->getNextNode())) {
-    if (llvm::any_of(op->getOperandTypes(), isScc))
-      return true;
-    if (llvm::any_of(op->getResultTypes(), isScc))
-      return false;
-  }
-  return false;
-}
-
 void CopyWidener::repeat(ArrayRef<Operation *> copies) {
   Value exec = builder.physReg(Bank::sgpr, kMaskUnits, kExec);
-  Opcode invert = isSccLiveAfter(copies.back()) ? Opcode::s_invert_exec : Opcode::s_not_b64;
+  Opcode invert =
+      isSccLiveAt(target, copies.back()->getNextNode()) ? Opcode::s_invert_exec : Opcode::s_not_b64;
   builder.moveAfter(copies.back());
   builder.instWithTypes(invert, exec.getType(), exec);
   for (Operation *copy : copies)

@@ -109,6 +109,28 @@ Value logarithm(Emitter &e, Value x, double log2OfBase, bool mayApproximate) {
   return e.select(isFinite, e.emit(Code::FAdd, {product, error}), binary);
 }
 
+/// Only as precise as the product of the logarithm and the exponent.
+Value power(Emitter &e, Value base, Value exponent) {
+  Type type = base.getType();
+  auto isWhole = [&](Value x) {
+    return e.compare(FloatPredicate::oeq, e.emit(Code::FTrunc, x), x);
+  };
+  Value magnitude = e.emit(Code::FAbs, base);
+  Value logarithm = logarithm2(e, magnitude);
+  Value result = exponential2(e, e.emit(Code::FMul, {logarithm, exponent}));
+  // Zero times anything is zero here.
+  Value isZero = compare(e, FloatPredicate::oeq, exponent, 0);
+  Value isOne = e.bitOr(isZero, compare(e, FloatPredicate::oeq, magnitude, 1));
+  result = e.select(isOne, e.real(type, 1.0), result);
+
+  Value isInteger = isWhole(exponent);
+  Value isOdd = e.bitAnd(isInteger, e.bitXor(isWhole(scale(e, exponent, 0.5)), -1));
+  result = e.select(isOdd, e.emit(Code::CopySign, {result, base}), result);
+  Value isNegative = compare(e, FloatPredicate::olt, base, 0);
+  isNegative = e.bitAnd(isNegative, compare(e, FloatPredicate::ogt, base, -INFINITY));
+  return e.select(e.bitAnd(isNegative, e.bitXor(isInteger, -1)), e.real(type, NAN), result);
+}
+
 /// The instructions take turns, and only up to 256 of them.
 Value trigonometric(Emitter &e, Intrinsic::ID id, Value x) {
   Value turns = scale(e, x, 0.5 * llvm::numbers::inv_pi);
@@ -138,6 +160,8 @@ Value expandByApproximation(Code opcode, Operation *op, Emitter &e) {
     return logarithm(e, x, llvm::numbers::log2e, mayApproximate);
   case Code::Log10:
     return logarithm(e, x, kLog2Of10, mayApproximate);
+  case Code::Pow:
+    return power(e, x, op->getOperand(1));
   case Code::Sin:
     return trigonometric(e, Intrinsic::amdgcn_sin, x);
   case Code::Cos:

@@ -11,6 +11,7 @@
 #include "mlir/IR/TypeUtilities.h"
 #include "passes/gcn_prepare/AddressSpaces.h"
 #include "passes/gcn_prepare/AtomicInstructions.h"
+#include "passes/gcn_prepare/Attributes.h"
 #include "passes/gcn_prepare/Passes.h"
 #include "passes/prepare/Intrinsics.h"
 #include "llvm/ADT/FloatingPointMode.h"
@@ -33,9 +34,7 @@ public:
     StringRef mode =
         function.getDenormalFpMathF32().value_or(function.getDenormalFpMath().value_or(""));
     flushesF32 = llvm::parseDenormalFPAttribute(mode) == llvm::DenormalMode::getPreserveSign();
-    if (ArrayAttr attributes = function.getPassthroughAttr())
-      trustsFloats = llvm::is_contained(
-          attributes, Builder(function).getStrArrayAttr({"amdgpu-unsafe-fp-atomics", "true"}));
+    trustsFloats = findAttribute(function, "amdgpu-unsafe-fp-atomics") == "true";
   }
 
   unsigned getLeastExchangeBits() const override { return 32; }

@@ -12,6 +12,16 @@ def NormalizeRocdl : Pass<"gcn-normalize-rocdl", "mlir::ModuleOp"> {
   let dependentDialects = ["mlir::LLVM::LLVMDialect"];
 }
 
+def GcnLowerCalls : Pass<"gcn-lower-calls", "mlir::ModuleOp"> {
+  let summary = "Cut arguments and results into registers and stack memory";
+  let description = [{
+    Rewrites calls and functions, in LLVM's convention, until each argument and result is a scalar
+    or a pair of 16-bit lanes that has a register. What has none, `byval` and variable arguments
+    become loads and stores. An `alloca` of dynamic size moves the stack pointer.
+  }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
 def GcnResolveAddressSpaces : Pass<"gcn-resolve-address-spaces", "mlir::ModuleOp"> {
   let summary = "Access memory in its own address space where a flat pointer's origin is known";
   let description = [{

@@ -40,8 +40,8 @@ static void addGcnPasses(Pipeline &pipeline) {
   // On the LLVM dialect.
   pipeline.add(gcn::createNormalizeRocdl());
   pipeline.add(prepare::createNormalizeIntrinsics());
-  pipeline.add(prepare::createInlineCalls({/*entryConvention=*/"amdgpu_kernelcc"}));
-  pipeline.add(gcn::createGcnExpandIntrinsics());
+  // clang gives each OpenCL kernel a twin, for other kernels to call.
+  pipeline.add(prepare::createInlineCalls({/*discardablePrefix=*/"__clang_ocl_kern_imp_"}));
   pipeline.add(gcn::createGcnResolveAddressSpaces());
   pipeline.add(prepare::createPromoteAllocas());
   pipeline.add(prepare::createExpandMemoryIntrinsics());
@@ -49,7 +49,12 @@ static void addGcnPasses(Pipeline &pipeline) {
   pipeline.add(gcn::createGcnResolveAddressSpaces());
   pipeline.add(gcn::createGcnExpandAtomics());
   pipeline.add(gcn::createGcnLowerBuffers());
+  pipeline.add(gcn::createGcnLowerCalls());
+  // Again, for the copies of arguments.
+  pipeline.add(prepare::createExpandMemoryIntrinsics());
+  pipeline.add(gcn::createGcnExpandIntrinsics());
   pipeline.add(prepare::createLowerSwitches());
+  pipeline.add(prepare::createExpandLongDivision());
   pipeline.add(gcn::createGcnLegalizeTypes());
   pipeline.add(gcn::createGcnStructurize());
   pipeline.add(gcn::createGcnFormWaterfalls());
@@ -94,6 +99,8 @@ static void addArmPasses(Pipeline &pipeline, bool isA64) {
   pipeline.addOptimization(prepare::createPromoteAllocas());
   pipeline.add(prepare::createExpandMemoryIntrinsics({/*libraryCalls=*/true}));
   pipeline.add(prepare::createLowerSwitches());
+  pipeline.add(
+      prepare::createExpandLongDivision({/*maxBits=*/isA64 ? 128U : 64U, /*floats=*/false}));
   pipeline.addOptimization(arm::createFormStructureAccesses());
   pipeline.add(arm::createArmLegalizeTypes());
 
@@ -142,9 +149,11 @@ static bool isGcnMode(StringRef feature) {
 static bool isAnyFeature(StringRef) { return true; }
 
 constexpr BackEnd backEnds[] = {
-    {"gcn", isGcn, isGcnMode, addGcnPasses, printGcnAssembly},
-    {"a32", isA32, isAnyFeature, [](Pipeline &p) { addArmPasses(p, false); }, printArmAssembly},
-    {"a64", isA64, isAnyFeature, [](Pipeline &p) { addArmPasses(p, true); }, printArmAssembly},
+    {"gcn", isGcn, isGcnMode, true, addGcnPasses, printGcnAssembly},
+    {"a32", isA32, isAnyFeature, false, [](Pipeline &p) { addArmPasses(p, false); },
+     printArmAssembly},
+    {"a64", isA64, isAnyFeature, false, [](Pipeline &p) { addArmPasses(p, true); },
+     printArmAssembly},
 };
 
 const BackEnd *lathe::findBackEnd(const llvm::Triple &triple) {

@@ -113,6 +113,14 @@ static FailureOr<StringRef> getCpuOfFunctions(ModuleOp module) {
   return cpu;
 }
 
+static LogicalResult checkCpuOfFunctions(ModuleOp module, StringRef cpu) {
+  for (LLVM::LLVMFuncOp func : getDefinitions(module))
+    if (StringRef own = func.getTargetCpu().value_or(""); !own.empty() && own != cpu)
+      return emitError(func.getLoc())
+             << "'" << func.getName() << "' was made for " << own << ", not for " << cpu;
+  return success();
+}
+
 /// A module has one target, which gains a feature only if every function that lists any has it.
 static SmallVector<StringRef> getFeaturesOfFunctions(ModuleOp module) {
   llvm::SetVector<LLVM::TargetFeaturesAttr> lists;
@@ -224,6 +232,8 @@ LogicalResult lathe::setTarget(ModuleOp module, const TargetOptions &options) {
     return failure();
   context->getOrLoadDialect(target.getTargetDialect());
   if (!machDialect->getTarget(target, [&] { return emitError(module.getLoc()); }))
+    return failure();
+  if (findBackEnd(*triple)->bindsToCpu && failed(checkCpuOfFunctions(module, target.getCpu())))
     return failure();
   module->setAttr(mach::kTargetAttrName, target);
   module->setAttr(LLVMDialect::getTargetTripleAttrName(), StringAttr::get(context, triple->str()));

@@ -69,6 +69,21 @@ Value numberLanes(Emitter &e, Type type) {
   return e.buildVector(type, numbers);
 }
 
+/// Each active lane goes to the place that the active lanes before it count to.
+Value compress(Emitter &e, Value vector, Value mask, Value rest) {
+  Type indices = withLaneBits(vector.getType(), 32);
+  Value places = numberLanes(e, indices);
+  Value next = e.integer(getElementTypeOrSelf(indices), 0);
+  for (unsigned lane : llvm::seq(getLaneCount(indices))) {
+    Value isActive = e.getLane(mask, lane);
+    Value place = e.select(isActive, next, e.integer(next.getType(), -1));
+    Value isHere = e.compare(Emitter::Predicate::eq, places, e.splat(indices, place));
+    rest = e.select(isHere, e.splat(vector.getType(), e.getLane(vector, lane)), rest);
+    next = e.add(next, e.resize(isActive, 32));
+  }
+  return rest;
+}
+
 } // namespace
 
 Value expandAcrossLanes(Opcode opcode, Operation *op, Emitter &e) {
@@ -81,6 +96,18 @@ Value expandAcrossLanes(Opcode opcode, Operation *op, Emitter &e) {
   auto takePosition = [&]() -> unsigned {
     return matchInteger(inputs.pop_back_val()).value_or(APInt()).getLimitedValue(INT16_MAX);
   };
+  if (opcode >= Opcode::Interleave2 && opcode <= Opcode::Interleave8) {
+    unsigned ways = inputs.size();
+    return rearrange(e, inputs, count,
+                     [&](unsigned lane) { return lane / ways + lane % ways * (count / ways); });
+  }
+  if (opcode >= Opcode::Deinterleave2 && opcode <= Opcode::Deinterleave8) {
+    unsigned ways = cast<LLVM::LLVMStructType>(type).getBody().size();
+    return e.buildAggregate(type, llvm::map_to_vector(llvm::seq(ways), [&](unsigned way) {
+                              return rearrange(e, inputs, getLaneCount(inputs[0].getType()) / ways,
+                                               [&](unsigned lane) { return ways * lane + way; });
+                            }));
+  }
   switch (opcode) {
   case Opcode::ExtractSubvector:
     return e.subvector(op->getOperand(0), takePosition(), count);
@@ -92,14 +119,33 @@ Value expandAcrossLanes(Opcode opcode, Operation *op, Emitter &e) {
   }
   case Opcode::Reverse:
     return rearrange(e, inputs, count, [&](unsigned lane) { return count - 1 - lane; });
-  case Opcode::Interleave:
-    return rearrange(e, inputs, count,
-                     [&](unsigned lane) { return lane / 2 + lane % 2 * count / 2; });
-  case Opcode::Deinterleave: {
-    unsigned half = getLaneCount(inputs[0].getType()) / 2;
-    return e.buildAggregate(
-        type, {rearrange(e, inputs, half, [](unsigned lane) { return 2 * lane; }),
-               rearrange(e, inputs, half, [](unsigned lane) { return 2 * lane + 1; })});
+  case Opcode::SpliceLeft:
+  case Opcode::SpliceRight: {
+    unsigned first = opcode == Opcode::SpliceLeft ? takePosition() : count - takePosition();
+    return rearrange(e, inputs, count, [&](unsigned lane) { return first + lane; });
+  }
+  case Opcode::PartialReduceAdd:
+  case Opcode::PartialReduceFAdd:
+    for (unsigned first = 0; first < getLaneCount(inputs[1].getType()); first += count)
+      inputs[0] = e.emit(opcode == Opcode::PartialReduceAdd ? Opcode::Add : Opcode::FAdd,
+                         {inputs[0], e.subvector(inputs[1], first, count)});
+    return inputs[0];
+  case Opcode::Compress:
+    return compress(e, inputs[0], inputs[1], inputs[2]);
+  case Opcode::LastActive:
+    for (unsigned lane : llvm::seq(getLaneCount(inputs[0].getType()))) {
+      Value isActive = e.getLane(inputs[1], lane);
+      inputs[2] = e.select(isActive, e.getLane(inputs[0], lane), inputs[2]);
+    }
+    return inputs[2];
+  case Opcode::FirstActiveIndex: {
+    unsigned lane = getLaneCount(inputs[0].getType());
+    Value index = e.integer(type, lane);
+    while (lane-- != 0) {
+      Value isActive = e.compare(Emitter::Predicate::ne, e.getLane(inputs[0], lane), 0);
+      index = e.select(isActive, e.integer(type, lane), index);
+    }
+    return index;
   }
   case Opcode::StepVector:
     return numberLanes(e, type);

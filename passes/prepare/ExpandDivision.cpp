@@ -11,11 +11,6 @@ namespace lathe::prepare {
 
 namespace {
 
-using Predicate = Emitter::Predicate;
-
-/// Long division takes code in proportion to the square of the width.
-constexpr unsigned kMaxLongDivisionBits = 256;
-
 Value divideByPowerOfTwo(Emitter &e, Value dividend, const APInt &divisor, bool isSigned) {
   if (!isSigned)
     return e.lshr(dividend, divisor.logBase2());
@@ -52,21 +47,6 @@ Value divideByReciprocal(Emitter &e, Value dividend, const APInt &divisor, bool 
     quotient = divisor.isNegative() ? e.sub(quotient, dividend) : e.add(quotient, dividend);
   quotient = e.ashr(quotient, info.ShiftAmount);
   return e.add(quotient, e.lshr(quotient, divisor.getBitWidth() - 1));
-}
-
-Value divideBitByBit(Emitter &e, Value dividend, Value divisor) {
-  Type type = dividend.getType();
-  unsigned bits = getLaneBits(type);
-  Value quotient = e.integer(type, 0), remainder = quotient;
-  for (unsigned bit = bits; bit-- != 0;) {
-    // The remainder is at most the bits taken so far, so doubling it cannot overflow.
-    Value next = e.bitAnd(e.lshr(dividend, bit), 1);
-    remainder = e.bitOr(e.shl(remainder, 1), next);
-    Value fits = e.compare(Predicate::uge, remainder, divisor);
-    remainder = e.select(fits, e.sub(remainder, divisor), remainder);
-    quotient = e.bitOr(quotient, e.shl(e.resize(fits, bits), bit));
-  }
-  return quotient;
 }
 
 } // namespace
@@ -109,10 +89,9 @@ Value expandDivision(Opcode opcode, Operation *op, Emitter &e) {
     Value wide = e.resize(dividend, wideBits, isSigned);
     return e.resize(e.emit(opcode, {wide, e.resize(divisor, wideBits, isSigned)}), bits);
   }
-  if (bits > kMaxLongDivisionBits)
-    return {};
+  // prepare-expand-long-division has taken the widths that no target divides.
   if (!isSigned)
-    return divideBitByBit(e, dividend, divisor);
+    return {};
   Value dividendSign = e.signMask(dividend), divisorSign = e.signMask(divisor);
   Value quotient = e.emit(Opcode::UDiv,
                           {e.applySign(dividend, dividendSign), e.applySign(divisor, divisorSign)});

@@ -224,6 +224,13 @@ Value expandFloat(Opcode opcode, Operation *op, Emitter &e) {
         e, a, matchInteger(op->getOperand(1)).value_or(APInt()).getZExtValue() & llvm::fcAllFlags);
   case Opcode::SinCos:
     return e.buildAggregate(result, {e.emit(Opcode::Sin, a), e.emit(Opcode::Cos, a)});
+  case Opcode::Modf: {
+    Value whole = e.emit(Opcode::FTrunc, a);
+    // That would be no number for an infinity.
+    Value isWhole = e.compare(FloatPredicate::oeq, a, whole);
+    Value fraction = e.select(isWhole, e.real(type, 0.0), e.emit(Opcode::FSub, {a, whole}));
+    return e.buildAggregate(result, {e.emit(Opcode::CopySign, {fraction, a}), whole});
+  }
   case Opcode::Frexp:
     return splitExponent(e, a, cast<LLVM::LLVMStructType>(result));
   default:

@@ -164,6 +164,15 @@ Value expandInteger(Opcode opcode, Operation *op, Emitter &e) {
     Checked checked = computeChecked(e, opcode, a, b);
     return e.buildAggregate(type, {checked.result, checked.overflows});
   }
+  case Opcode::Clmul: {
+    Value product = e.integer(type, 0);
+    for (unsigned bit : llvm::seq(getLaneBits(type))) {
+      Value term = e.shl(a, bit);
+      product =
+          e.bitXor(product, e.bitAnd(term, e.signMask(e.shl(b, getLaneBits(type) - 1 - bit))));
+    }
+    return product;
+  }
   case Opcode::PtrMask: {
     if (isa<VectorType>(type))
       return {};

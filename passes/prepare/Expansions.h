@@ -16,6 +16,7 @@ mlir::Value expandInteger(Opcode opcode, mlir::Operation *op, Emitter &emitter);
 mlir::Value expandBits(Opcode opcode, mlir::Operation *op, Emitter &emitter);
 mlir::Value expandConversion(Opcode opcode, mlir::Operation *op, Emitter &emitter);
 mlir::Value expandFloat(Opcode opcode, mlir::Operation *op, Emitter &emitter);
+mlir::Value expandFixedPoint(Opcode opcode, mlir::Operation *op, Emitter &emitter);
 /// Reductions, and the intrinsics that rearrange or number lanes.
 mlir::Value expandAcrossLanes(Opcode opcode, mlir::Operation *op, Emitter &emitter);
 

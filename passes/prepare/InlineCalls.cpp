@@ -1,4 +1,4 @@
-// Inlines every direct call to a defined function, and removes the functions left unused.
+// Inlines calls, and removes the functions left unused.
 //
 // Bodies are copied only into the functions that remain, so the work is proportional to the result.
 
@@ -7,6 +7,7 @@
 #include "passes/prepare/Passes.h"
 #include "passes/prepare/Patterns.h"
 #include "passes/prepare/TypeLayout.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 
@@ -22,27 +23,63 @@ constexpr uint64_t kMaxInlinedOps = 10'000'000;
 
 class Inliner {
 public:
-  explicit Inliner(ModuleOp module) : symbols(module), layout(module) {}
+  Inliner(ModuleOp module, StringRef discardablePrefix, unsigned threshold)
+      : symbols(module), layout(module), discardablePrefix(discardablePrefix),
+        threshold(threshold) {
+    for (Operation &op : module.getOps())
+      forEachReference(&op, [&](LLVM::LLVMFuncOp function) { ++uses[function]; });
+  }
+
+  bool isDiscardable(LLVM::LLVMFuncOp function) const {
+    using LLVM::Linkage;
+    return llvm::is_contained({Linkage::Private, Linkage::Internal, Linkage::Linkonce,
+                               Linkage::LinkonceODR, Linkage::AvailableExternally},
+                              function.getLinkage()) ||
+           (!discardablePrefix.empty() && function.getName().starts_with(discardablePrefix));
+  }
+
+  /// Visits the defined functions that an op of the module calls or names.
+  void forEachReference(Operation *op, function_ref<void(LLVM::LLVMFuncOp)> visit) {
+    auto note = [&](FlatSymbolRefAttr name) {
+      if (LLVM::LLVMFuncOp function = lookupDefinition(name))
+        visit(function);
+    };
+    auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
+    if (!function)
+      return op->walk([&](Operation *nested) { nested->getAttrDictionary().walk(note); });
+    for (Operation &nested : function.getBody().getOps())
+      llvm::TypeSwitch<Operation *>(&nested)
+          .Case([&](LLVM::AddressOfOp address) { note(address.getGlobalNameAttr()); })
+          .Case<LLVM::CallOp, LLVM::InvokeOp>([&](auto call) { note(call.getCalleeAttr()); });
+  }
+
+  LogicalResult inlineCalls(LLVM::LLVMFuncOp function) {
+    SmallVector<LLVM::CallOp> calls = findCalls(function);
+    if (calls.empty())
+      return success();
+    if (failed(decide(function)))
+      return failure();
+    // Taking the last call first keeps the part of a block that is split off short.
+    while (!calls.empty())
+      if (LLVM::CallOp call = calls.pop_back_val();
+          decisions[lookupDefinition(call.getCalleeAttr())].isInlined)
+        inlineCall(call, function, calls);
+    return success();
+  }
+
+private:
+  struct Decision {
+    /// With its own calls inlined. Zero while the function is being visited.
+    uint64_t size = 0;
+    bool isRecursive = false, isInlined = false;
+  };
 
   LLVM::LLVMFuncOp lookupDefinition(FlatSymbolRefAttr name) {
     auto function = name ? symbols.lookup<LLVM::LLVMFuncOp>(name.getAttr()) : nullptr;
     return function && !function.isExternal() ? function : nullptr;
   }
 
-  LogicalResult inlineAllCalls(LLVM::LLVMFuncOp function) {
-    SmallVector<LLVM::CallOp> calls = findCalls(function);
-    if (calls.empty())
-      return success();
-    if (failed(checkCallTree(function)))
-      return failure();
-    // Taking the last call first keeps the part of a block that is split off short.
-    while (!calls.empty())
-      inlineCall(calls.pop_back_val(), function, calls);
-    return success();
-  }
-
-private:
-  bool isInlinable(Operation &op) {
+  bool callsDefinition(Operation &op) {
     auto call = dyn_cast<LLVM::CallOp>(op);
     return call && lookupDefinition(call.getCalleeAttr());
   }
@@ -50,13 +87,26 @@ private:
   SmallVector<LLVM::CallOp> findCalls(LLVM::LLVMFuncOp function) {
     SmallVector<LLVM::CallOp> calls;
     for (Operation &op : function.getBody().getOps())
-      if (isInlinable(op))
+      if (callsDefinition(op))
         calls.push_back(cast<LLVM::CallOp>(op));
     return calls;
   }
 
-  /// Reports recursion, variadic callees and excessive growth below `root`.
-  LogicalResult checkCallTree(LLVM::LLVMFuncOp root) {
+  bool shouldInline(LLVM::LLVMFuncOp callee, const Decision &decision) {
+    if (decision.isRecursive || callee.getNoInline() || callee.isVarArg() ||
+        callee.getLinkage() == LLVM::Linkage::Weak ||
+        callee.getLinkage() == LLVM::Linkage::Linkonce)
+      return false;
+    // Only a return frees such a variable.
+    for (auto slot : callee.getBody().getOps<LLVM::AllocaOp>())
+      if (!slot->getBlock()->isEntryBlock() || !matchInteger(slot.getArraySize()))
+        return false;
+    return callee.getAlwaysInline() || decision.size <= threshold ||
+           (isDiscardable(callee) && uses[callee] == 1);
+  }
+
+  /// Decides for each function below `root`, callees first. One function of each cycle stays.
+  LogicalResult decide(LLVM::LLVMFuncOp root) {
     struct Frame {
       LLVM::LLVMFuncOp function;
       SmallVector<LLVM::CallOp> calls;
@@ -64,9 +114,11 @@ private:
     };
     SmallVector<Frame> stack;
     auto enter = [&](LLVM::LLVMFuncOp function) {
-      inlinedSizes[function] = 0;
+      if (!decisions.try_emplace(function).second)
+        return false;
       stack.push_back(
           {function, findCalls(function), llvm::range_size(function.getBody().getOps())});
+      return true;
     };
     enter(root);
     while (!stack.empty()) {
@@ -76,22 +128,18 @@ private:
                << "inlining its calls would give this function more than " << kMaxInlinedOps
                << " operations";
       if (frame.calls.empty()) {
-        inlinedSizes[frame.function] = frame.size;
+        Decision &decision = decisions[frame.function];
+        decision.size = frame.size;
+        decision.isInlined = shouldInline(frame.function, decision);
         stack.pop_back();
         continue;
       }
-      LLVM::CallOp call = frame.calls.back();
-      LLVM::LLVMFuncOp callee = lookupDefinition(call.getCalleeAttr());
-      auto known = inlinedSizes.find(callee);
-      if (known == inlinedSizes.end()) {
-        enter(callee);
+      LLVM::LLVMFuncOp callee = lookupDefinition(frame.calls.back().getCalleeAttr());
+      if (enter(callee))
         continue;
-      }
-      if (known->second == 0 || callee.isVarArg())
-        return call.emitError() << "cannot inline the "
-                                << (callee.isVarArg() ? "variadic" : "recursive") << " call to '"
-                                << callee.getName() << "', and this target makes no calls";
-      frame.size += known->second;
+      Decision &decision = decisions[callee];
+      decision.isRecursive |= decision.size == 0;
+      frame.size += decision.isInlined ? decision.size : 0;
       frame.calls.pop_back();
     }
     return success();
@@ -143,7 +191,7 @@ private:
           access.setAliasScopes({});
           access.setNoAliasScopes({});
         }
-        if (isInlinable(op))
+        if (callsDefinition(op))
           calls.push_back(cast<LLVM::CallOp>(op));
         if (auto slot = dyn_cast<LLVM::AllocaOp>(op); slot && &block == &body.front())
           hoistIfStatic(slot, caller);
@@ -191,59 +239,34 @@ private:
 
   SymbolTable symbols;
   TypeLayout layout;
-  /// Zero while the function is being visited.
-  DenseMap<Operation *, uint64_t> inlinedSizes;
+  StringRef discardablePrefix;
+  unsigned threshold;
+  DenseMap<Operation *, unsigned> uses;
+  DenseMap<Operation *, Decision> decisions;
 };
-
-bool isDiscardable(LLVM::LLVMFuncOp function) {
-  using LLVM::Linkage;
-  return llvm::is_contained({Linkage::Private, Linkage::Internal, Linkage::Linkonce,
-                             Linkage::LinkonceODR, Linkage::AvailableExternally},
-                            function.getLinkage());
-}
 
 class InlineCallsPass : public impl::InlineCallsBase<InlineCallsPass> {
 public:
   using Base::Base;
 
 private:
-  bool isEntry(LLVM::LLVMFuncOp function) {
-    return LLVM::cconv::stringifyCConv(function.getCConv()) == entryConvention;
-  }
-
   void runOnOperation() override {
     ModuleOp module = getOperation();
     if (failed(TypeLayout::verify(module)))
       return signalPassFailure();
-    auto functions = module.getOps<LLVM::LLVMFuncOp>();
-    bool hasEntries = llvm::any_of(functions, [&](auto function) { return isEntry(function); });
-
+    Inliner inliner(module, discardablePrefix, threshold);
     llvm::SetVector<Operation *> kept;
-    for (Operation &op : module.getOps()) {
-      auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
-      if (!function || function.isExternal() || isEntry(function) ||
-          (!hasEntries && !isDiscardable(function)))
+    for (Operation &op : module.getOps())
+      if (auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
+          !function || function.isExternal() || !inliner.isDiscardable(function))
         kept.insert(&op);
-    }
-
-    Inliner inliner(module);
-    auto keep = [&](FlatSymbolRefAttr name) {
-      if (LLVM::LLVMFuncOp function = inliner.lookupDefinition(name))
-        kept.insert(function);
-    };
     for (size_t index = 0; index < kept.size(); ++index) {
-      Operation *op = kept[index];
-      if (auto function = dyn_cast<LLVM::LLVMFuncOp>(op)) {
-        if (failed(inliner.inlineAllCalls(function)))
-          return signalPassFailure();
-        for (auto address : function.getBody().getOps<LLVM::AddressOfOp>())
-          keep(address.getGlobalNameAttr());
-        for (auto invoke : function.getBody().getOps<LLVM::InvokeOp>())
-          keep(invoke.getCalleeAttr());
-      } else {
-        op->walk([&](Operation *nested) { nested->getAttrDictionary().walk(keep); });
-      }
+      if (auto function = dyn_cast<LLVM::LLVMFuncOp>(kept[index]);
+          function && failed(inliner.inlineCalls(function)))
+        return signalPassFailure();
+      inliner.forEachReference(kept[index], [&](LLVM::LLVMFuncOp used) { kept.insert(used); });
     }
+    auto functions = module.getOps<LLVM::LLVMFuncOp>();
     for (auto function : llvm::make_early_inc_range(functions))
       if (!kept.contains(function))
         function.erase();

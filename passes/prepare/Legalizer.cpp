@@ -348,7 +348,7 @@ Value Legalizer::lowerComputation(Opcode opcode, Operation *op) {
 
 Value Legalizer::expand(Opcode opcode, Operation *op) {
   for (auto *expansion : {expandInteger, expandBits, expandDivision, expandConversion,
-                          expandAcrossLanes, expandFloat})
+                          expandAcrossLanes, expandFloat, expandFixedPoint})
     if (Value result = expansion(opcode, op, *this))
       return result;
   return {};

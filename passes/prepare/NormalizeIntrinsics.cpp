@@ -79,6 +79,7 @@ bool removeHint(Operation *op, Intrinsic::ID id) {
   case Intrinsic::dbg_value:
   case Intrinsic::donothing:
   case Intrinsic::experimental_noalias_scope_decl:
+  case Intrinsic::fake_use:
   case Intrinsic::invariant_end:
   case Intrinsic::lifetime_end:
   case Intrinsic::lifetime_start:
@@ -86,6 +87,14 @@ bool removeHint(Operation *op, Intrinsic::ID id) {
   case Intrinsic::sideeffect:
   case Intrinsic::var_annotation:
     break;
+  case Intrinsic::arithmetic_fence:
+    // Contraction is all that could cross it.
+    if (auto source = op->getOperand(0).getDefiningOp<LLVM::FastmathFlagsInterface>())
+      source->setAttr(source.getFastmathAttrName(),
+                      LLVM::FastmathFlagsAttr::get(op->getContext(),
+                                                   bitEnumClear(source.getFastmathAttr().getValue(),
+                                                                LLVM::FastmathFlags::contract)));
+    [[fallthrough]];
   case Intrinsic::annotation:
   case Intrinsic::expect:
   case Intrinsic::expect_with_probability:
@@ -97,6 +106,13 @@ bool removeHint(Operation *op, Intrinsic::ID id) {
     break;
   case Intrinsic::invariant_start:
     replaceWith(LLVM::PoisonOp::create(builder, op->getLoc(), op->getResult(0).getType()));
+    break;
+  case Intrinsic::allow_ubsan_check:
+  case Intrinsic::experimental_widenable_condition:
+    replaceWithInteger(true);
+    break;
+  case Intrinsic::ubsantrap:
+    createIntrinsic(builder, op->getLoc(), Intrinsic::trap, nullptr, {});
     break;
   case Intrinsic::is_constant:
     replaceWithInteger(op->getOperand(0).getDefiningOp<LLVM::ConstantOp>() != nullptr);

@@ -19,15 +19,18 @@ def NormalizeIntrinsics : PreparePass<"prepare-normalize-intrinsics"> {
 }
 
 def InlineCalls : PreparePass<"prepare-inline-calls"> {
-  let summary = "Inline every direct call to a defined function";
+  let summary = "Inline the calls that must be, and those that add little code";
   let description = [{
-    For targets that make no calls. Recursion is an error. Functions that nothing refers to
-    afterwards are removed if their linkage allows it, or if the module has entry points and they
-    are not among them.
+    Inlines a callee that is `always_inline`, that is small, or that has no other use. A callee that
+    is `no_inline`, variadic, recursive or replaceable by the linker stays, as does one that moves
+    the stack pointer. Functions that nothing refers to afterwards are removed, if their linkage
+    allows it.
   }];
   let options = [
-    Option<"entryConvention", "entry-convention", "std::string", /*default=*/"",
-           "The calling convention of entry points, as the LLVM dialect spells it">,
+    Option<"discardablePrefix", "discardable-prefix", "std::string", /*default=*/"",
+           "Also remove the unused functions whose names start with this">,
+    Option<"threshold", "threshold", "unsigned", /*default=*/"100",
+           "The most operations that a small callee has, with its own calls inlined">,
   ];
 }
 
@@ -47,6 +50,19 @@ def ExpandMemoryIntrinsics : PreparePass<"prepare-expand-memory-intrinsics"> {
   let options = [
     Option<"libraryCalls", "library-calls", "bool", /*default=*/"false",
            "Call the C library instead of making a loop">,
+  ];
+}
+
+def ExpandLongDivision : PreparePass<"prepare-expand-long-division"> {
+  let summary = "Turn divisions of wide integers, and frem, into loops";
+  let description = [{
+    A division by a constant stays, as does one of at most 64 bits. `frem` is exact, unless it has
+    the flag `afn`.
+  }];
+  let options = [
+    Option<"maxBits", "max-bits", "unsigned", /*default=*/"64",
+           "The widest integers that the target divides">,
+    Option<"floats", "floats", "bool", /*default=*/"true", "Expand frem too">,
   ];
 }
 

@@ -100,3 +100,30 @@ def INVERT_EXEC : Form<"", (outs Exec:$new), (ins Exec:$old),
   let bytes = 24;
 }
 def : Inst<"s_invert_exec", [INVERT_EXEC]>;
+
+// What gcn-lower-frame makes of mach.call and mach.return. Arguments and results are implicit. A
+// call of a symbol finds its address in VCC, from the program counter or the global offset table.
+class CallForm<string keyword, dag temporary, dag callee, string text, int size>
+    : Form<keyword, !con((outs S64:$link), temporary), callee, text> {
+  let traits = [Salu, NeedsLanes];
+  let bytes = size;
+}
+class SymbolCallForm<string keyword, string relocation, string load, int size>
+    : CallForm<keyword, (outs Vcc:$dst), (ins ImmOperand<SymbolOnly>:$symbol),
+               AddressForm<"", relocation>.assembly # load # "\ns_swappc_b64 $link, $dst", size>;
+let flags = [HasSideEffects] in
+def : Inst<"s_call", [
+  SymbolCallForm<"", "rel32", "", 24>,
+  SymbolCallForm<"got", "gotpcrel32",
+                 "\ns_load_dwordx2 $link, $dst, 0\ns_waitcnt lgkmcnt(0)\ns_mov_b64 $dst, $link", 40>,
+  CallForm<"indirect", (outs), (ins S64:$callee), "s_swappc_b64 $link, $callee", 4>]>;
+let traits = [Salu] in
+def RETURN : Form<"", (outs), (ins S64:$link), "s_setpc_b64 $link">;
+let flags = [IsExit] in
+def : Inst<"s_return", [RETURN]>;
+
+// Reads or writes the stack pointer, and keeps its place among the other such ops and the calls.
+let traits = [Salu, NeedsLanes] in
+def MOVE_STACK : Form<"", (outs S32:$dst), (ins S32:$src0), "s_mov_b32 $dst, $src0">;
+let flags = [HasSideEffects] in
+def : Inst<"s_move_stack", [MOVE_STACK]>;

@@ -1,5 +1,5 @@
-// RUN: %{clang-a64} -O2 -S -emit-llvm %s -o - | %{lathe-llc-a64} -o %t.plain.s
-// RUN: %{clang-a64} -O2 -c -emit-llvm -g %s -o - | %{lathe-llc-a64} -o %t.debug.s
+// RUN: %{clang-a64} -O2 -S -emit-llvm %s -o - | %{lathe-llc-a64} -o - | grep -P "^\t[a-z]" > %t.plain.s
+// RUN: %{clang-a64} -O2 -c -emit-llvm -g %s -o - | %{lathe-llc-a64} -o - | grep -P "^\t[a-z]" > %t.debug.s
 // RUN: diff %t.plain.s %t.debug.s
 // RUN: %{clang-a64} -O2 -S -emit-llvm -g -DBAD %s -o - | not %{lathe-llc-a64} 2>&1 | FileCheck %s
 

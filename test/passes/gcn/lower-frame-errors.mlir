@@ -1,11 +1,27 @@
 // RUN: lathe-opt %s --split-input-file --verify-diagnostics \
 // RUN:   --lathe-set-target='triple=amdgcn-amd-amdhsa cpu=gfx900' --gcn-lower-frame
 
-// expected-error @below {{on this chip only a kernel can spill to scratch memory}}
-mach.func linear @no_descriptor() {
-  %value = mach.physreg : !mach.reg<vgpr x 1 at 0>
-  mach.spill %value : !mach.reg<vgpr x 1 at 0> -> !mach.reg<vgpr_slot x 1 at 0>
+mach.func linear @no_stack() attributes {gcn.kernel = #gcn.kernel<>} {
+  %callee = mach.symbol @f
+  // expected-error @below {{needs its kernel to have 'gcn.stack'}}
+  mach.call %callee() in () -> () : (!mach.imm) -> ()
   gcn.s_endpgm
+}
+
+// -----
+
+mach.func linear @calls_a_number() {
+  %callee = mach.imm 4
+  // expected-error @below {{needs a symbol or a pair of SGPRs as its callee}}
+  mach.call %callee() in () -> () : (!mach.imm) -> ()
+  mach.return
+}
+
+// -----
+
+mach.func linear @kernel_returns() attributes {gcn.kernel = #gcn.kernel<>} {
+  // expected-error @below {{cannot end a kernel}}
+  mach.return
 }
 
 // -----

@@ -15,12 +15,13 @@ define void @wide_loads_and_packed_arithmetic(ptr addrspace(1) %p) {
 ; CHECK-LABEL: @bitcasts_cancel
 ; CHECK-NOT:   i64
 ; CHECK:       %[[QUARTER:.*]] = llvm.shufflevector %arg0, %{{.*}} [8, 9, 10, 11]
-; CHECK-NEXT:  llvm.return %[[QUARTER]]
-define <4 x float> @bitcasts_cancel(<16 x float> %v) {
+; CHECK-NEXT:  llvm.store %[[QUARTER]]
+define amdgpu_kernel void @bitcasts_cancel(<16 x float> %v, ptr addrspace(1) %p) {
   %wide = bitcast <16 x float> %v to <4 x i128>
   %third = extractelement <4 x i128> %wide, i32 2
   %quarter = bitcast i128 %third to <4 x float>
-  ret <4 x float> %quarter
+  store <4 x float> %quarter, ptr addrspace(1) %p
+  ret void
 }
 
 ; CHECK-LABEL: @only_needed_tuples_cross_edges

@@ -1,13 +1,13 @@
 // RUN: lathe-opt %s --split-input-file --verify-diagnostics \
-// RUN:   --prepare-inline-calls=entry-convention=amdgpu_kernelcc \
+// RUN:   --prepare-inline-calls='discardable-prefix=twin_ threshold=5' \
 // RUN:   | FileCheck %s --implicit-check-not=llvm.func --implicit-check-not='llvm.call @'
 
 module attributes {llvm.data_layout = "e"} {
-  llvm.func @twice(%x: i32) -> i32 {
+  llvm.func internal @twice(%x: i32) -> i32 {
     %0 = llvm.add %x, %x : i32
     llvm.return %0 : i32
   }
-  llvm.func internal @either(%c: i1, %x: i32) -> i32 attributes {no_inline} {
+  llvm.func internal @either(%c: i1, %x: i32) -> i32 {
     llvm.cond_br %c, ^doubled, ^same
   ^doubled:
     %0 = llvm.call @twice(%x) : (i32) -> i32
@@ -40,7 +40,7 @@ module attributes {llvm.data_layout = "e"} {
     llvm.store %one, %p {noalias_scopes = [#scope]} : i32, !llvm.ptr
     llvm.return
   }
-  // With no entry point, what other modules can call stays.
+  // What other modules can call stays.
   // CHECK:      llvm.func @slots_go_to_the_entry
   // CHECK:        llvm.alloca {{.*}} x f64
   // CHECK:        %[[COPY:.*]] = llvm.alloca {{.*}} x i32
@@ -71,13 +71,18 @@ module attributes {llvm.data_layout = "e"} {
 // -----
 
 module attributes {llvm.data_layout = "e"} {
+  // One function of a cycle stays.
+  // CHECK:      llvm.func @ping
+  // CHECK-NEXT:   llvm.call @ping
   llvm.func @ping() {
     llvm.call @pong() : () -> ()
     llvm.return
   }
-  llvm.func @pong() {
-    // expected-error @below {{cannot inline the recursive call to 'ping'}}
+  llvm.func internal @pong() {
     llvm.call @ping() : () -> ()
+    llvm.return
+  }
+  llvm.func @twin_of_ping() {
     llvm.return
   }
 }
@@ -85,12 +90,41 @@ module attributes {llvm.data_layout = "e"} {
 // -----
 
 module attributes {llvm.data_layout = "e"} {
-  llvm.func @print(...) {
+  // CHECK: llvm.func @variadic
+  llvm.func @variadic(...) {
     llvm.return
   }
-  llvm.func @caller() {
-    // expected-error @below {{cannot inline the variadic call to 'print'}}
-    llvm.call @print() vararg(!llvm.func<void (...)>) : () -> ()
+  // CHECK: llvm.func weak @replaceable
+  llvm.func weak @replaceable() {
+    llvm.return
+  }
+  // CHECK: llvm.func internal @unwilling
+  llvm.func internal @unwilling() attributes {no_inline} {
+    llvm.return
+  }
+  // CHECK: llvm.func internal @grows_the_stack
+  llvm.func internal @grows_the_stack(%n: i32) {
+    %0 = llvm.alloca %n x i32 : (i32) -> !llvm.ptr
+    llvm.return
+  }
+  // CHECK: llvm.func internal @large
+  llvm.func internal @large(%x: i32) {
+    %0 = llvm.add %x, %x : i32
+    %1 = llvm.add %0, %x : i32
+    %2 = llvm.add %1, %x : i32
+    %3 = llvm.add %2, %x : i32
+    %4 = llvm.add %3, %x : i32
+    llvm.return
+  }
+  // CHECK:         llvm.func @caller
+  // CHECK-COUNT-6:   llvm.call @
+  llvm.func @caller(%x: i32) {
+    llvm.call @variadic() vararg(!llvm.func<void (...)>) : () -> ()
+    llvm.call @replaceable() : () -> ()
+    llvm.call @unwilling() : () -> ()
+    llvm.call @grows_the_stack(%x) : (i32) -> ()
+    llvm.call @large(%x) : (i32) -> ()
+    llvm.call @large(%x) : (i32) -> ()
     llvm.return
   }
 }

@@ -17,8 +17,8 @@ from harness.tools import run
 
 # Placeholders and jumps; then what LLVM's verifier refuses, what it takes for a pair of registers
 # or for a write of VCC, and what crashes its hazard pass.
-SKIPPED = re.compile(r"gcn\.(fence|v_accvgpr_swap|s_(address_of|call|swappc|setpc|rfe|end|cbranch|"
-                     r"long_branch|barrier)|v_div_scale|ds_gws_(init|barrier|sema_br)|"
+SKIPPED = re.compile(r"gcn\.(fence|v_accvgpr_swap|s_(address_of|call|return|swappc|setpc|rfe|end|"
+                     r"cbranch|long_branch|barrier)|v_div_scale|ds_gws_(init|barrier|sema_br)|"
                      r"v_cmpx?_class_\w+ sdwa|ds_b?permute.*agpr)")
 # An instruction is drawn by first drawing one of these families, which have rules of their own.
 FAMILIES = ["_lds_", " gds|gws", "mfma_f64", r"mfma_f32_\S+f32 ", "smfmac", "mfma", "accvgpr",

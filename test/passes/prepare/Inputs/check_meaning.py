@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import operations
+from harness import operations
 
 TARGETS = {
     "gcn": ("-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-stop-after=gcn-legalize-types"),

@@ -53,6 +53,8 @@ class Case:
         self.lines: list[str] = []
         self.inputs = 0
         self.input_lane = ""
+        self.output_lane = ""
+        self.output_bytes = 0
 
     def add(self, text: str) -> str:
         name = f"%v{len(self.lines)}"
@@ -84,6 +86,8 @@ class Case:
         address = self.add(f"getelementptr i8, ptr %out, i32 {SLOT * slot}")
         self.lines.append(f"store {type_} {value}, ptr {address}, align 8")
         self.output_lane = type_.lane
+        size = type_.bits // 8 * max(type_.count, 1)
+        self.output_bytes = max(self.output_bytes, SLOT * slot + size)
         return self
 
     def apply(self, operation: str, type_: Type, *values: str, tail: str = "") -> "Case":
@@ -106,14 +110,31 @@ def comparisons(instruction: str, predicates: str, t: Type) -> Iterator[Case]:
         yield case.store(t, case.select(t, f"{instruction} {predicate} {t} {a}, {b}", a, b))
 
 
+def three_way_cases(t: Type) -> Iterator[Case]:
+    for operation in ("scmp", "ucmp"):
+        case, result = Case(f"{operation} {t}"), t.of("i8")
+        yield case.store(result, case.call(operation, result, t, case.load(t), case.load(t)))
+
+
+def fixed_point_cases() -> Iterator[Case]:
+    for t in types("i8 i16 i32 4xi16"):
+        for operation in "smul.fix umul.fix smul.fix.sat umul.fix.sat".split():
+            yield from simple(f"@{operation}", t, 2, ", i32 5")
+        for operation in "sdiv.fix.sat udiv.fix.sat".split():
+            case = Case(f"{operation} {t}")
+            a, b = case.load(t), case.add(f"or {t} {case.load(t)}, {t.splat(4)}")
+            yield case.apply(f"@{operation}", t, a, b, tail=", i32 3")
+
+
 def integer_cases() -> Iterator[Case]:
     for t in INTEGERS:
-        yield from simple("add sub mul and xor @smin @umax", t, 2)
+        yield from simple("add sub mul and or xor @smin @smax @umin @umax @clmul", t, 2)
         yield from simple("@sadd.sat @ssub.sat @uadd.sat @usub.sat", t, 2)
         yield from simple("@fshl @fshr", t, 3)
         yield from simple("@ctpop @bitreverse" + " @bswap" * (t.bits % 16 == 0), t, 1)
         yield from simple("@ctlz @cttz @abs", t, 1, ", i1 false")
-        yield from comparisons("icmp", "eq ult sge", t)
+        yield from comparisons("icmp", "eq ne ult ule ugt uge slt sle sgt sge", t)
+        yield from three_way_cases(t)
         for operation in "shl lshr ashr @sshl.sat @ushl.sat".split():
             case = Case(f"{operation} {t}")
             a, b = case.load(t), case.load(t)
@@ -127,7 +148,7 @@ def integer_cases() -> Iterator[Case]:
 
 
 def division_cases() -> Iterator[Case]:
-    for t in types("i8 i16 i24 i32 i64 i128 8xi8 8xi16 3xi32 2xi64"):
+    for t in types("i8 i16 i24 i32 i48 i64 i96 i128 8xi8 8xi16 3xi32 2xi64 2xi128"):
         for operation in "udiv sdiv urem srem".split():
             for divisor in (7, 10, 16, -8, -3, -(1 << t.bits - 1)):
                 case = Case(f"{operation} {t} by {divisor}")
@@ -146,17 +167,42 @@ def division_cases() -> Iterator[Case]:
 
 def float_cases() -> Iterator[Case]:
     for t in FLOATS:
-        yield from simple("fadd fdiv @copysign @minimum @maximum @minimumnum", t, 2)
-        yield from simple("fneg @fabs @round @roundeven @floor @sqrt", t, 1)
-        yield from comparisons("fcmp", "oeq one ord ogt ueq une ult uge uno", t)
+        yield from simple("fadd fsub fmul fdiv frem @copysign", t, 2)
+        yield from simple("@minimum @maximum @minimumnum @maximumnum", t, 2)
+        yield from simple("fneg @fabs @sqrt @canonicalize", t, 1)
+        yield from simple("@round @roundeven @floor @ceil @trunc @rint @nearbyint", t, 1)
+        yield from comparisons("fcmp", "oeq one ord ogt oge olt ole", t)
+        yield from comparisons("fcmp", "ueq une uno ugt uge ult ule", t)
+        for operation in ("minnum", "maxnum"):
+            case = Case(f"{operation} {t}")
+            result = case.call(operation, t, t, case.load(t), case.load(t))
+            # Either zero is right.
+            yield case.apply("fadd", t, result, "zeroinitializer")
         for classes in (0x3, 0x204, 0x1F8, 0x92, 0x161):
             case, flags = Case(f"is.fpclass {classes} {t}"), t.of("i1")
             result = case.call("is.fpclass", flags, t, case.load(t), tail=f", i32 {classes}")
             yield case.store(flags, result)
         if t.lane == "bfloat":
-            continue  # llc, the reference, cannot select its frexp.
-        case, pair = Case(f"frexp {t}"), f"{{{t}, {t.of('i32')}}}"
-        both = case.call("frexp", pair, t, case.load(t))
+            continue  # llc, the reference, cannot select the rest, or rounds twice.
+        if t.lane != "half":
+            yield from simple("@fma", t, 3)
+        exponents = t.of("i32")
+        case = Case(f"ldexp {t}")
+        value = case.load(t)
+        exponent = case.add(f"sext {t.of('i8')} {case.load(t.of('i8'))} to {exponents}")
+        yield case.apply("@ldexp", t, value, tail=f", {exponents} {exponent}")
+        case, pair = Case(f"frexp {t}"), f"{{{t}, {exponents}}}"
+        value = case.load(t)
+        both = case.call("frexp", pair, t, value)
+        is_finite = f"call {t.of('i1')} @llvm.is.fpclass({t} {value}, i32 504)"
+        exponent = case.add(f"extractvalue {pair} {both}, 1")
+        case.store(exponents, case.select(exponents, is_finite, exponent, "zeroinitializer"), 1)
+        yield case.store(t, case.add(f"extractvalue {pair} {both}, 0"))
+        if t.lane == "half":
+            continue  # As above.
+        case, pair = Case(f"modf {t}"), f"{{{t}, {t}}}"
+        both = case.call("modf", pair, t, case.load(t))
+        case.store(t, case.add(f"extractvalue {pair} {both}, 1"), 1)
         yield case.store(t, case.add(f"extractvalue {pair} {both}, 0"))
 
 
@@ -169,6 +215,21 @@ def convert(operation: str, source: Type, result: Type) -> Case:
         # llc, the reference, rounds a NaN whose high payload bits are all set to a zero.
         is_nan = f"fcmp uno {source} {value}, {value}"
         value = case.select(source, is_nan, source.splat("0x7FF8000000000000"), value)
+    return case.store(result, case.add(f"{operation} {source} {value} to {result}"))
+
+
+def round_to_integer(operation: str, source: Type, result: Type) -> Case:
+    """Converts only the numbers that the result can hold."""
+    case = Case(f"{operation} {source} to {result}")
+    value = case.load(source)
+    magnitude = case.call("fabs", source, source, value)
+    wide = source.of("double")
+    exact = magnitude if source == wide else case.add(f"fpext {source} {magnitude} to {wide}")
+    fits = f"fcmp olt {wide} {exact}, {wide.splat(f'{2 ** (result.bits - 1) - 1}.0')}"
+    value = magnitude if operation == "fptoui" else value
+    value = case.select(source, fits, value, "zeroinitializer")
+    if operation.startswith("@"):
+        return case.store(result, case.call(operation[1:], result, source, value))
     return case.store(result, case.add(f"{operation} {source} {value} to {result}"))
 
 
@@ -188,6 +249,9 @@ def conversion_cases() -> Iterator[Case]:
                 yield from (convert(operation, integer, real) for operation in ("sitofp", "uitofp"))
             if integer.bits > 1:
                 yield from (convert(f"@fpto{sign}i.sat", real, integer) for sign in "su")
+                yield from (round_to_integer(f"fpto{sign}i", real, integer) for sign in "su")
+            if integer.bits == 64 and real.bits >= 32:
+                yield from (round_to_integer(f"@ll{x}", real, integer) for x in ("rint", "round"))
     for group in (
         "i16 2xi8 16xi1",
         "i16 half",  # llc, the reference, cannot select a cast of half to 2xi8.
@@ -220,9 +284,33 @@ def lane_cases() -> Iterator[Case]:
                 index = case.add(f"urem i32 {case.load(Type('i32'))}, {t.count}")
             scalar = case.add(f"extractelement {t} {a}, i32 {index}")
             yield case.store(t, case.add(f"insertelement {t} {b}, {lane} {scalar}, i32 {index}"))
-        for step in "add mul and or xor smin umax".split() if t.lane[0] == "i" else ["fmaximum"]:
+        yield from simple("@vector.reverse", t, 1)
+        yield from simple("@vector.splice.left @vector.splice.right", t, 2, ", i32 1")
+        is_integer = t.lane[0] == "i"
+        steps = "add mul and or xor smin smax umin umax" if is_integer else "fmaximum fminimum"
+        for step in ("fadd", "fmul") if t.lane == "float" else ():
+            case = Case(f"reduce.{step} {t}")
+            rest, start = f", {t} {case.load(t)}", case.load(lane)
+            yield case.apply(f"@vector.reduce.{step}", lane, start, tail=rest)
+        for step in steps.split():
             case = Case(f"reduce.{step} {t}")
             yield case.store(lane, case.call(f"vector.reduce.{step}", lane, t, case.load(t)))
+    for t in types("4xi32 8xi16"):
+        flags, lane, wide = t.of("i1"), Type(t.lane), Type(t.lane, 2 * t.count)
+        case = Case(f"interleave {t}")
+        yield case.store(wide, case.call("vector.interleave2", wide, t, case.load(t), case.load(t)))
+        case, parts = Case(f"deinterleave {t}"), f"{{{t}, {t}}}"
+        whole = case.call("vector.deinterleave2", parts, wide, case.load(wide))
+        yield case.store(t, case.add(f"extractvalue {parts} {whole}, 1"))
+        for operation, result in (("compress", t), ("extract.last.active", lane)):
+            case = Case(f"{operation} {t}")
+            vector = case.load(t)
+            rest = f", {flags} {case.load(flags)}, {result} {case.load(result)}"
+            name = f"experimental.vector.{operation}"
+            yield case.store(result, case.call(name, result, t, vector, tail=rest))
+        case = Case(f"cttz.elts {t}")
+        index = case.call("experimental.cttz.elts", lane, flags, case.load(flags), tail=", i1 0")
+        yield case.store(lane, index)
     for t in shapes + types("i24 i128"):
         case = Case(f"phi {t}")
         a, b, flag = case.load(t), case.load(t), case.load(Type("i1"))
@@ -253,6 +341,7 @@ def memory_cases() -> Iterator[Case]:
             }[operation]
             name = operation.split()[0]
             case.lines.append(f"call void @llvm.{name}({arguments}, i32 {size}, i1 false)")
+            case.output_bytes = 5 + 255
             yield case
     for t in types("4xi32 3xi16"):
         case, flags = Case(f"masked load and store {t}"), t.of("i1")
@@ -277,6 +366,7 @@ def memory_cases() -> Iterator[Case]:
 GROUPS = {
     "integer": integer_cases,
     "division": division_cases,
+    "fixed": fixed_point_cases,
     "float": float_cases,
     "conversion": conversion_cases,
     "lane": lane_cases,

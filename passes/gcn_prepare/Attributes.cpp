@@ -1,0 +1,52 @@
+#include "passes/gcn_prepare/Attributes.h"
+
+using namespace mlir;
+using namespace lathe;
+using namespace lathe::gcn;
+
+std::optional<StringRef> gcn::findAttribute(LLVM::LLVMFuncOp function, StringRef name) {
+  if (!function || !function.getPassthroughAttr())
+    return std::nullopt;
+  for (Attribute entry : function.getPassthroughAttr()) {
+    auto pair = dyn_cast<ArrayAttr>(entry);
+    auto key = dyn_cast<StringAttr>(pair && pair.size() == 2 ? pair[0] : entry);
+    if (!key || key != name)
+      continue;
+    auto value = pair ? dyn_cast<StringAttr>(pair[1]) : nullptr;
+    return value ? value.getValue() : "";
+  }
+  return std::nullopt;
+}
+
+Input gcn::getDeclinedInputs(LLVM::LLVMFuncOp callee) {
+  static constexpr std::pair<Input, StringLiteral> kNames[] = {
+      {Input::dispatch_ptr, "amdgpu-no-dispatch-ptr"},
+      {Input::queue_ptr, "amdgpu-no-queue-ptr"},
+      {Input::kernarg_ptr, "amdgpu-no-implicitarg-ptr"},
+      {Input::dispatch_id, "amdgpu-no-dispatch-id"},
+      {Input::workgroup_id_x, "amdgpu-no-workgroup-id-x"},
+      {Input::workgroup_id_y, "amdgpu-no-workgroup-id-y"},
+      {Input::workgroup_id_z, "amdgpu-no-workgroup-id-z"},
+      {Input::workitem_id_x, "amdgpu-no-workitem-id-x"},
+      {Input::workitem_id_y, "amdgpu-no-workitem-id-y"},
+      {Input::workitem_id_z, "amdgpu-no-workitem-id-z"}};
+  Input declined = Input::none;
+  for (auto [input, name] : kNames)
+    if (findAttribute(callee, name))
+      declined |= input;
+  return declined;
+}
+
+SmallVector<unsigned> gcn::getArgumentSgprs(const mach::TargetInfo &target,
+                                            LLVM::LLVMFuncOp callee) {
+  return getArgumentSgprs(target, getDeclinedInputs(callee),
+                          findAttribute(callee, "amdgpu-no-lds-kernel-id").has_value());
+}
+
+LLVM::LLVMFuncOp gcn::findCallee(LLVM::CallOp call, const SymbolTable &symbols) {
+  FlatSymbolRefAttr name = call.getCalleeAttr();
+  if (!name)
+    if (auto address = call->getOperand(0).getDefiningOp<LLVM::AddressOfOp>())
+      name = address.getGlobalNameAttr();
+  return name ? symbols.lookup<LLVM::LLVMFuncOp>(name.getAttr()) : nullptr;
+}
