@@ -305,7 +305,9 @@ void WaitInserter::finishSideEffects() {
   if (!hasScalarStore)
     return;
   for (Operation *exit : exits) {
-    builder.moveBefore(exit);
+    // A function's last wait must cover it too.
+    auto wait = dyn_cast_or_null<mach::InstOp>(exit->getPrevNode());
+    builder.moveBefore(wait && wait.is(Opcode::s_waitcnt) ? wait : exit);
     builder.inst(Opcode::s_dcache_wb, {});
   }
 }

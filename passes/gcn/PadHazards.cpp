@@ -292,7 +292,9 @@ int HazardPadder::getPaddingToLeave(const State &state, const Instruction &jump)
   for (auto [first, distance] : state.recent) {
     for (uint64_t rest = first->roles.asFirst; rest != 0; rest &= rest - 1) {
       const Hazard &hazard = getHazards()[llvm::countr_zero(rest)];
-      int passed = isCall || hazard.firstTouch == Touch::VectorResults ? kAllowedFor : 1;
+      bool isOfAnyWrite = hazard.firstTouch == Touch::VectorResults &&
+                          hazard.first.contains(*target.findForm(Opcode::v_mov_b32));
+      int passed = isCall || isOfAnyWrite ? kAllowedFor : 1;
       int needed = hazard.waitStates[column].after(*first->form);
       if (needed > passed && llvm::any_of(first->get(hazard.firstTouch), isSeen))
         padding = std::max(padding, needed - distance - (isCall ? 2 : 1));

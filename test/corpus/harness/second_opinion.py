@@ -1,12 +1,14 @@
 """Asks LLVM whether finished GCN code is valid, and has all its waits and wait states.
 
-Usage: python3 -m harness.second_opinion WORK [LATHE_LLC_FLAG...]
+Usage: python3 -m harness.second_opinion WORK|MODULE...
 
-WORK holds CHIP/KERNEL/kernel.ll, as `corpus.py check --work` leaves it. LLVM's passes add only what
-they miss, so they must change nothing. Where they do, the addition must be shown needless. LLVM
-sometimes waits early, so `find_missing_wait` then follows every load. It may also pair the distance
-from one matrix instruction with the latency of another, so it is then shown each path, and each
-such instruction, alone.
+WORK holds CHIP/KERNEL/kernel.ll, as `corpus.py check --work` leaves it. For those kernels the
+counts are compared with LLVM's too. A MODULE is MLIR at stage `final`.
+
+LLVM's passes add only what they miss, so they must change nothing. Where they do, the addition must
+be shown needless. LLVM sometimes waits early, so `find_missing_wait` then follows every load. It
+may also pair the distance from one matrix instruction with the latency of another, so it is then
+shown each path, and each such instruction, alone.
 """
 
 import re
@@ -286,10 +288,10 @@ def compare_unaided(chip, functions, name, opcode):
     return pairs, len(damaged)
 
 
-def review(folder, flags):
+def review(folder):
     chip, functions, fences = folder.name, [], 0
     for ir in sorted(folder.glob("*/kernel.ll")):
-        early = run("lathe-llc", "-O3", f"-mcpu={chip}", *flags, ir,
+        early = run("lathe-llc", "-O3", f"-mcpu={chip}", ir,
                     "-stop-after=gcn-apply-memory-model").stdout
         fences += early.count("gcn.s_waitcnt")
         functions += export(run("lathe-llc", "-start-after=gcn-apply-memory-model",
@@ -314,10 +316,17 @@ def review(folder, flags):
     assert ours <= theirs
 
 
-def main(work, *flags):
-    for folder in sorted(Path(work).glob("gfx*")):
-        review(folder, flags)
+def check_module(path):
+    module = path.read_text()
+    chip, functions = re.search(r'cpu = "(\w+)"', module)[1], export(module)
+    faults = find_faults(chip, functions)
+    assert not faults, "\n".join(faults)
+    print(f"{chip}: {len(functions)} functions")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    for argument in map(Path, sys.argv[1:]):
+        if argument.is_file():
+            check_module(argument)
+        for chip_folder in sorted(argument.glob("gfx*")):
+            review(chip_folder)

@@ -4,6 +4,8 @@
 // RUN:   --gcn-pad-hazards | FileCheck %s --check-prefixes=CHECK,NO-XNACK
 
 !exec = !mach.reg<sgpr x 2 at 126>
+!a32 = !mach.reg<agpr x 1 at 32>
+!link = !mach.reg<sgpr x 2 at 30>
 !m0 = !mach.reg<m0 x 1 at 0>
 !s0 = !mach.reg<sgpr x 1 at 0>
 !s0_1 = !mach.reg<sgpr x 2 at 0>
@@ -221,4 +223,16 @@ mach.func linear @lanes() {
   gcn.v_writelane_b32 %s0, %c1, %v0 : (!s0, !mach.imm, !v0) -> !v0
   gcn.v_readlane_b32 %v0, %c1 : (!v0, !mach.imm) -> !s2
   gcn.s_endpgm
+}
+
+// The caller may start with an MFMA, and allows only for writes of VGPRs.
+// CHECK-LABEL: @returns_after_writing_an_agpr
+// CHECK:       v_accvgpr_write_b32
+// CHECK-NEXT:  s_nop{{$}}
+// CHECK-NEXT:  s_return
+mach.func linear @returns_after_writing_an_agpr() {
+  %v0 = mach.physreg : !v0
+  %link = mach.physreg : !link
+  gcn.v_accvgpr_write_b32 %v0 : (!v0) -> !a32
+  gcn.s_return %link : (!link) -> ()
 }
