@@ -7,6 +7,7 @@
 #include "conversions/import/Hints.h"
 #include "conversions/import/KernelNotes.h"
 #include "conversions/import/Locations.h"
+#include "conversions/import/Rewrites.h"
 
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -184,17 +185,6 @@ LogicalResult Importer::checkFunction(const llvm::Function &function) {
   return success();
 }
 
-/// Their operand is metadata, which llvm.call_intrinsic cannot take, and they compile to nothing.
-static void eraseScopeDeclarations(llvm::Module &module) {
-  llvm::Function *declaration = llvm::Intrinsic::getDeclarationIfExists(
-      &module, llvm::Intrinsic::experimental_noalias_scope_decl);
-  if (!declaration)
-    return;
-  for (llvm::User *call : llvm::make_early_inc_range(declaration->users()))
-    cast<llvm::Instruction>(call)->eraseFromParent();
-  declaration->eraseFromParent();
-}
-
 OwningOpRef<ModuleOp> Importer::run() {
   Location file = locate();
   sourceContext.setDiagnosticHandlerCallBack(forwardDiagnostic, &file);
@@ -211,7 +201,13 @@ OwningOpRef<ModuleOp> Importer::run() {
   bool isLocated = options.locations || !source->debug_compile_units().empty();
   if (options.locations)
     addLineTable(*source, positions);
-  eraseScopeDeclarations(*source);
+  if (llvm::Instruction *call = rewriteForImport(*source)) {
+    emitError(locate(positions.getInstructionLocation(call)))
+        << "'" << call->getFunction()->getName() << "' calls '"
+        << cast<llvm::CallBase>(call)->getCalledFunction()->getName()
+        << "', which is not supported with these operands";
+    return nullptr;
+  }
 
   DialectRegistry registry;
   registerLLVMDialectImport(registry);

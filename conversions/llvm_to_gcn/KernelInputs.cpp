@@ -42,7 +42,7 @@ static LogicalResult findPieces(GcnSelector &s, Type type, unsigned offset, Valu
     return success(llvm::all_of(llvm::seq(array.getNumElements()), [&](uint64_t index) {
       return succeeded(findMember(array.getElementType(), index));
     }));
-  // Lanes of odd widths are packed in memory, but not in their parts.
+  // gcn-lower-calls passes lanes of odd widths by reference.
   if (auto vector = dyn_cast<VectorType>(type))
     if (!s.isLegal(vector.getElementType()) || vector.getElementType().isInteger(1))
       return failure();

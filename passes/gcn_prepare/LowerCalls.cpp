@@ -44,6 +44,7 @@ private:
   LogicalResult lowerCall(LLVM::CallOp call);
   Value packVariadic(LLVM::CallOp call, unsigned first, function_ref<DictionaryAttr(int)> getAttrs);
   void lowerFunction(LLVM::LLVMFuncOp function);
+  void lowerKernel(LLVM::LLVMFuncOp kernel);
   void lowerVariadicOp(Operation *op, Value variadic);
   void lowerDynamicVariable(LLVM::AllocaOp variable);
 
@@ -289,6 +290,35 @@ void CallLowering::lowerFunction(LLVM::LLVMFuncOp function) {
   }
 }
 
+static bool hasOddLanes(Type type) {
+  if (auto record = dyn_cast<LLVM::LLVMStructType>(type))
+    return llvm::any_of(record.getBody(), hasOddLanes);
+  if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
+    return hasOddLanes(array.getElementType());
+  auto vector = dyn_cast<VectorType>(type);
+  return vector && vector.getElementType().isInteger() &&
+         !llvm::is_contained({8U, 16U, 32U, 64U}, vector.getElementTypeBitWidth());
+}
+
+/// Lanes of odd widths are packed in memory, so an argument with them is passed by reference.
+void CallLowering::lowerKernel(LLVM::LLVMFuncOp kernel) {
+  Type pointer = LLVM::LLVMPointerType::get(module.getContext(), llvm::AMDGPUAS::CONSTANT_ADDRESS);
+  for (BlockArgument argument : kernel.getArguments()) {
+    Type type = argument.getType();
+    if (!hasOddLanes(type))
+      continue;
+    builder.setInsertionPointToStart(&kernel.front());
+    builder.setLoc(kernel.getLoc());
+    argument.setType(pointer);
+    auto load = LLVM::LoadOp::create(builder, type, argument, layout.getAlignment(type));
+    argument.replaceAllUsesExcept(load, load);
+    kernel.setArgAttr(argument.getArgNumber(), LLVM::LLVMDialect::getByRefAttrName(),
+                      TypeAttr::get(type));
+    kernel.setFunctionType(LLVM::LLVMFunctionType::get(
+        kernel.getFunctionType().getReturnType(), llvm::to_vector(kernel.front().getArgumentTypes())));
+  }
+}
+
 /// Every lane gets as much as the one that asks for most.
 void CallLowering::lowerDynamicVariable(LLVM::AllocaOp variable) {
   moveBefore(variable);
@@ -337,6 +367,8 @@ LogicalResult CallLowering::run() {
     }
   }
   for (LLVM::LLVMFuncOp function : functions) {
+    if (isKernel(function) && !function.isExternal())
+      lowerKernel(function);
     if (isKernel(function) || function.getName().starts_with("llvm."))
       continue;
     if (failed(checkSizes(function, function.getFunctionType())))

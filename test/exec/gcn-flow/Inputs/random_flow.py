@@ -2,7 +2,7 @@
 """Runs kernels with random control flow on lathe-sim, against an interpreter of the same graphs.
 
 The graphs mix uniform and divergent branches, loops with several exits and entries, early returns,
-stores, and integer and boolean values that merge.
+stores, and integer and boolean values that merge. Some branches are switches, whose default traps.
 """
 
 import argparse
@@ -100,11 +100,35 @@ def type_of(name: str) -> str:
     return "i1" if name in FLAGS else "i32"
 
 
+# The two kinds of callee for --calls. The second makes a call of its own.
+CALLEES = """
+define internal i32 @leaf(i32 %a, i32 %k) noinline {
+  %product = mul i32 %a, %k
+  ret i32 %product
+}
+define internal i32 @branch(i32 %a, i32 %k) noinline {
+  %less = sub i32 %k, 1
+  %part = call i32 @leaf(i32 %a, i32 %less)
+  %product = add i32 %part, %a
+  ret i32 %product
+}"""
+
+
 class Writer:
     """Writes a graph as LLVM IR in which every variable is an alloca."""
 
-    def __init__(self) -> None:
-        self.lines: list[str] = []
+    def __init__(self, calls: bool) -> None:
+        self.lines: list[str] = [CALLEES] * calls
+        self.calls = calls
+
+    def multiply(self, name: str, factor: int) -> str:
+        value = self.load(name)
+        if not self.calls or factor % 3 == 0:
+            return self.value(f"mul i32 {value}, {factor}")
+        callee = "@branch"
+        if factor % 3 == 1:
+            callee = self.value(f"select i1 {self.test(name, 2)}, ptr @leaf, ptr @branch")
+        return self.value(f"call i32 {callee}(i32 {value}, i32 {factor})")
 
     def value(self, text: str) -> str:
         self.lines.append(f"%t{len(self.lines)} = {text}")
@@ -129,7 +153,7 @@ class Writer:
 
     def statement(self, kind: str, to, *rest) -> None:
         if kind == "mix":
-            product = self.value(f"mul i32 {self.load(rest[0])}, {rest[2]}")
+            product = self.multiply(rest[0], rest[2])
             half = self.value(f"lshr i32 {self.load(rest[1])}, 1")
             self.store(to, self.value(f"add i32 {product}, {half}"))
         elif kind == "set":
@@ -159,10 +183,20 @@ class Writer:
                 has_fuel = self.value(f"icmp ule i32 {visits}, {block.fuel}")
                 taken = self.value(f"and i1 {taken}, {has_fuel}")
             first, second = block.targets
-            self.lines.append(f"br i1 {taken}, label %b{first}, label %b{second}")
+            if index % 4 != 3:
+                self.lines.append(f"br i1 {taken}, label %b{first}, label %b{second}")
+                return
+            key = self.value(f"select i1 {taken}, i32 5, i32 9")
+            arms = f"i32 5, label %b{first} i32 9, label %b{second}"
+            self.lines += [f"switch i32 {key}, label %never{index} [{arms}]", f"never{index}:"]
+            self.lines += ["call void @llvm.trap()", "unreachable"]
 
     def kernel(self, name: str, blocks: list[Block]) -> None:
-        self.lines.append(f"define amdgpu_kernel void @{name}(ptr addrspace(1) %out, i32 %seed) {{")
+        arguments = "ptr addrspace(1) %out, i32 inreg %seed"
+        self.lines.append(f"define amdgpu_kernel void @{name}({arguments}) {{")
+        if self.calls and len(blocks) % 3 != 0:
+            self.lines += [f"call void @{name}.body({arguments})", "ret void", "}"]
+            self.lines.append(f"define internal void @{name}.body({arguments}) noinline {{")
         self.lines.append("%id = call i32 @llvm.amdgcn.workitem.id.x()")
         counters = [f"visits{index}" for index in range(len(blocks))]
         for variable in UNIFORM + DIVERGENT + FLAGS + counters:
@@ -186,13 +220,14 @@ def main() -> int:
     parser.add_argument("--count", type=int, default=40)
     parser.add_argument("--cpu", default="gfx942")
     parser.add_argument("--compiler", default="lathe-llc")
+    parser.add_argument("--calls", action="store_true", help="put graphs and products in callees")
     parser.add_argument("--print", action="store_true", help="print the IR, and run nothing")
     parser.add_argument("flags", nargs="*", help="for lathe-llc")
     options = parser.parse_args()
 
     seeds = range(options.first, options.first + options.count)
     graphs = {f"flow{seed}": make_graph(random.Random(seed)) for seed in seeds}
-    writer = Writer()
+    writer = Writer(options.calls)
     for name, blocks in graphs.items():
         writer.kernel(name, blocks)
     triple = "-mtriple=amdgcn-amd-amdhsa"

@@ -1,0 +1,115 @@
+#include "conversions/import/Rewrites.h"
+
+#include "llvm/IR/IRBuilder.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+static StringRef getText(Value *operand) {
+  Metadata *metadata = cast<MetadataAsValue>(operand)->getMetadata();
+  if (auto *node = dyn_cast<MDNode>(metadata); node && node->getNumOperands() == 1)
+    metadata = node->getOperand(0);
+  auto *text = dyn_cast_if_present<MDString>(metadata);
+  return text ? text->getString() : "";
+}
+
+/// Rounds to nearest, and takes the neighbour where that went the wrong way.
+static Value *roundDirected(IRBuilder<> &builder, Value *wide, Type *type, StringRef name) {
+  std::optional<RoundingMode> mode = convertStrToRoundingMode(name);
+  if (!mode || *mode == RoundingMode::NearestTiesToAway || *mode == RoundingMode::Dynamic)
+    return nullptr;
+  Value *nearest = builder.CreateFPTrunc(wide, type);
+  if (*mode == RoundingMode::NearestTiesToEven)
+    return nearest;
+  Value *back = builder.CreateFPExt(nearest, wide->getType());
+  Value *backSize = builder.CreateUnaryIntrinsic(Intrinsic::fabs, back);
+  Value *wentOut = builder.CreateFCmpOGT(backSize, builder.CreateUnaryIntrinsic(Intrinsic::fabs, wide));
+  Value *isWrong = *mode == RoundingMode::TowardZero       ? wentOut
+                   : *mode == RoundingMode::TowardPositive ? builder.CreateFCmpOLT(back, wide)
+                                                           : builder.CreateFCmpOGT(back, wide);
+  Type *bits = type->getWithNewType(builder.getIntNTy(type->getScalarSizeInBits()));
+  Value *step =
+      builder.CreateSelect(wentOut, Constant::getAllOnesValue(bits), ConstantInt::get(bits, 1));
+  Value *other = builder.CreateAdd(builder.CreateBitCast(nearest, bits), step);
+  return builder.CreateSelect(isWrong, builder.CreateBitCast(other, type), nearest);
+}
+
+/// Null if the call stays.
+static Value *rewriteIntrinsic(IRBuilder<> &builder, IntrinsicInst &call) {
+  Type *type = call.getType();
+  switch (call.getIntrinsicID()) {
+  case Intrinsic::convert_to_fp16:
+    return builder.CreateBitCast(builder.CreateFPTrunc(call.getOperand(0), builder.getHalfTy()), type);
+  case Intrinsic::convert_from_fp16:
+    return builder.CreateFPExt(builder.CreateBitCast(call.getOperand(0), builder.getHalfTy()), type);
+  case Intrinsic::fptrunc_round:
+    return roundDirected(builder, call.getOperand(0), type, getText(call.getOperand(1)));
+  case Intrinsic::read_register:
+  case Intrinsic::read_volatile_register: {
+    StringRef name = getText(call.getOperand(0));
+    if (!call.getModule()->getTargetTriple().isAMDGCN() ||
+        !is_contained({"exec", "exec_lo", "exec_hi"}, name))
+      return nullptr;
+    Value *lanes =
+        builder.CreateIntrinsic(builder.getInt64Ty(), Intrinsic::amdgcn_ballot, {builder.getTrue()});
+    return builder.CreateZExtOrTrunc(name == "exec_hi" ? builder.CreateLShr(lanes, 32) : lanes, type);
+  }
+  default:
+    return nullptr;
+  }
+}
+
+/// Lanes that part meet again as early as they can, which is all that the tokens of structured
+/// source ask for.
+static void eraseConvergenceTokens(ArrayRef<Instruction *> tokens) {
+  for (Instruction *token : tokens)
+    for (User *user : make_early_inc_range(token->users())) {
+      auto *call = cast<CallBase>(user);
+      if (isa<ConvergenceControlInst>(call))
+        continue;
+      CallBase *plain =
+          CallBase::removeOperandBundle(call, LLVMContext::OB_convergencectrl, call->getIterator());
+      plain->copyMetadata(*call);
+      call->replaceAllUsesWith(plain);
+      call->eraseFromParent();
+    }
+  for (Instruction *token : tokens)
+    token->dropAllReferences();
+  for (Instruction *token : tokens)
+    token->eraseFromParent();
+}
+
+Instruction *lathe::rewriteForImport(Module &module) {
+  for (Function &function : module) {
+    SmallVector<Instruction *> tokens;
+    for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      auto *call = dyn_cast<IntrinsicInst>(&instruction);
+      if (!call && !isa<PtrToAddrInst>(instruction))
+        continue;
+      if (isa<ConvergenceControlInst>(instruction)) {
+        tokens.push_back(call);
+        continue;
+      }
+      if (isa<NoAliasScopeDeclInst>(instruction)) {
+        instruction.eraseFromParent();
+        continue;
+      }
+      IRBuilder<> builder(&instruction);
+      if (Value *value = call ? rewriteIntrinsic(builder, *call)
+                              : builder.CreatePtrToInt(instruction.getOperand(0), instruction.getType())) {
+        instruction.replaceAllUsesWith(value);
+        instruction.eraseFromParent();
+      } else if (any_of(call->args(), IsaPred<MetadataAsValue>)) {
+        return call;
+      }
+    }
+    eraseConvergenceTokens(tokens);
+  }
+  for (Function &function : make_early_inc_range(module))
+    if (function.isIntrinsic() && function.use_empty())
+      function.eraseFromParent();
+  return nullptr;
+}
