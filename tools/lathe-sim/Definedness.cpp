@@ -142,7 +142,35 @@ bool tryMovingOneLane(Wave &wave, const Instruction &inst) {
   return true;
 }
 
-void executeComputation(Wave &wave, const Instruction &inst) {
+/// Three XORs exchange two SGPRs, and the garbage in one of them cancels out.
+bool tryXor(Wave &wave, const Instruction &inst, std::optional<Wave::Mixture> last) {
+  RegisterRange result = inst.results[0].registers;
+  RegisterRange a = inst.sources[0].registers, b = inst.sources[1].registers;
+  if (!StringRef(inst.text).starts_with("s_xor_b") || !a.count || !b.count || a == b ||
+      !(result == a || result == b))
+    return false;
+  bool cancels = last && ((last->holder == a && last->partner == b) ||
+                          (last->holder == b && last->partner == a));
+  Wave::Mixture next = {result, result == a ? b : a, {}};
+  std::array<uint32_t, 2> bits = {};
+  for (unsigned word = 0; word < result.count; ++word) {
+    next.undefined[word] = wave.undefined.get(result.first + word, 0);
+    bits[word] = cancels ? last->undefined[word]
+                         : next.undefined[word] | wave.undefined.get(next.partner.first + word, 0);
+  }
+  // The holder now mixes the new value with the one that was overwritten.
+  if (cancels)
+    next = {last->holder, result, next.undefined};
+  inst.opcode->execute(wave, inst);
+  for (unsigned word = 0; word < result.count; ++word)
+    wave.undefined.set(result.first + word, 0, bits[word]);
+  wave.undefined.set(reg::scc, 0, (bits[0] | bits[1]) != 0 ? 1 : 0);
+  if (!(next.holder == next.partner))
+    wave.mixture = next;
+  return true;
+}
+
+void executeComputation(Wave &wave, const Instruction &inst, std::optional<Wave::Mixture> last) {
   uint64_t sources = 0, results = 0;
   for (RegisterRange range : inst.reads)
     sources |= wave.undefined.lanesOf(range);
@@ -161,7 +189,7 @@ void executeComputation(Wave &wave, const Instruction &inst) {
     inst.opcode->execute(wave, inst);
     return;
   }
-  if (tryMovingOneLane(wave, inst))
+  if (tryMovingOneLane(wave, inst) || tryXor(wave, inst, last))
     return;
 
   wave.readsUndefined = sources;
@@ -180,11 +208,12 @@ void executeComputation(Wave &wave, const Instruction &inst) {
 } // namespace
 
 void executeAndTrackDefinedness(Wave &wave, const Instruction &inst) {
+  std::optional<Wave::Mixture> last = std::exchange(wave.mixture, std::nullopt);
   // Branches and accesses act on more than registers, so they track their own operands.
   if (inst.opcode->access.kind != Access::None)
     checkAddress(wave, inst);
   else if (inst.unit() != Unit::Control && !inst.writes.empty())
-    return executeComputation(wave, inst);
+    return executeComputation(wave, inst, last);
   inst.opcode->execute(wave, inst);
 }
 

@@ -305,7 +305,8 @@ def lane_cases() -> Iterator[Case]:
         for operation, result in (("compress", t), ("extract.last.active", lane)):
             case = Case(f"{operation} {t}")
             vector = case.load(t)
-            rest = f", {flags} {case.load(flags)}, {result} {case.load(result)}"
+            mask = case.add(f"icmp sgt {t} {case.load(t)}, zeroinitializer")
+            rest = f", {flags} {mask}, {result} {case.load(result)}"
             name = f"experimental.vector.{operation}"
             yield case.store(result, case.call(name, result, t, vector, tail=rest))
         case = Case(f"cttz.elts {t}")

@@ -160,3 +160,16 @@ v_cmp_eq_u32 vcc, v1, v3
 s_cbranch_vccz 0
 expect v4, 7
 ; CHECK: atomic_beside_garbage: exit 0
+
+;--- swapped_out
+s_mov_b32 s4, 1
+s_xor_b32 s20, s20, s4
+s_xor_b32 s4, s20, s4
+s_xor_b32 s20, s20, s4
+s_cmp_eq_u32 s20, 1
+s_cbranch_scc1 0
+s_cmp_eq_u32 s4, 1
+s_cbranch_scc0 0
+; CHECK: swapped_out: exit 1
+; CHECK-NEXT: the branch depends on scc
+; CHECK-NEXT: s_cbranch_scc0
