@@ -26,7 +26,8 @@ static Value *roundDirected(IRBuilder<> &builder, Value *wide, Type *type, Strin
     return nearest;
   Value *back = builder.CreateFPExt(nearest, wide->getType());
   Value *backSize = builder.CreateUnaryIntrinsic(Intrinsic::fabs, back);
-  Value *wentOut = builder.CreateFCmpOGT(backSize, builder.CreateUnaryIntrinsic(Intrinsic::fabs, wide));
+  Value *wentOut =
+      builder.CreateFCmpOGT(backSize, builder.CreateUnaryIntrinsic(Intrinsic::fabs, wide));
   Value *isWrong = *mode == RoundingMode::TowardZero       ? wentOut
                    : *mode == RoundingMode::TowardPositive ? builder.CreateFCmpOLT(back, wide)
                                                            : builder.CreateFCmpOGT(back, wide);
@@ -42,9 +43,11 @@ static Value *rewriteIntrinsic(IRBuilder<> &builder, IntrinsicInst &call) {
   Type *type = call.getType();
   switch (call.getIntrinsicID()) {
   case Intrinsic::convert_to_fp16:
-    return builder.CreateBitCast(builder.CreateFPTrunc(call.getOperand(0), builder.getHalfTy()), type);
+    return builder.CreateBitCast(builder.CreateFPTrunc(call.getOperand(0), builder.getHalfTy()),
+                                 type);
   case Intrinsic::convert_from_fp16:
-    return builder.CreateFPExt(builder.CreateBitCast(call.getOperand(0), builder.getHalfTy()), type);
+    return builder.CreateFPExt(builder.CreateBitCast(call.getOperand(0), builder.getHalfTy()),
+                               type);
   case Intrinsic::fptrunc_round:
     return roundDirected(builder, call.getOperand(0), type, getText(call.getOperand(1)));
   case Intrinsic::read_register:
@@ -53,9 +56,10 @@ static Value *rewriteIntrinsic(IRBuilder<> &builder, IntrinsicInst &call) {
     if (!call.getModule()->getTargetTriple().isAMDGCN() ||
         !is_contained({"exec", "exec_lo", "exec_hi"}, name))
       return nullptr;
-    Value *lanes =
-        builder.CreateIntrinsic(builder.getInt64Ty(), Intrinsic::amdgcn_ballot, {builder.getTrue()});
-    return builder.CreateZExtOrTrunc(name == "exec_hi" ? builder.CreateLShr(lanes, 32) : lanes, type);
+    Value *lanes = builder.CreateIntrinsic(builder.getInt64Ty(), Intrinsic::amdgcn_ballot,
+                                           {builder.getTrue()});
+    return builder.CreateZExtOrTrunc(name == "exec_hi" ? builder.CreateLShr(lanes, 32) : lanes,
+                                     type);
   }
   default:
     return nullptr;
@@ -98,8 +102,9 @@ Instruction *lathe::rewriteForImport(Module &module) {
         continue;
       }
       IRBuilder<> builder(&instruction);
-      if (Value *value = call ? rewriteIntrinsic(builder, *call)
-                              : builder.CreatePtrToInt(instruction.getOperand(0), instruction.getType())) {
+      if (Value *value =
+              call ? rewriteIntrinsic(builder, *call)
+                   : builder.CreatePtrToInt(instruction.getOperand(0), instruction.getType())) {
         instruction.replaceAllUsesWith(value);
         instruction.eraseFromParent();
       } else if (any_of(call->args(), IsaPred<MetadataAsValue>)) {

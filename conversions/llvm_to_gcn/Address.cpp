@@ -312,7 +312,7 @@ static LogicalResult selectGlobal(GcnSelector &s, LLVM::AddressOfOp op) {
 static LogicalResult selectVariable(GcnSelector &s, LLVM::AllocaOp op) {
   if (getSpace(op) != Space::PRIVATE_ADDRESS)
     return GcnSelector::refuse(op) << "a variable must be in address space 5";
-  std::optional<unsigned> offset = s.kernel.getPrivateAddress(op);
+  std::optional<unsigned> offset = s.entry.getPrivateAddress(op);
   if (!offset)
     return GcnSelector::refuse(op) << "its size is dynamic: run gcn-lower-calls first";
   Address address = getFrameAddress(s, *offset);

@@ -124,10 +124,10 @@ static Value packWorkItemIds(GcnSelector &s, Input wanted) {
   Value packed = s.emit.word(0);
   for (auto [dimension, input] : llvm::enumerate(
            ArrayRef{Input::workitem_id_x, Input::workitem_id_y, Input::workitem_id_z})) {
-    if (!s.kernel.has(input) || !bitEnumContainsAny(wanted, input))
+    if (!s.entry.has(input) || !bitEnumContainsAny(wanted, input))
       continue;
-    Value ids = s.kernel.getInput(input);
-    if (s.kernel.hasPackedIds())
+    Value ids = s.entry.getInput(input);
+    if (s.entry.hasPackedIds())
       return ids;
     packed = s.emit.binary(IntOp::Or, packed,
                            s.emit.binary(IntOp::Shl, ids, int64_t(kWorkItemIdBits) * dimension));
@@ -138,11 +138,11 @@ static Value packWorkItemIds(GcnSelector &s, Input wanted) {
 static Value getPassedValue(GcnSelector &s, const PassedInput &passed, Input wanted) {
   if (passed.input == kWorkItemIds)
     return s.emit.toVgprs(packWorkItemIds(s, wanted));
-  if (!s.kernel.has(passed.input))
+  if (!s.entry.has(passed.input))
     return s.emit.undef(passed.units);
-  Value value = s.kernel.getInput(passed.input);
+  Value value = s.entry.getInput(passed.input);
   return passed.input == Input::kernarg_ptr
-             ? s.emit.add64(value, s.emit.word(s.kernel.getHiddenArgsOffset()))
+             ? s.emit.add64(value, s.emit.word(s.entry.getHiddenArgsOffset()))
              : value;
 }
 

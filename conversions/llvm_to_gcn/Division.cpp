@@ -107,11 +107,11 @@ Value gcn::selectDivision(GcnSelector &s, LLVM::FDivOp op) {
     return isReciprocal ? inverse : emit(O::v_mul_f32, {a, inverse});
   }
   if (getAllowedError(op) >= (isReciprocal ? 1 : 2.5)) {
-    if (isReciprocal && s.kernel.getF32Denormals() == Denormals::flush)
+    if (isReciprocal && s.entry.getF32Denormals() == Denormals::flush)
       return emitWithModifiers(s, O::v_rcp_f32, op.getRhs());
     return divideWithin2Ulps(emit, a, b);
   }
-  if (s.kernel.getF32Denormals() == Denormals::keep)
+  if (s.entry.getF32Denormals() == Denormals::keep)
     return divideExactly(s, kSingle, a, b);
   // The residuals would be flushed. f64 has over twice the digits, so rounding twice does no harm.
   a = emit(O::v_cvt_f64_f32, a);
@@ -158,7 +158,7 @@ Value gcn::selectSquareRoot(GcnSelector &s, Operation *op) {
   Value x = s.get(op->getOperand(0));
   if (op->getResult(0).getType().isF64())
     return takeDoubleRoot(emit, x);
-  Denormals denormals = s.kernel.getF32Denormals();
+  Denormals denormals = s.entry.getF32Denormals();
   bool exact = getAllowedError(op) < 1;
   if (allowsApproximation(op) || (!exact && denormals == Denormals::flush))
     return emitWithModifiers(s, O::v_sqrt_f32, op->getOperand(0));

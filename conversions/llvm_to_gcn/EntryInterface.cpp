@@ -1,4 +1,4 @@
-#include "conversions/llvm_to_gcn/KernelInterface.h"
+#include "conversions/llvm_to_gcn/EntryInterface.h"
 
 #include "conversions/llvm_to_gcn/SourceInfo.h"
 #include "dialects/gcn/Limits.h"
@@ -25,7 +25,7 @@ static Denormals parseDenormals(StringRef text, bool setsMode) {
   return static_cast<Denormals>(unsigned(keepsSources) | unsigned(keepsResults) << 1);
 }
 
-LogicalResult KernelInterface::readAttributes(LLVM::LLVMFuncOp source) {
+LogicalResult EntryInterface::readAttributes(LLVM::LLVMFuncOp source) {
   otherDenormals = parseDenormals(source.getDenormalFpMath().value_or(""), isKernel(source));
   f32Denormals = source.getDenormalFpMathF32()
                      ? parseDenormals(*source.getDenormalFpMathF32(), isKernel(source))
@@ -45,8 +45,8 @@ LogicalResult KernelInterface::readAttributes(LLVM::LLVMFuncOp source) {
   return success();
 }
 
-LogicalResult KernelInterface::layOutArguments(LLVM::LLVMFuncOp source,
-                                               prepare::TypeLayout &layout) {
+LogicalResult EntryInterface::layOutArguments(LLVM::LLVMFuncOp source,
+                                              prepare::TypeLayout &layout) {
   uint64_t end = 0;
   for (BlockArgument argument : source.getArguments()) {
     unsigned number = argument.getArgNumber();
@@ -94,7 +94,7 @@ LogicalResult KernelInterface::layOutArguments(LLVM::LLVMFuncOp source,
   return success();
 }
 
-void KernelInterface::layOutPrivateMemory(LLVM::LLVMFuncOp source, prepare::TypeLayout &layout) {
+void EntryInterface::layOutPrivateMemory(LLVM::LLVMFuncOp source, prepare::TypeLayout &layout) {
   auto passed = source->getAttrOfType<IntegerAttr>(kStackArgumentsAttrName);
   uint64_t end = passed ? passed.getValue().getLimitedValue(INT32_MAX) : 0;
   for (auto variable : source.front().getOps<LLVM::AllocaOp>()) {
@@ -118,7 +118,7 @@ void KernelInterface::layOutPrivateMemory(LLVM::LLVMFuncOp source, prepare::Type
               (hasPrivateCast ? Input::flat_scratch_init : Input::none);
 }
 
-std::optional<unsigned> KernelInterface::getPrivateAddress(LLVM::AllocaOp variable) const {
+std::optional<unsigned> EntryInterface::getPrivateAddress(LLVM::AllocaOp variable) const {
   auto found = privateAddresses.find(variable);
   return found == privateAddresses.end() ? std::nullopt : std::optional(found->second);
 }
@@ -148,8 +148,8 @@ static std::optional<std::bitset<kHiddenArgsSize>> findHiddenBytes(ArrayRef<Valu
   return bytes;
 }
 
-void KernelInterface::addHiddenArguments(LLVM::LLVMFuncOp source,
-                                         std::optional<std::bitset<kHiddenArgsSize>> bytes) {
+void EntryInterface::addHiddenArguments(LLVM::LLVMFuncOp source,
+                                        std::optional<std::bitset<kHiddenArgsSize>> bytes) {
   static constexpr std::pair<ArgKind, StringLiteral> kRefusals[] = {
       {ArgKind::hidden_hostcall_buffer, "amdgpu-no-hostcall-ptr"},
       {ArgKind::hidden_multigrid_sync_arg, "amdgpu-no-multigrid-sync-arg"},
@@ -176,14 +176,14 @@ static bool mayMeetAgprs(LLVM::LLVMFuncOp function) {
 }
 
 /// A function's registers count against each kernel that calls it.
-LogicalResult KernelInterface::inheritLimits(LLVM::LLVMFuncOp source, const CallGraph &graph) {
+LogicalResult EntryInterface::inheritLimits(LLVM::LLVMFuncOp source, const CallGraph &graph) {
   const FunctionSummary &summary = graph[source];
   bool isLocal = source.getLinkage() == LLVM::Linkage::Internal ||
                  source.getLinkage() == LLVM::Linkage::Private;
   leavesAgprs = (!isLocal || summary.kernels.empty()) && mayMeetAgprs(source);
   unsigned largest = isLocal && !summary.kernels.empty() ? 1 : maxSize;
   for (LLVM::LLVMFuncOp kernel : summary.kernels) {
-    KernelInterface caller;
+    EntryInterface caller;
     if (failed(caller.readAttributes(kernel)))
       return failure();
     largest = std::max(largest, caller.maxSize);
@@ -201,8 +201,8 @@ LogicalResult KernelInterface::inheritLimits(LLVM::LLVMFuncOp source, const Call
   return success();
 }
 
-LogicalResult KernelInterface::analyze(LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
-                                       const CallGraph &graph, const mach::TargetInfo &machine) {
+LogicalResult EntryInterface::analyze(LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
+                                      const CallGraph &graph, const mach::TargetInfo &machine) {
   target = &machine;
   const FunctionSummary &summary = graph[source];
   ldsSize = summary.ldsSize;
@@ -236,8 +236,8 @@ LogicalResult KernelInterface::analyze(LLVM::LLVMFuncOp source, prepare::TypeLay
   return makeAttribute(source);
 }
 
-LogicalResult KernelInterface::assume(LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
-                                      const mach::TargetInfo &machine, const Launch &launch) {
+LogicalResult EntryInterface::assume(LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
+                                     const mach::TargetInfo &machine, const Launch &launch) {
   target = &machine;
   if (failed(readAttributes(source)) || failed(layOutArguments(source, layout)))
     return failure();
@@ -249,7 +249,7 @@ LogicalResult KernelInterface::assume(LLVM::LLVMFuncOp source, prepare::TypeLayo
   return makeAttribute(source);
 }
 
-LogicalResult KernelInterface::makeAttribute(LLVM::LLVMFuncOp source) {
+LogicalResult EntryInterface::makeAttribute(LLVM::LLVMFuncOp source) {
   SmallVector<unsigned, 3> sizeHint(source.getWorkGroupSizeHint().value_or(ArrayRef<int32_t>()));
   std::string typeHint = getVectorTypeHint(source);
   attribute = KernelAttr::getChecked(
@@ -262,7 +262,7 @@ LogicalResult KernelInterface::makeAttribute(LLVM::LLVMFuncOp source) {
   return success(attribute != nullptr);
 }
 
-LogicalResult KernelInterface::declare(mach::FuncOp func, LLVM::LLVMFuncOp source) {
+LogicalResult EntryInterface::declare(mach::FuncOp func, LLVM::LLVMFuncOp source) {
   function = func;
   MLIRContext *context = func.getContext();
   if (privateSize != 0)
@@ -294,7 +294,7 @@ LogicalResult KernelInterface::declare(mach::FuncOp func, LLVM::LLVMFuncOp sourc
   return success();
 }
 
-Value KernelInterface::getInput(Input input) const {
+Value EntryInterface::getInput(Input input) const {
   Type type;
   if (attribute)
     type = getInputRegister(*target, inputs, input);
@@ -306,7 +306,7 @@ Value KernelInterface::getInput(Input input) const {
                           func.getArgumentTypes().begin());
 }
 
-bool KernelInterface::hasPackedIds() const {
+bool EntryInterface::hasPackedIds() const {
   return !attribute || (target->has(Feature::packed_work_item_ids) &&
                         has(Input::workitem_id_y | Input::workitem_id_z));
 }

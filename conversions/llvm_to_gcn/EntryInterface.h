@@ -1,5 +1,5 @@
-#ifndef LATHE_CONVERSIONS_LLVM_TO_GCN_KERNELINTERFACE_H
-#define LATHE_CONVERSIONS_LLVM_TO_GCN_KERNELINTERFACE_H
+#ifndef LATHE_CONVERSIONS_LLVM_TO_GCN_ENTRYINTERFACE_H
+#define LATHE_CONVERSIONS_LLVM_TO_GCN_ENTRYINTERFACE_H
 
 #include "conversions/llvm_to_gcn/CallGraph.h"
 
@@ -18,7 +18,7 @@ struct Launch {
 /// What a kernel asks of its launch, or a function of its caller: input registers, arguments,
 /// memory and workgroup sizes. It is found from the code. The `amdgpu-no-*` attributes are not to
 /// be trusted on kernels.
-class KernelInterface {
+class EntryInterface {
 public:
   mlir::LogicalResult analyze(mlir::LLVM::LLVMFuncOp source, prepare::TypeLayout &layout,
                               const CallGraph &graph, const mach::TargetInfo &machine);

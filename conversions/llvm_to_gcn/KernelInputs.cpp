@@ -63,7 +63,7 @@ static LogicalResult findPieces(GcnSelector &s, Type type, unsigned offset, Valu
 
 /// Loads the words that `pieces` need, with few instructions. The others may be null.
 static SmallVector<Value> loadWords(GcnSelector &s, ArrayRef<Piece> pieces) {
-  unsigned count = llvm::divideCeil(s.kernel.getOwnArgsSize(), 4);
+  unsigned count = llvm::divideCeil(s.entry.getOwnArgsSize(), 4);
   llvm::BitVector needed(count);
   for (const Piece &piece : pieces)
     needed.set(piece.offset / 4, llvm::divideCeil(piece.offset + piece.bytes, 4));
@@ -77,7 +77,7 @@ static SmallVector<Value> loadWords(GcnSelector &s, ArrayRef<Piece> pieces) {
     while (size > 1 && needed.find_first_in(first + size / 2, first + size) < 0)
       size /= 2;
     mach::InstOp load =
-        s.emit.inst(kLoads[llvm::Log2_32(size)], s.kernel.getInput(Input::kernarg_ptr),
+        s.emit.inst(kLoads[llvm::Log2_32(size)], s.entry.getInput(Input::kernarg_ptr),
                     {{Field::offset, 4 * first}});
     load.setAccess(mach::Access::Invariant);
     llvm::copy(s.emit.split(load->getResult(0), size), words.begin() + first);
@@ -121,7 +121,7 @@ static void notePointer(GcnSelector &s, BlockArgument argument) {
 
 LogicalResult gcn::selectKernelArguments(GcnSelector &s) {
   SmallVector<Piece> pieces;
-  for (auto [argument, arg] : llvm::zip(s.sourceFunction.getArguments(), s.kernel.getArgs())) {
+  for (auto [argument, arg] : llvm::zip(s.sourceFunction.getArguments(), s.entry.getArgs())) {
     unsigned number = argument.getArgNumber();
     if (argument.use_empty())
       continue;
@@ -130,7 +130,7 @@ LogicalResult gcn::selectKernelArguments(GcnSelector &s) {
         return emitError(s.sourceFunction.getLoc())
                << "byref argument " << number << " must point to constant memory";
       definePointer(s, argument,
-                    getConstantAddress(s.kernel.getInput(Input::kernarg_ptr), arg.getOffset()));
+                    getConstantAddress(s.entry.getInput(Input::kernarg_ptr), arg.getOffset()));
       continue;
     }
     SmallVector<ValueRange, 1> splits;
@@ -159,29 +159,29 @@ void gcn::setUpScratch(GcnSelector &s) {
   // With a stack, gcn-lower-frame sets the descriptor up in place.
   if (hasStack(s.function) && !s.target.has(Feature::architected_scratch))
     s.scratchDescriptor = s.builder.physReg(Bank::sgpr, kDescriptorUnits, 0);
-  if (!s.kernel.has(Input::scratch_buffer))
+  if (!s.entry.has(Input::scratch_buffer))
     return;
   Emitter &emit = s.emit;
-  Value waveOffset = emit.widen(s.kernel.getInput(Input::scratch_wave_offset), /*isSigned=*/false);
+  Value waveOffset = emit.widen(s.entry.getInput(Input::scratch_wave_offset), /*isSigned=*/false);
   if (!s.scratchDescriptor) {
     SmallVector<Value, 4> words =
-        emit.split(s.kernel.getInput(Input::scratch_buffer), kDescriptorUnits);
+        emit.split(s.entry.getInput(Input::scratch_buffer), kDescriptorUnits);
     llvm::copy(emit.split(emit.add64(emit.join({words[0], words[1]}), waveOffset), 2),
                words.begin());
     s.scratchDescriptor = emit.join(words);
   }
-  if (s.kernel.has(Input::flat_scratch_init))
+  if (s.entry.has(Input::flat_scratch_init))
     s.builder.instWithTypes(O::s_mov_b64, s.target.getType(Bank::sgpr, 2, kFlatScratch),
-                            emit.add64(s.kernel.getInput(Input::flat_scratch_init), waveOffset));
+                            emit.add64(s.entry.getInput(Input::flat_scratch_init), waveOffset));
 }
 
 static Value selectWorkItemId(GcnSelector &s, Operation *op, Input input) {
   unsigned dimension = input == Input::workitem_id_x ? 0 : input == Input::workitem_id_y ? 1 : 2;
-  s.bits.assumeAtMost(op->getResult(0), s.kernel.getMaxWorkgroupSize(dimension) - 1);
-  if (!s.kernel.has(input))
+  s.bits.assumeAtMost(op->getResult(0), s.entry.getMaxWorkgroupSize(dimension) - 1);
+  if (!s.entry.has(input))
     return s.emit.word(0);
-  Value ids = s.kernel.getInput(input);
-  if (!s.kernel.hasPackedIds())
+  Value ids = s.entry.getInput(input);
+  if (!s.entry.hasPackedIds())
     return ids;
   return s.emit.field(ids, kWorkItemIdBits * dimension, kWorkItemIdBits, /*isSigned=*/false);
 }
@@ -191,7 +191,7 @@ Selected gcn::selectKernelInput(GcnSelector &s, Operation *op, Intrinsic::ID id)
     return std::nullopt;
   Value result = op->getResult(0);
   if (id == Intrinsic::amdgcn_groupstaticsize)
-    return isKernel(s.sourceFunction) ? s.define(op, s.emit.word(s.kernel.getLdsSize()))
+    return isKernel(s.sourceFunction) ? s.define(op, s.emit.word(s.entry.getLdsSize()))
                                       : GcnSelector::refuse(op) << "only a kernel knows this size";
   if (id == Intrinsic::amdgcn_wavefrontsize)
     return s.define(op, s.emit.word(kWaveSize));
@@ -204,11 +204,11 @@ Selected gcn::selectKernelInput(GcnSelector &s, Operation *op, Intrinsic::ID id)
     return success();
   if (input >= Input::workitem_id_x)
     return s.define(op, selectWorkItemId(s, op, input));
-  if (!s.kernel.has(input))
+  if (!s.entry.has(input))
     return GcnSelector::refuse(op) << "the function's attributes give its register to an argument";
   if (!isa<LLVM::LLVMPointerType>(result.getType()))
-    return s.define(op, s.kernel.getInput(input));
-  unsigned offset = id == Intrinsic::amdgcn_implicitarg_ptr ? s.kernel.getHiddenArgsOffset() : 0;
-  definePointer(s, result, getConstantAddress(s.kernel.getInput(input), offset));
+    return s.define(op, s.entry.getInput(input));
+  unsigned offset = id == Intrinsic::amdgcn_implicitarg_ptr ? s.entry.getHiddenArgsOffset() : 0;
+  definePointer(s, result, getConstantAddress(s.entry.getInput(input), offset));
   return success();
 }

@@ -154,9 +154,9 @@ LogicalResult gcn::GcnSelector::selectConstant(Operation *op) {
 }
 
 LogicalResult gcn::GcnSelector::selectEntry() {
-  if (failed(kernel.analyze(sourceFunction, layout, callGraph, target)))
+  if (failed(entry.analyze(sourceFunction, layout, callGraph, target)))
     return failure();
-  if (failed(kernel.declare(function, sourceFunction)) || failed(target.verifyFunction(function)))
+  if (failed(entry.declare(function, sourceFunction)) || failed(target.verifyFunction(function)))
     return failure();
   setUpScratch(*this);
   return isKernel(sourceFunction) ? selectKernelArguments(*this) : selectFunctionArguments(*this);

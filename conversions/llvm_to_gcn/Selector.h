@@ -10,7 +10,7 @@
 
 #include "conversions/llvm_to_gcn/Address.h"
 #include "conversions/llvm_to_gcn/Emitter.h"
-#include "conversions/llvm_to_gcn/KernelInterface.h"
+#include "conversions/llvm_to_gcn/EntryInterface.h"
 #include "conversions/select/Selector.h"
 #include "conversions/select/ValueBits.h"
 #include "passes/prepare/TypeLayout.h"
@@ -50,7 +50,7 @@ public:
   Emitter emit;
   const mlir::SymbolTable &symbols;
   const CallGraph &callGraph;
-  KernelInterface kernel;
+  EntryInterface entry;
   ValueBits bits;
   /// The buffer descriptor of the wave's private memory, if the kernel and the chip need one.
   mlir::Value scratchDescriptor;

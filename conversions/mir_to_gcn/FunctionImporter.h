@@ -3,7 +3,7 @@
 #ifndef LATHE_CONVERSIONS_MIR_TO_GCN_FUNCTIONIMPORTER_H
 #define LATHE_CONVERSIONS_MIR_TO_GCN_FUNCTIONIMPORTER_H
 
-#include "conversions/llvm_to_gcn/KernelInterface.h"
+#include "conversions/llvm_to_gcn/EntryInterface.h"
 #include "conversions/mir_to_gcn/Catalog.h"
 #include "conversions/mir_to_gcn/Outline.h"
 #include "conversions/mir_to_gcn/Variables.h"

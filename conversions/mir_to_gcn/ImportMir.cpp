@@ -181,7 +181,7 @@ LogicalResult ModuleImporter::importFunction(const llvm::MachineFunction &functi
   const mach::TargetInfo &target = *mach::TargetInfo::lookup(func);
   return FunctionImporter(function, outline, catalog, func, target).run([&](const Launch &launch) {
     prepare::TypeLayout layout(declaration->getParentOfType<ModuleOp>());
-    KernelInterface kernel;
+    EntryInterface kernel;
     return success(succeeded(kernel.assume(declaration, layout, target, launch)) &&
                    succeeded(kernel.declare(func, declaration)));
   });

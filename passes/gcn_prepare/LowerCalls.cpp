@@ -314,8 +314,9 @@ void CallLowering::lowerKernel(LLVM::LLVMFuncOp kernel) {
     argument.replaceAllUsesExcept(load, load);
     kernel.setArgAttr(argument.getArgNumber(), LLVM::LLVMDialect::getByRefAttrName(),
                       TypeAttr::get(type));
-    kernel.setFunctionType(LLVM::LLVMFunctionType::get(
-        kernel.getFunctionType().getReturnType(), llvm::to_vector(kernel.front().getArgumentTypes())));
+    kernel.setFunctionType(
+        LLVM::LLVMFunctionType::get(kernel.getFunctionType().getReturnType(),
+                                    llvm::to_vector(kernel.front().getArgumentTypes())));
   }
 }
 

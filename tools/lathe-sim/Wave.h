@@ -155,7 +155,8 @@ struct Wave {
   UndefinedBits undefined;
   /// Whether the sources of the current instruction have undefined bits.
   bool readsUndefined = false;
-  /// The last instruction XORed `partner` with a value that had these undefined bits, into `holder`.
+  /// The last instruction XORed `partner` with a value that had these undefined bits, into
+  /// `holder`.
   struct Mixture {
     RegisterRange holder, partner;
     std::array<uint32_t, 2> undefined;
