@@ -37,23 +37,40 @@ private:
   bool printAsmOperand(Value value, StringRef modifier) override;
   StringRef getCommentMarker() const override { return arm.isA64() ? "//" : "@"; }
   void printA32Directives();
-  void printA64Directives();
-  void printExtensionsForInlineAsm();
+  void printTargetChange(const mach::TargetInfo &next) override;
+  void printExtensionsForInlineAsm(mach::TargetAttr attr);
   bool isCore(InstOp inst) const { return inst.getRow().table == &arm.core.table; }
 
   const arm::TargetInfo &arm;
+  bool hasAssembly = false;
 };
 } // namespace
 
-void ArmPrinter::printA64Directives() {
-  constexpr Extension extensions[] = {{Feature::crc, "crc"},       {Feature::aes, "aes"},
-                                      {Feature::sha2, "sha2"},     {Feature::sha3, "sha3"},
-                                      {Feature::rdm, "rdma"},      {Feature::dotprod, "dotprod"},
-                                      {Feature::fullfp16, "fp16"}, {Feature::fp16fml, "fp16fml"},
-                                      {Feature::bf16, "bf16"},     {Feature::i8mm, "i8mm"}};
-  out << "\t.arch armv8-a";
+/// The lowest architecture that has those of the features for which assemblers have no name.
+static StringRef getArchitecture(const arm::TargetInfo &target) {
+  constexpr Extension a64[] = {{Feature::fptoint, "armv8.5-a"},
+                               {Feature::complxnum, "armv8.3-a"},
+                               {Feature::a64, "armv8-a"}};
+  constexpr Extension a32[] = {{Feature::bf16, "armv8.6-a"},     {Feature::i8mm, "armv8.6-a"},
+                               {Feature::dotprod, "armv8.4-a"},  {Feature::complxnum, "armv8.3-a"},
+                               {Feature::fullfp16, "armv8.2-a"}, {Feature::rdm, "armv8.1-a"},
+                               {Feature::fp_armv8, "armv8-a"},   {Feature::aes, "armv8-a"},
+                               {Feature::sha2, "armv8-a"},       {Feature::crc, "armv8-a"}};
+  for (auto [feature, name] : target.isA64() ? ArrayRef(a64) : ArrayRef(a32))
+    if (target.has(feature))
+      return name;
+  return "armv7-a";
+}
+
+static void printA64Features(raw_ostream &out, const arm::TargetInfo &target) {
+  constexpr Extension extensions[] = {
+      {Feature::crc, "crc"},       {Feature::aes, "aes"},         {Feature::sha2, "sha2"},
+      {Feature::sha3, "sha3"},     {Feature::rdm, "rdma"},        {Feature::dotprod, "dotprod"},
+      {Feature::fullfp16, "fp16"}, {Feature::fp16fml, "fp16fml"}, {Feature::bf16, "bf16"},
+      {Feature::i8mm, "i8mm"},     {Feature::sm4, "sm4"}};
+  out << "\t.arch " << getArchitecture(target);
   for (auto [feature, name] : extensions)
-    if (arm.has(feature))
+    if (target.has(feature))
       out << '+' << name;
   out << '\n';
 }
@@ -71,21 +88,31 @@ static StringRef getFpuName(const arm::TargetInfo &target) {
   return "softvfp";
 }
 
-void ArmPrinter::printA32Directives() {
-  constexpr Extension extensions[] = {{Feature::crc, "crc"},
-                                      {Feature::aes, "crypto"},
-                                      {Feature::fullfp16, "fp16"},
-                                      {Feature::dotprod, "dotprod"}};
-  bool isV82 = arm.has(Feature::fullfp16) || arm.has(Feature::dotprod) || arm.has(Feature::rdm);
-  bool isV8 = isV82 || arm.has(Feature::fp_armv8);
-  StringRef version = isV8 ? "8" : "7";
-  out << "\t.syntax unified\n\t.arch armv" << (isV82 ? "8.2" : version) << "-a\n\t.fpu "
-      << getFpuName(arm) << '\n';
-  if (!isV8 && arm.has(Feature::hwdiv_arm))
-    out << "\t.arch_extension idiv\n";
-  for (auto [feature, name] : extensions)
-    if (isV8 && arm.has(feature))
+static void printA32Features(raw_ostream &out, const arm::TargetInfo &target) {
+  StringRef architecture = getArchitecture(target);
+  out << "\t.arch " << architecture << "\n\t.fpu " << getFpuName(target) << '\n';
+  auto enableIf = [&](bool isNeeded, StringRef name) {
+    if (isNeeded)
       out << "\t.arch_extension " << name << '\n';
+  };
+  enableIf(architecture == "armv7-a" && target.has(Feature::hwdiv_arm), "idiv");
+  enableIf(target.has(Feature::crc), "crc");
+  enableIf(target.has(Feature::aes) || target.has(Feature::sha2), "crypto");
+  enableIf(target.has(Feature::fullfp16), "fp16");
+}
+
+void ArmPrinter::printTargetChange(const mach::TargetInfo &next) {
+  const auto &own = static_cast<const arm::TargetInfo &>(next);
+  if (own.isA64())
+    printA64Features(out, own);
+  else
+    printA32Features(out, own);
+  if (hasAssembly)
+    printExtensionsForInlineAsm(own.getAttr());
+}
+
+void ArmPrinter::printA32Directives() {
+  out << "\t.syntax unified\n";
   out << "\t.eabi_attribute Tag_ABI_align_needed, 1\n"
          "\t.eabi_attribute Tag_ABI_align_preserved, 1\n";
   if (arm.subtarget.hardFloat)
@@ -94,7 +121,7 @@ void ArmPrinter::printA32Directives() {
 }
 
 /// The architecture's directive has switched off all that Lathe's own code has no use for.
-void ArmPrinter::printExtensionsForInlineAsm() {
+void ArmPrinter::printExtensionsForInlineAsm(mach::TargetAttr attr) {
   // LLVM's name for a feature, and the assembler's.
   using Names = std::pair<StringRef, StringRef>;
   static constexpr Names kA64[] = {
@@ -103,7 +130,6 @@ void ArmPrinter::printExtensionsForInlineAsm() {
       {"sb", "sb"},     {"ssbs", "ssbs"}, {"rand", "rng"},    {"mte", "memtag"},
       {"ls64", "ls64"}, {"mops", "mops"}, {"cssc", "cssc"},   {"predres", "predres"}};
   static constexpr Names kA32[] = {{"mp", "mp"}, {"trustzone", "sec"}, {"virtualization", "virt"}};
-  mach::TargetAttr attr = arm.getAttr();
   llvm::StringSet<> enabled =
       getEnabledFeatures(llvm::Triple(attr.getTriple()), attr.getCpu(), attr.getFeatures());
   for (auto [feature, name] : arm.isA64() ? ArrayRef(kA64) : ArrayRef(kA32))
@@ -114,12 +140,11 @@ void ArmPrinter::printExtensionsForInlineAsm() {
 static bool hasInlineAsm(mach::FuncOp func) { return !func.getOps<mach::InlineAsmOp>().empty(); }
 
 LogicalResult ArmPrinter::printModuleStart(ModuleOp module) {
-  if (arm.isA64())
-    printA64Directives();
-  else
+  hasAssembly =
+      !getModuleAsm(module).empty() || llvm::any_of(module.getOps<mach::FuncOp>(), hasInlineAsm);
+  printTargetChange(arm);
+  if (!arm.isA64())
     printA32Directives();
-  if (!getModuleAsm(module).empty() || llvm::any_of(module.getOps<mach::FuncOp>(), hasInlineAsm))
-    printExtensionsForInlineAsm();
   return success();
 }
 

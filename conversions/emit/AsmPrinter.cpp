@@ -52,8 +52,16 @@ LogicalResult lathe::AsmPrinter::print(ModuleOp module, Extent extent) {
     if (failed(func ? printFunction(func) : printOther(&op)))
       return failure();
   }
+  enterTargetOf(module);
   lines.finish(llvm::Triple(target.getAttr().getTriple()).getArchPointerBitWidth() / 8);
   return printModuleEnd(module);
+}
+
+void lathe::AsmPrinter::enterTargetOf(Operation *op) {
+  const TargetInfo *next = TargetInfo::lookup(op);
+  if (next->getAttr() != currentTarget->getAttr())
+    printTargetChange(*next);
+  currentTarget = next;
 }
 
 LogicalResult lathe::AsmPrinter::printOther(Operation *op) {
@@ -75,6 +83,7 @@ void lathe::AsmPrinter::printJumpUnlessNext(Block *from, Block *to) {
 LogicalResult lathe::AsmPrinter::printFunction(FuncOp func) {
   if (failed(requireStage(func, "emission", Stage::Final)))
     return failure();
+  enterTargetOf(func);
   StringRef name = func.getSymName();
   if (std::optional<StringRef> section = func.getSection()) {
     out << "\t.section ";
@@ -133,9 +142,9 @@ LogicalResult lathe::AsmPrinter::printFunction(FuncOp func) {
 }
 
 LogicalResult lathe::AsmPrinter::printInstruction(InstOp inst) {
-  const Form *form = target.findForm(inst.getFormRef());
+  const Form *form = currentTarget->findForm(inst.getFormRef());
   if (!form)
-    return reportMissingFeatures(inst.getLoc(), inst.getFormRef(), target);
+    return reportMissingFeatures(inst.getLoc(), inst.getFormRef(), *currentTarget);
   for (Value source : inst.getSources())
     if (source.getDefiningOp<SlotOp>())
       return printOther(source.getDefiningOp());

@@ -43,6 +43,8 @@ protected:
 
   virtual mlir::LogicalResult printModuleStart(mlir::ModuleOp module) { return mlir::success(); }
   virtual mlir::LogicalResult printModuleEnd(mlir::ModuleOp module) { return mlir::success(); }
+  /// Runs where the code changes from one target to another: around functions that have their own.
+  virtual void printTargetChange(const mach::TargetInfo &next) {}
   virtual unsigned getAlignment(mach::FuncOp func) const { return functionAlignment; }
   /// Runs after the function's label.
   virtual mlir::LogicalResult printFunctionStart(mach::FuncOp func) { return mlir::success(); }
@@ -78,6 +80,7 @@ protected:
   unsigned functionNumber = 0;
 
 private:
+  void enterTargetOf(mlir::Operation *op);
   mlir::LogicalResult printFunction(mach::FuncOp func);
   void printModuleAsm(mlir::ModuleOp module);
   mlir::LogicalResult printInlineAsm(mach::InlineAsmOp op);
@@ -86,6 +89,7 @@ private:
   void printTemplate(mach::InstOp inst, const mach::Form &form, llvm::StringRef text);
   void printJumpUnlessNext(mlir::Block *from, mlir::Block *to);
 
+  const mach::TargetInfo *currentTarget = &target;
   unsigned functionAlignment;
   llvm::StringRef jump;
   unsigned inlineAsmNumber = 0;

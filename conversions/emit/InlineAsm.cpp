@@ -66,6 +66,7 @@ LogicalResult lathe::AsmPrinter::printInlineAsm(InlineAsmOp op) {
 
 LogicalResult lathe::AsmPrinter::printInlineAsmAlone(ModuleOp module) {
   for (FuncOp func : module.getOps<FuncOp>()) {
+    enterTargetOf(func);
     out << "\t.text\n";
     for (InlineAsmOp op : func.getOps<InlineAsmOp>()) {
       unsigned number = inlineAsmNumber;

@@ -22,8 +22,9 @@ static LogicalResult selectFor(ModuleOp module, Feature isa) {
            << "this pass cannot select for " << target->getAttr().getTriple();
   prepare::TypeLayout layout(module);
   ModuleSymbols symbols(module);
-  auto create = [&](LLVM::LLVMFuncOp func, const mach::TargetInfo &) {
-    return std::make_unique<ScalarSelector>(func, *target, layout, symbols);
+  auto create = [&](LLVM::LLVMFuncOp func, const mach::TargetInfo &own) {
+    return std::make_unique<ScalarSelector>(func, static_cast<const TargetInfo &>(own), layout,
+                                            symbols);
   };
   if (failed(lathe::Selector::selectModule(module, create)))
     return failure();

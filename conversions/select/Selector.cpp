@@ -36,6 +36,8 @@ mach::FuncOp Selector::createFunction(LLVM::LLVMFuncOp source) {
   func.setExposure(getExposure(source.getVisibility_()));
   func.setSectionAttr(source.getSectionAttr());
   func.setAlignmentAttr(source.getAlignmentAttr());
+  if (Attribute target = source->getDiscardableAttr(mach::kTargetAttrName))
+    func->setDiscardableAttr(mach::kTargetAttrName, target);
   return func;
 }
 
@@ -53,8 +55,7 @@ LogicalResult Selector::selectModule(ModuleOp module, Factory create) {
   auto sources = llvm::to_vector(module.getOps<LLVM::LLVMFuncOp>());
   if (sources.empty())
     return success();
-  const mach::TargetInfo *target = mach::TargetInfo::require(module);
-  if (!target)
+  if (!mach::TargetInfo::require(module))
     return failure();
 
   // Callers look at the source functions, so those stay until all are selected.
@@ -62,7 +63,7 @@ LogicalResult Selector::selectModule(ModuleOp module, Factory create) {
   for (LLVM::LLVMFuncOp source : sources) {
     if (source.isExternal() || source.getLinkage() == LLVM::Linkage::AvailableExternally)
       continue;
-    std::unique_ptr<Selector> selector = create(source, *target);
+    std::unique_ptr<Selector> selector = create(source, *mach::TargetInfo::lookup(source));
     if (failed(selector->run()))
       return failure();
     selector->values.shrink_and_clear();

@@ -27,6 +27,9 @@ def HasI8mm : Feature<"i8mm">;
 def HasAes : Feature<"aes">;
 def HasSha2 : Feature<"sha2">;
 def HasSha3 : Feature<"sha3">;
+def HasSm4 : Feature<"sm4">;
+def HasComplex : Feature<"complxnum">;
+def HasFrintToInt : Feature<"fptoint">;  // Rounding to the range of an integer.
 def HasCrc : Feature<"crc">;
 def HasDivide : Feature<"hwdiv-arm">;
 

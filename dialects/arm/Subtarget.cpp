@@ -47,6 +47,9 @@ constexpr Switch kSwitches[] = {
     simple("aes", F::aes),
     simple("sha2", F::sha2),
     simple("sha3", F::sha3),
+    simple("sm4", F::sm4),
+    simple("complxnum", F::complxnum),
+    simple("fptoint", F::fptoint),
     simple("crc", F::crc),
     simple("hwdiv-arm", F::hwdiv_arm),
     simple("vfp3d16", F::vfp3),
@@ -60,17 +63,16 @@ constexpr Switch kSwitches[] = {
     {"vfp2sp", 0, maskOf(F::vfp3)},
     {"fp64", 0, maskOf(F::vfp3)},
     {"fpregs", 0, maskOf(F::vfp3)},
-    {"v8.1a", maskOf(F::crc, F::rdm), 0},
-    {"v8.2a", maskOf(F::crc, F::rdm), 0},
-    {"v8.3a", maskOf(F::crc, F::rdm), 0},
-    {"v8.4a", maskOf(F::crc, F::rdm, F::dotprod), 0},
-    {"v8.5a", maskOf(F::crc, F::rdm, F::dotprod), 0},
-    {"v8.6a", maskOf(F::crc, F::rdm, F::dotprod, F::bf16, F::i8mm), 0},
-    {"v9a", maskOf(F::crc, F::rdm, F::dotprod), 0},
 };
+
+/// What Armv8.N adds to the level before it, by N.
+constexpr uint64_t kLevels[] = {maskOf(F::hwdiv_arm),    maskOf(F::crc, F::rdm), maskOf(),
+                                maskOf(F::complxnum),    maskOf(F::dotprod),     maskOf(F::fptoint),
+                                maskOf(F::bf16, F::i8mm)};
 
 /// A feature comes before those that it needs.
 constexpr Prerequisite kPrerequisites[] = {
+    {F::sm4, F::neon},      {F::complxnum, F::neon},   {F::fptoint, F::fp_armv8},
     {F::sha3, F::sha2},     {F::sha2, F::neon},        {F::aes, F::neon},
     {F::i8mm, F::neon},     {F::dotprod, F::neon},     {F::rdm, F::neon},
     {F::bf16, F::neon},     {F::fp16fml, F::fullfp16}, {F::fullfp16, F::fp_armv8},
@@ -92,6 +94,21 @@ static void take(Subtarget &subtarget, uint64_t features) {
       subtarget.features &= ~maskOf(feature);
 }
 
+/// Takes an architecture such as `v8.2a`, `v9a` or `armv8.2-a`, and ignores any other name.
+static void giveLevel(Subtarget &subtarget, StringRef name) {
+  bool isWhole = name.consume_front("arm") && subtarget.has(F::a32);
+  unsigned major = 0, minor = 0;
+  if (!name.consume_front("v") || name.consumeInteger(10, major) || major < 8 ||
+      (name.consume_front(".") && name.consumeInteger(10, minor)) ||
+      !is_contained({"", "a", "-a"}, name))
+    return;
+  // Armv9.0 includes Armv8.5.
+  for (uint64_t features : ArrayRef(kLevels).take_front(minor + 1 + (major > 8 ? 5 : 0)))
+    give(subtarget, features);
+  if (isWhole)
+    give(subtarget, maskOf(F::fp_armv8, F::crc, F::aes, F::sha2));
+}
+
 static void apply(Subtarget &subtarget, StringRef name) {
   bool enable = !name.consume_front("-");
   name.consume_front("+");
@@ -106,6 +123,8 @@ static void apply(Subtarget &subtarget, StringRef name) {
   for (const Switch &entry : kSwitches)
     if (entry.name == name)
       return enable ? give(subtarget, entry.gives) : take(subtarget, entry.takes);
+  if (enable)
+    giveLevel(subtarget, name);
 }
 
 static bool isArmv7OrLater(ARM::ArchKind arch) {
@@ -116,13 +135,13 @@ static bool isArmv7OrLater(ARM::ArchKind arch) {
 static bool applyA32Cpu(Subtarget &subtarget, StringRef cpu, ARM::ArchKind arch) {
   if (cpu.empty() || cpu == "generic") {
     give(subtarget, maskOf(F::neon));
-    if (arch != ARM::ArchKind::INVALID && ARM::parseArchVersion(ARM::getArchName(arch)) >= 8)
-      give(subtarget, maskOf(F::fp_armv8, F::hwdiv_arm));
+    giveLevel(subtarget, ARM::getArchName(arch));
     return true;
   }
   arch = ARM::parseCPUArch(cpu);
   if (arch == ARM::ArchKind::INVALID || !isArmv7OrLater(arch))
     return false;
+  giveLevel(subtarget, ARM::getArchName(arch));
   std::vector<StringRef> names;
   ARM::getFPUFeatures(ARM::getDefaultFPU(cpu, arch), names);
   ARM::getExtensionFeatures(ARM::getDefaultExtensions(cpu, arch), names);
@@ -139,7 +158,7 @@ static bool applyA64Cpu(Subtarget &subtarget, StringRef cpu) {
   std::optional<AArch64::CpuInfo> info = AArch64::parseCpu(cpu);
   if (!info)
     return false;
-  std::vector<StringRef> names;
+  std::vector<StringRef> names = {info->Arch.ArchFeature};
   AArch64::getExtensionFeatures(info->getImpliedExtensions(), names);
   for (StringRef name : names)
     apply(subtarget, name);

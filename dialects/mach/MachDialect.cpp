@@ -81,6 +81,14 @@ LogicalResult MachDialect::verifyOperationAttribute(Operation *op, NamedAttribut
   auto attr = dyn_cast<TargetAttr>(attribute.getValue());
   if (!attr)
     return op->emitError("'mach.target' must be a #mach.target");
+  // A function may differ from its module only in what it can execute.
+  if (Operation *parent = isa<ModuleOp>(op) ? nullptr : op->getParentOp())
+    if (auto outer = parent->getAttrOfType<TargetAttr>(kTargetAttrName);
+        outer && attr != TargetAttr::get(getContext(), outer.getTargetDialect(), outer.getTriple(),
+                                         attr.getCpu(), attr.getFeatures(), outer.getFloatAbi(),
+                                         outer.getRelocationModel()))
+      return emitError(op->getLoc(), "a function's target may differ from its module's only in "
+                                     "its CPU and features");
   return success(getTarget(attr, [&] { return emitError(op->getLoc()); }) != nullptr);
 }
 

@@ -16,7 +16,8 @@ struct BackEnd {
   bool (*accepts)(const llvm::Triple &triple);
   /// Whether a feature that the input's functions list becomes one of the module's target.
   bool (*inheritsFeature)(llvm::StringRef name);
-  /// Whether a function that names one CPU is wrong for every other.
+  /// Whether a function that names one CPU is wrong for every other. If not, each function may
+  /// have a target of its own.
   bool bindsToCpu;
   void (*addPasses)(Pipeline &pipeline);
   mlir::LogicalResult (*emitAssembly)(mlir::ModuleOp module, llvm::raw_ostream &out, Extent extent);

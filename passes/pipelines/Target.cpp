@@ -101,10 +101,13 @@ static SmallVector<LLVM::LLVMFuncOp> getDefinitions(ModuleOp module) {
       module.getOps<LLVM::LLVMFuncOp>(), [](LLVM::LLVMFuncOp func) { return !func.isExternal(); }));
 }
 
-static FailureOr<StringRef> getCpuOfFunctions(ModuleOp module) {
+/// Empty if they differ and may.
+static FailureOr<StringRef> getCpuOfFunctions(ModuleOp module, const BackEnd &backEnd) {
   StringRef cpu;
   for (LLVM::LLVMFuncOp func : getDefinitions(module)) {
     StringRef own = func.getTargetCpu().value_or(cpu);
+    if (!cpu.empty() && own != cpu && !backEnd.bindsToCpu)
+      return StringRef();
     if (!cpu.empty() && own != cpu)
       return emitError(func.getLoc()) << "'" << func.getName() << "' is for " << own
                                       << " and an earlier function for " << cpu << ": name one CPU";
@@ -121,7 +124,7 @@ static LogicalResult checkCpuOfFunctions(ModuleOp module, StringRef cpu) {
   return success();
 }
 
-/// A module has one target, which gains a feature only if every function that lists any has it.
+/// The module's target gains a feature only if every function that lists any has it.
 static SmallVector<StringRef> getFeaturesOfFunctions(ModuleOp module) {
   llvm::SetVector<LLVM::TargetFeaturesAttr> lists;
   for (LLVM::LLVMFuncOp func : getDefinitions(module))
@@ -162,15 +165,15 @@ static FailureOr<StringRef> choose(ModuleOp module, StringRef what, StringRef op
 
 static mach::TargetAttr chooseTarget(ModuleOp module, const llvm::Triple &triple,
                                      const TargetOptions &options, mach::TargetAttr own) {
+  const BackEnd &backEnd = *findBackEnd(triple);
   FailureOr<StringRef> cpu = choose(module, "CPU", options.cpu, own ? own.getCpu() : "");
   if (succeeded(cpu) && cpu->empty())
-    cpu = getCpuOfFunctions(module);
+    cpu = getCpuOfFunctions(module, backEnd);
   FailureOr<StringRef> floatAbi =
       choose(module, "float ABI", options.floatAbi, own ? own.getFloatAbi() : "", {"soft", "hard"});
   FailureOr<StringRef> relocation = choose(module, "relocation model", options.relocationModel,
                                            own ? own.getRelocationModel() : "", {"static", "pic"});
 
-  const BackEnd &backEnd = *findBackEnd(triple);
   SmallVector<StringRef> features;
   if (own) {
     own.getFeatures().split(features, ',', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
@@ -185,6 +188,37 @@ static mach::TargetAttr chooseTarget(ModuleOp module, const llvm::Triple &triple
     return nullptr;
   return mach::TargetAttr::get(module.getContext(), backEnd.dialect, triple.str(), *cpu, *joined,
                                *floatAbi, *relocation);
+}
+
+/// Gives a target of its own to each function whose CPU or features are not the module's.
+static LogicalResult setTargetsOfFunctions(ModuleOp module, mach::TargetAttr shared,
+                                           const TargetOptions &options) {
+  DenseMap<std::pair<Attribute, Attribute>, mach::TargetAttr> known;
+  for (LLVM::LLVMFuncOp func : getDefinitions(module)) {
+    LLVM::TargetFeaturesAttr list = func.getTargetFeaturesAttr();
+    if (func->hasAttr(mach::kTargetAttrName) || (!list && !func.getTargetCpu()))
+      continue;
+    mach::TargetAttr &target = known[{list, func.getTargetCpuAttr()}];
+    if (!target) {
+      SmallVector<StringRef> features;
+      if (list)
+        llvm::append_range(features, list.getFeatures());
+      StringRef(options.features).split(features, ',', /*MaxSplit=*/-1, /*KeepEmpty=*/false);
+      FailureOr<std::string> joined = joinFeatures(module, features);
+      if (failed(joined))
+        return failure();
+      StringRef cpu = shared.getCpu().empty() ? func.getTargetCpu().value_or("") : shared.getCpu();
+      target =
+          mach::TargetAttr::get(module.getContext(), shared.getTargetDialect(), shared.getTriple(),
+                                cpu, *joined, shared.getFloatAbi(), shared.getRelocationModel());
+    }
+    if (target == shared)
+      continue;
+    func->setAttr(mach::kTargetAttrName, target);
+    if (!mach::TargetInfo::lookup(func))
+      return failure();
+  }
+  return success();
 }
 
 /// A target ignores the features that change none of its code, and so would ignore a misspelt one.
@@ -233,7 +267,9 @@ LogicalResult lathe::setTarget(ModuleOp module, const TargetOptions &options) {
   context->getOrLoadDialect(target.getTargetDialect());
   if (!machDialect->getTarget(target, [&] { return emitError(module.getLoc()); }))
     return failure();
-  if (findBackEnd(*triple)->bindsToCpu && failed(checkCpuOfFunctions(module, target.getCpu())))
+  if (findBackEnd(*triple)->bindsToCpu
+          ? failed(checkCpuOfFunctions(module, target.getCpu()))
+          : !own && failed(setTargetsOfFunctions(module, target, options)))
     return failure();
   module->setAttr(mach::kTargetAttrName, target);
   module->setAttr(LLVMDialect::getTargetTripleAttrName(), StringAttr::get(context, triple->str()));

@@ -54,6 +54,9 @@ public:
 
 /// Rewrites every function to the types and operations that `rules` keep.
 mlir::LogicalResult legalize(mlir::ModuleOp module, const LegalityRules &rules);
+/// The same for some of the module's functions.
+mlir::LogicalResult legalize(mlir::ModuleOp module, const LegalityRules &rules,
+                             llvm::ArrayRef<mlir::LLVM::LLVMFuncOp> functions);
 
 } // namespace lathe::prepare
 

@@ -368,11 +368,16 @@ Value Legalizer::callLibrary(Opcode opcode, Operation *op) {
 }
 
 LogicalResult legalize(ModuleOp module, const LegalityRules &rules) {
+  return legalize(module, rules, llvm::to_vector(module.getOps<LLVM::LLVMFuncOp>()));
+}
+
+LogicalResult legalize(ModuleOp module, const LegalityRules &rules,
+                       ArrayRef<LLVM::LLVMFuncOp> functions) {
   if (failed(TypeLayout::verify(module)))
     return failure();
   TypeLayout layout(module);
   Legalizer legalizer(module, rules, layout);
-  for (auto function : module.getOps<LLVM::LLVMFuncOp>())
+  for (LLVM::LLVMFuncOp function : functions)
     if (!function.isExternal() && failed(legalizer.run(function)))
       return failure();
   return success();
