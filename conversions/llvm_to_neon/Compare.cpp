@@ -97,7 +97,7 @@ Value VectorSelector::selectFloatCompare(LLVM::FCmpOp op) {
 Value VectorSelector::compareFloats(LLVM::FCmpOp compare) {
   llvm::SaveAndRestore<Operation *> scope(current, compare);
   std::optional<Shape> shape = Shape::find(compare.getLhs().getType());
-  if (!shape || shape->bits < 32)
+  if (!shape)
     return refuseTypes();
   if (isZero(compare.getRhs()))
     return build(Opcode::fcmp_zero, *shape, {get(compare.getLhs())});

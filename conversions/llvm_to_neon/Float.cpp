@@ -15,6 +15,14 @@ static constexpr std::pair<Opcode, Opcode> kFlushing[] = {
     {Opcode::fabd, Opcode::vabd},
     {Opcode::fmax, Opcode::vmax},
     {Opcode::fmin, Opcode::vmin},
+    {Opcode::fmaxnm, Opcode::vmaxnm},
+    {Opcode::fminnm, Opcode::vminnm},
+    {Opcode::frinta, Opcode::vrinta},
+    {Opcode::frintm, Opcode::vrintm},
+    {Opcode::frintn, Opcode::vrintn},
+    {Opcode::frintp, Opcode::vrintp},
+    {Opcode::frintx, Opcode::vrintx},
+    {Opcode::frintz, Opcode::vrintz},
     {Opcode::faddp, Opcode::vpadd},
     {Opcode::fmaxp, Opcode::vpmax},
     {Opcode::fminp, Opcode::vpmin},
@@ -100,10 +108,15 @@ Value VectorSelector::selectFloatResize(Operation *op) {
   Value operand = get(op->getOperand(0));
   if (isa<VectorType>(to)) {
     Shape shape = Shape::of(op->getResult(0));
-    if (shape.lanes != 2)
+    Shape source = Shape::of(op->getOperand(0));
+    if (source.isBFloat)
       return refuseTypes();
-    return build(shape.bits == 64 ? Opcode::fcvtl : Opcode::fcvtn, shape, {operand});
+    if (source == shape.narrowed())
+      return build(Opcode::fcvtl, shape, {operand});
+    return build(shape.isBFloat ? Opcode::bfcvtn : Opcode::fcvtn, shape, {operand});
   }
+  if (from.isF32() && to.isBF16())
+    return builder.value(Opcode::bfcvt, operand);
   if (from.isF32() && (to.isF64() || to.isF16()))
     return builder.value({Opcode::fcvt, to.isF64() ? Variant::f64_f32 : Variant::f16_f32}, operand);
   if (to.isF32() && (from.isF64() || from.isF16()))
@@ -120,20 +133,22 @@ Value VectorSelector::selectToFloat(Operation *op, bool isSigned) {
     return *from == shape.asInteger() ? build(opcode, shape, {get(source)}) : refuseTypes();
 
   bool isWide = source.getType().isInteger(64);
-  if (shape.bits < 32 || !(source.getType().isInteger(32) || (isWide && isA64)))
+  if (shape.isBFloat || !(source.getType().isInteger(32) || (isWide && isA64)))
     return refuseTypes();
   Value core = selector.getCore(source);
   if (isA64) {
-    static constexpr Variant kVariants[2][2] = {{Variant::f32_i32, Variant::f32_i64},
+    static constexpr Variant kVariants[3][2] = {{Variant::f16_i32, Variant::f16_i64},
+                                                {Variant::f32_i32, Variant::f32_i64},
                                                 {Variant::f64_i32, Variant::f64_i64}};
     return builder.value(
-        {isSigned ? Opcode::scvtf_gpr : Opcode::ucvtf_gpr, kVariants[shape.bits / 64][isWide]},
+        {isSigned ? Opcode::scvtf_gpr : Opcode::ucvtf_gpr, kVariants[shape.bits / 32][isWide]},
         core);
   }
   if (shape.bits == 32)
     return build(opcode, shape, {moveFromCore(core)});
-  return builder.value({Opcode::vcvt, isSigned ? Variant::f64_s32 : Variant::f64_u32},
-                       moveFromCore(core));
+  static constexpr Variant kResizing[2][2] = {{Variant::f16_u32, Variant::f16_s32},
+                                              {Variant::f64_u32, Variant::f64_s32}};
+  return builder.value({Opcode::vcvt, kResizing[shape.bits / 64][isSigned]}, moveFromCore(core));
 }
 
 Value VectorSelector::selectToInteger(Operation *op, bool isSigned) {
@@ -145,18 +160,23 @@ Value VectorSelector::selectToInteger(Operation *op, bool isSigned) {
     return *lanes == shape.asInteger() ? build(opcode, shape, {operand}) : refuseTypes();
 
   bool isWide = to.isInteger(64);
-  if (shape.bits < 32 || shape.lanes != 1 || !(to.isInteger(32) || (isWide && isA64)))
+  if (shape.isBFloat || shape.lanes != 1 || !(to.isInteger(32) || (isWide && isA64)))
     return refuseTypes();
-  if (isA64) {
-    static constexpr Variant kVariants[2][2] = {{Variant::i32_f32, Variant::i64_f32},
-                                                {Variant::i32_f64, Variant::i64_f64}};
-    return builder.value(
-        {isSigned ? Opcode::fcvtzs_gpr : Opcode::fcvtzu_gpr, kVariants[shape.bits / 64][isWide]},
-        operand);
-  }
-  Value unit =
-      shape.bits == 32
-          ? build(opcode, shape, {operand})
-          : builder.value({Opcode::vcvt, isSigned ? Variant::s32_f64 : Variant::u32_f64}, operand);
+  if (isA64)
+    return buildConversionToCore(opcode, shape, operand, isWide);
+  static constexpr Variant kResizing[2][2] = {{Variant::u32_f16, Variant::s32_f16},
+                                              {Variant::u32_f64, Variant::s32_f64}};
+  Value unit = shape.bits == 32
+                   ? build(opcode, shape, {operand})
+                   : builder.value({Opcode::vcvt, kResizing[shape.bits / 64][isSigned]}, operand);
   return moveToCore(unit).front();
+}
+
+Value VectorSelector::buildConversionToCore(Opcode opcode, Shape shape, Value operand,
+                                            bool isWide) {
+  static constexpr Variant kVariants[3][2] = {{Variant::i32_f16, Variant::i64_f16},
+                                              {Variant::i32_f32, Variant::i64_f32},
+                                              {Variant::i32_f64, Variant::i64_f64}};
+  return builder.value({*findRelative(opcode, "_gpr"), kVariants[shape.bits / 32][isWide]},
+                       operand);
 }

@@ -51,6 +51,16 @@ Value VectorSelector::getPointer(Value pointer, int64_t offset) {
   return selector.matchAddress(pointer, {}, offset).base;
 }
 
+mach::FieldValue VectorSelector::getAlignField(uint64_t alignment) const {
+  return {Field::align, static_cast<int64_t>(isA64 ? 1 : llvm::MinAlign(alignment, 32))};
+}
+
+/// That of the data layouts of both ISAs, if the op states none.
+template <typename Access>
+static uint64_t getAlignment(Access op, unsigned size) {
+  return op.getAlignment().value_or(std::min(size / 8, 8U));
+}
+
 mach::InstOp VectorSelector::selectAccess(Value pointer, unsigned size, uint64_t alignment,
                                           Value stored) {
   int64_t bytes = size / 8;
@@ -70,9 +80,10 @@ mach::InstOp VectorSelector::selectAccess(Value pointer, unsigned size, uint64_t
   Value base = getPointer(pointer);
   Shape shape = {size, 1};
   if (size >= 64 && stored)
-    return builder.inst({Opcode::st1, getSizeVariant(size)}, {stored, base});
+    return builder.inst({Opcode::st1, getSizeVariant(size)}, {stored, base},
+                        getAlignField(alignment));
   if (size >= 64)
-    return builder.inst({Opcode::ld1, getSizeVariant(size)}, base);
+    return builder.inst({Opcode::ld1, getSizeVariant(size)}, base, getAlignField(alignment));
   if (stored)
     return builder.inst(shape.getLaneForm(Opcode::st1_lane),
                         {builder.pack({stored, buildUndef(32)}), base});
@@ -100,7 +111,7 @@ void VectorSelector::buildStore(Value part, Value base, int64_t offset, unsigned
 Value VectorSelector::selectLoad(LLVM::LoadOp op, unsigned size) {
   if (op.getOrdering() != LLVM::AtomicOrdering::not_atomic)
     return refuse("the vector bank has no atomic loads");
-  mach::InstOp load = selectAccess(op.getAddr(), size, op.getAlignment().value_or(size / 8), {});
+  mach::InstOp load = selectAccess(op.getAddr(), size, getAlignment(op, size), {});
   if (op.getVolatile_())
     load.setAccess(mach::Access::Volatile);
   return builder.extract(load->getResult(0), 0, getUnits(size));
@@ -112,9 +123,8 @@ LogicalResult VectorSelector::selectStore(LLVM::StoreOp op) {
   std::optional<Shape> shape = Shape::find(op.getValue().getType());
   if (!shape)
     return failOnTypes();
-  mach::InstOp store =
-      selectAccess(op.getAddr(), shape->size(), op.getAlignment().value_or(shape->size() / 8),
-                   get(op.getValue()));
+  mach::InstOp store = selectAccess(op.getAddr(), shape->size(), getAlignment(op, shape->size()),
+                                    get(op.getValue()));
   if (op.getVolatile_())
     store.setAccess(mach::Access::Volatile);
   return success();
@@ -225,20 +235,21 @@ VectorSelector::Values VectorSelector::splitList(Value list, unsigned count) {
 }
 
 /// Stores `stored`, or if that is empty loads and returns `count` registers.
-VectorSelector::Values VectorSelector::buildListAccess(mach::FormRef form, Value pointer,
+VectorSelector::Values VectorSelector::buildListAccess(mach::FormRef form, AlignedPointer pointer,
                                                        int64_t offset, unsigned count,
                                                        ArrayRef<Value> stored) {
-  Values operands = {getPointer(pointer, offset)};
+  Values operands = {getPointer(pointer.value, offset)};
   if (!stored.empty())
     operands.insert(operands.begin(), builder.pack(stored));
   if (form && form.form->operands.back().imm)
     operands.push_back(builder.imm(form.form->operands.back().imm->min));
-  mach::InstOp access = builder.inst(form, operands);
+  mach::InstOp access =
+      builder.inst(form, operands, getAlignField(llvm::MinAlign(pointer.alignment, offset)));
   return stored.empty() ? splitList(access->getResult(0), count) : Values();
 }
 
 VectorSelector::Values VectorSelector::buildLaneAccess(const StructureRow &row, Shape shape,
-                                                       Value pointer, Values vectors,
+                                                       AlignedPointer pointer, Values vectors,
                                                        unsigned lane) {
   bool takesHalves = !isA64 && shape.size() == 128;
   unsigned perRegister = takesHalves ? shape.lanes / 2 : shape.lanes;
@@ -247,9 +258,9 @@ VectorSelector::Values VectorSelector::buildLaneAccess(const StructureRow &row, 
   if (takesHalves)
     for (Value &member : members)
       member = buildHalf(member, high);
-  mach::InstOp access =
-      builder.inst(shape.getLaneForm(row.opcode), {builder.pack(members), getPointer(pointer)},
-                   {{Field::lane, lane % perRegister}});
+  mach::InstOp access = builder.inst(
+      shape.getLaneForm(row.opcode), {builder.pack(members), getPointer(pointer.value)},
+      {{Field::lane, lane % perRegister}, getAlignField(pointer.alignment)});
   if (!row.isLoad())
     return {};
   members = splitList(access->getResult(0), row.count);
@@ -260,7 +271,11 @@ VectorSelector::Values VectorSelector::buildLaneAccess(const StructureRow &row, 
 }
 
 VectorSelector::Values VectorSelector::buildStructureAccess(const StructureRow &row, Shape shape,
-                                                            Value pointer, const Values &vectors) {
+                                                            AlignedPointer pointer,
+                                                            const Values &vectors) {
+  if (!isA64 && row.layout == StructureRow::Replicated && shape == Shape{64, 2})
+    return llvm::map_to_vector<4>(buildStructureAccess(row, {64, 1}, pointer, {}),
+                                  [&](Value half) { return buildConcat(half, half); });
   if (row.layout == StructureRow::Consecutive || shape.lanes == 1) {
     // An ARMv7 list has at most four D registers.
     unsigned most = isA64 ? 4 : 256 / shape.size();
@@ -322,8 +337,12 @@ std::optional<LogicalResult> VectorSelector::selectStructure(Operation *op, unsi
   if (isOneLane && (lane < 0 || lane >= shape.lanes))
     return Selector::refuse(op) << "its lane is not a constant within the vectors";
 
+  // Most of ARMv7's end with the alignment.
+  int64_t stated =
+      integers.size() > (isOneLane ? 1 : 0) ? matchSplat(integers.back()).value_or(1) : 1;
+  AlignedPointer address = {pointer, static_cast<uint64_t>(std::max<int64_t>(stated, 1))};
   Values vectors = llvm::map_to_vector<4>(sources, [&](Value source) { return get(source); });
-  Values loaded = isOneLane ? buildLaneAccess(*row, shape, pointer, vectors, lane)
-                            : buildStructureAccess(*row, shape, pointer, vectors);
+  Values loaded = isOneLane ? buildLaneAccess(*row, shape, address, vectors, lane)
+                            : buildStructureAccess(*row, shape, address, vectors);
   return row->isLoad() ? selector.define(op, loaded) : success();
 }

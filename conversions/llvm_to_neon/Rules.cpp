@@ -188,15 +188,21 @@ Value VectorSelector::build(Opcode opcode, Shape shape, Values operands, Fields 
   bool widensB = form.form->hasTrait(Trait::widensB);
   size_t count = operands.size();
 
-  // Whatever has a by-lane form is a product, whose factors may be exchanged.
+  // Whatever has a by-lane form is a product, and most factors may be exchanged.
   mach::InstOp dup;
-  unsigned laneBits = widensB ? shape.bits / 2 : shape.bits;
-  for (size_t back = 1; back <= 2 && count >= 2 && !dup; ++back) {
-    mach::InstOp candidate = matchSplatOf(operands[count - back], Opcode::dup_lane, laneBits);
-    std::optional<Opcode> byLane = candidate ? findRelative(opcode, "_lane") : std::nullopt;
-    if (!byLane || !has(*byLane, shape))
+  size_t factors = form.form->hasTrait(Trait::asymmetric) ? 1 : 2;
+  for (size_t back = 1; back <= factors && count >= 2 && !dup; ++back) {
+    Value factor = operands[count - back];
+    std::optional<Opcode> byLane =
+        mach::matchInst(factor, Opcode::dup_lane) ? findRelative(opcode, "_lane") : std::nullopt;
+    const mach::Form *laneForm =
+        byLane ? selector.target.findForm(shape.getForm(*byLane)) : nullptr;
+    if (!laneForm)
       continue;
-    dup = candidate;
+    unsigned laneBits = (isA64 ? 128 : 32) / (laneForm->fields.front().max + 1);
+    dup = matchSplatOf(factor, Opcode::dup_lane, laneBits);
+    if (!dup)
+      continue;
     operands[count - back] = operands.back();
     operands.back() = dup->getOperand(0);
     form = shape.getForm(*byLane);

@@ -8,6 +8,9 @@
 namespace lathe::neon {
 
 /// The rules for one function. They keep a reference to `selector`.
+/// Whether the call is of one of NEON's own intrinsics, some of which have only integer scalars.
+bool isNeonIntrinsic(mlir::LLVM::CallIntrinsicOp op);
+
 std::unique_ptr<arm::VectorRules> createRules(arm::Selector &selector);
 
 } // namespace lathe::neon

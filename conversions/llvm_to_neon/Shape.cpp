@@ -11,14 +11,15 @@ std::optional<Shape> Shape::find(Type type) {
   Type element = vector ? vector.getElementType() : type;
   bool isFloat = isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(element);
   if (!vector)
-    return isFloat ? std::optional(Shape{type.getIntOrFloatBitWidth(), 1, true}) : std::nullopt;
+    return isFloat ? std::optional(Shape{type.getIntOrFloatBitWidth(), 1, true, type.isBF16()})
+                   : std::nullopt;
   if (vector.isScalable() || vector.getRank() != 1 || !(isFloat || isa<IntegerType>(element)))
     return std::nullopt;
   unsigned bits = element.getIntOrFloatBitWidth();
   int64_t size = vector.getNumElements() * bits;
   if (bits < 8 || bits > 64 || (size != 64 && size != 128))
     return std::nullopt;
-  return Shape{bits, static_cast<unsigned>(vector.getNumElements()), isFloat};
+  return Shape{bits, static_cast<unsigned>(vector.getNumElements()), isFloat, element.isBF16()};
 }
 
 Variant neon::getSizeVariant(unsigned size) {
@@ -32,6 +33,12 @@ static std::optional<Variant> findVariant(Shape shape) {
                                               {Variant::i16x4, Variant::i16x8},
                                               {Variant::i32x2, Variant::i32x4},
                                               {Variant::i64x1, Variant::i64x2}};
+  if (shape.isBFloat)
+    return shape.lanes == 1   ? Variant::bf16
+           : shape.lanes == 4 ? std::optional(Variant::bf16x4)
+                              : std::nullopt;
+  if (shape.isFloat && shape.bits == 16)
+    return shape.lanes == 1 ? Variant::f16 : shape.lanes == 4 ? Variant::f16x4 : Variant::f16x8;
   if (shape.isFloat && shape.bits == 32)
     return shape.lanes == 1 ? Variant::f32 : shape.lanes == 2 ? Variant::f32x2 : Variant::f32x4;
   if (shape.isFloat && shape.bits == 64)

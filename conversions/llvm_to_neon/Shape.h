@@ -10,6 +10,8 @@ struct Shape {
   unsigned bits;
   unsigned lanes;
   bool isFloat = false;
+  /// For floats of 16 bits: `bf16`, and not `f16`.
+  bool isBFloat = false;
 
   /// Empty unless one register of the bank holds the type.
   static std::optional<Shape> find(mlir::Type type);
@@ -22,7 +24,8 @@ struct Shape {
   Shape asInteger() const { return {bits, lanes}; }
   Shape narrowed() const { return {bits / 2, lanes, isFloat}; }
   bool operator==(Shape other) const {
-    return bits == other.bits && lanes == other.lanes && isFloat == other.isFloat;
+    return bits == other.bits && lanes == other.lanes && isFloat == other.isFloat &&
+           isBFloat == other.isBFloat;
   }
   bool operator!=(Shape other) const { return !(*this == other); }
 

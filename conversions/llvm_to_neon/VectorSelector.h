@@ -116,6 +116,8 @@ private:
   Value selectFloatResize(Operation *op);
   Value selectToFloat(Operation *op, bool isSigned);
   Value selectToInteger(Operation *op, bool isSigned);
+  /// The `_gpr` form of a conversion to an integer, on AArch64.
+  Value buildConversionToCore(Opcode opcode, Shape shape, Value operand, bool isWide);
 
   // Compare.cpp
   /// The register of an i1 vector, whose lanes must be as wide as those of `shape`.
@@ -168,11 +170,17 @@ private:
   mlir::LLVM::LoadOp matchLoad(Value source) const;
   Value selectLaneLoad(mlir::LLVM::InsertElementOp op, mlir::LLVM::LoadOp load, unsigned lane);
   Values splitList(Value list, unsigned count);
-  Values buildListAccess(mach::FormRef form, Value pointer, int64_t offset, unsigned count,
+  /// A source pointer, and a power of two of which it is a multiple.
+  struct AlignedPointer {
+    Value value;
+    uint64_t alignment;
+  };
+  mach::FieldValue getAlignField(uint64_t alignment) const;
+  Values buildListAccess(mach::FormRef form, AlignedPointer pointer, int64_t offset, unsigned count,
                          llvm::ArrayRef<Value> stored);
-  Values buildLaneAccess(const StructureRow &row, Shape shape, Value pointer, Values vectors,
-                         unsigned lane);
-  Values buildStructureAccess(const StructureRow &row, Shape shape, Value pointer,
+  Values buildLaneAccess(const StructureRow &row, Shape shape, AlignedPointer pointer,
+                         Values vectors, unsigned lane);
+  Values buildStructureAccess(const StructureRow &row, Shape shape, AlignedPointer pointer,
                               const Values &vectors);
   /// Empty if the op is no structure load or store.
   std::optional<LogicalResult> selectStructure(Operation *op, unsigned id);
@@ -184,6 +192,9 @@ private:
   // Intrinsics.cpp
   LogicalResult selectIntrinsic(mlir::LLVM::CallIntrinsicOp op);
   Value selectIntrinsicValue(mlir::LLVM::CallIntrinsicOp op, unsigned id);
+  /// The register of a source value. An integer scalar is brought into the first lane of one.
+  Value getInBank(Value source);
+  Value selectByTypes(const IntrinsicRow &row, mlir::LLVM::CallIntrinsicOp op);
   Value selectRow(const IntrinsicRow &row, Shape shape, mlir::ValueRange arguments);
   Value selectShiftByVector(Opcode opcode, Shape shape, Value operand, Value amounts);
 

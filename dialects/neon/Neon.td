@@ -6,6 +6,7 @@
 include "dialects/neon/tables/Profiles.td"
 
 include "dialects/neon/tables/Float.td"
+include "dialects/neon/tables/Extensions.td"
 include "dialects/neon/tables/Integer.td"
 include "dialects/neon/tables/Memory.td"
 include "dialects/neon/tables/Move.td"

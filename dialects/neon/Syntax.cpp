@@ -124,10 +124,22 @@ void neon::printImm(raw_ostream &out, mach::InstOp, int64_t value, StringRef mod
     out << '#' << value;
 }
 
-void neon::printField(raw_ostream &out, mach::InstOp inst, const mach::FieldDesc &, int32_t value,
-                      StringRef modifier) {
+/// `range` gives the least and the most bytes that the form can encode, as in `8to32`.
+static void printAlignmentHint(raw_ostream &out, uint64_t alignment, StringRef range) {
+  uint64_t least = 0, most = 0;
+  auto [first, second] = range.split("to");
+  if (!llvm::to_integer(first, least) || !llvm::to_integer(second, most))
+    llvm_unreachable("the table has an unknown modifier");
+  if (uint64_t bytes = llvm::MinAlign(alignment, most); bytes >= least)
+    out << ':' << bytes * 8;
+}
+
+void neon::printField(raw_ostream &out, mach::InstOp inst, const mach::FieldDesc &field,
+                      int32_t value, StringRef modifier) {
   auto byte = static_cast<uint64_t>(value);
-  if (modifier == "high") {
+  if (field.id == static_cast<unsigned>(Field::align)) {
+    printAlignmentHint(out, value, modifier);
+  } else if (modifier == "high") {
     out << value + 8;
   } else if (modifier == "float") {
     out << llvm::format("%.7f", expandFloatByte(value));

@@ -25,8 +25,8 @@ void printRegister(llvm::raw_ostream &out, const mach::TargetInfo &target, mach:
 /// Prints `#value`, or `!` with the modifier `writeback`.
 void printImm(llvm::raw_ostream &out, mach::InstOp inst, int64_t value, llvm::StringRef modifier);
 
-/// Prints the constant that a `byte` stands for (`shifted`, `ones`, `mask`, `float`), or the offset
-/// of a Q register's `high` half.
+/// Prints the constant that a `byte` stands for (`shifted`, `ones`, `mask`, `float`), the offset
+/// of a Q register's `high` half, or the hint that an `align` allows.
 void printField(llvm::raw_ostream &out, mach::InstOp inst, const mach::FieldDesc &field,
                 int32_t value, llvm::StringRef modifier);
 

@@ -5,6 +5,7 @@
 #include "passes/arm_prepare/Passes.h"
 #include "passes/prepare/LegalityRules.h"
 #include "passes/prepare/Patterns.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
 
@@ -103,7 +104,9 @@ private:
     return type.isInteger(32) || (isA64 && type.isInteger(64));
   }
 
-  static bool isNativeFloat(Type type) { return type.isF32() || type.isF64(); }
+  bool isNativeFloat(Type type) const {
+    return type.isF32() || type.isF64() || (type.isF16() && target.has(Feature::fullfp16));
+  }
 
   /// What scalars and vectors of a float type have in common.
   bool supportsFloat(Code opcode) const {
@@ -120,10 +123,11 @@ private:
       return isA64 || target.has(Feature::vfp4);
     case Code::FDiv:
     case Code::Sqrt:
-    case Code::MinNum:
-    case Code::MaxNum:
     case Code::Minimum:
     case Code::Maximum:
+      return isA64;
+    case Code::MinNum:
+    case Code::MaxNum:
     case Code::Floor:
     case Code::Ceil:
     case Code::FTrunc:
@@ -131,7 +135,7 @@ private:
     case Code::NearbyInt:
     case Code::Round:
     case Code::RoundEven:
-      return isA64;
+      return target.has(Feature::fp_armv8);
     default:
       return false;
     }
@@ -158,7 +162,7 @@ private:
     case Code::FPExt:
       return operand.isF32() || (operand.isF16() && result.isF32());
     case Code::FPTrunc:
-      return result.isF32() || (operand.isF32() && result.isF16());
+      return result.isF32() || (operand.isF32() && (result.isF16() || target.has(Feature::bf16)));
     case Code::FDiv:
     case Code::Sqrt:
       return isNativeFloat(operand);
@@ -176,7 +180,7 @@ private:
       return false;
     unsigned bits = getLaneBits(lane), resultBits = getLaneBits(resultLane);
     auto isFloatLane = [&](Type type) {
-      return type.isF32() || (type.isF64() && isA64 && getLaneCount(signature.result) == 2);
+      return type.isF64() ? isA64 && getLaneCount(signature.result) == 2 : isNativeFloat(type);
     };
     switch (opcode) {
     case Code::Add:
@@ -220,6 +224,8 @@ private:
       return bits == 2 * resultBits;
     case Code::FPExt:
     case Code::FPTrunc:
+      if (resultLane.isBF16())
+        return lane.isF32() && isA64 && target.has(Feature::bf16);
       return isFloatLane(lane) && isFloatLane(resultLane);
     case Code::SIToFP:
     case Code::UIToFP:
@@ -230,6 +236,8 @@ private:
     case Code::Minimum:
     case Code::Maximum:
       return isFloatLane(lane);
+    case Code::NearbyInt:
+      return isFloatLane(lane) && isA64;
     default:
       return isFloatLane(lane) && supportsFloat(opcode);
     }
@@ -241,9 +249,14 @@ private:
 
 class LegalizeTypesPass : public impl::ArmLegalizeTypesBase<LegalizeTypesPass> {
   void runOnOperation() override {
-    const mach::TargetInfo *target = mach::TargetInfo::require(getOperation());
-    if (!target || failed(prepare::legalize(getOperation(), ArmRules(*target))))
-      signalPassFailure();
+    if (!mach::TargetInfo::require(getOperation()))
+      return signalPassFailure();
+    llvm::MapVector<const mach::TargetInfo *, SmallVector<LLVM::LLVMFuncOp>> groups;
+    for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>())
+      groups[mach::TargetInfo::lookup(function)].push_back(function);
+    for (auto &[target, functions] : groups)
+      if (failed(prepare::legalize(getOperation(), ArmRules(*target), functions)))
+        return signalPassFailure();
   }
 };
 

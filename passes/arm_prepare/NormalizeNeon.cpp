@@ -1,5 +1,6 @@
-// Rewrites MLIR's `arm_neon.intr` ops as the intrinsics that they stand for.
+// Rewrites MLIR's `arm_neon` ops as the intrinsics that they stand for.
 
+#include "dialects/arm/Arm.h"
 #include "passes/arm_prepare/Passes.h"
 #include "passes/prepare/IntrinsicOps.h"
 
@@ -12,17 +13,69 @@ namespace lathe::arm {
 
 namespace {
 
+/// The rows of a matrix, one after another. Lowering to the LLVM dialect leaves a matrix as a cast
+/// of the array of its rows; for any other this returns null.
+Value flatten(Value matrix, ImplicitLocOpBuilder &builder) {
+  auto cast = matrix.getDefiningOp<UnrealizedConversionCastOp>();
+  auto type = llvm::cast<VectorType>(matrix.getType());
+  Type row = VectorType::Builder(type).dropDim(0);
+  if (!cast || cast.getNumOperands() != 1 ||
+      cast.getOperand(0).getType() != LLVM::LLVMArrayType::get(row, type.getDimSize(0)))
+    return {};
+  SmallVector<Value, 4> pieces;
+  for (int64_t index = 0; index < type.getDimSize(0); ++index)
+    pieces.push_back(LLVM::ExtractValueOp::create(builder, cast.getOperand(0), index));
+  for (auto lanes = static_cast<int32_t>(type.getDimSize(1)); pieces.size() > 1; lanes *= 2) {
+    SmallVector<int32_t> both = llvm::to_vector(llvm::seq(2 * lanes));
+    for (size_t index = 0; index < pieces.size(); index += 2)
+      pieces[index / 2] =
+          LLVM::ShuffleVectorOp::create(builder, pieces[index], pieces[index + 1], both);
+    pieces.truncate(pieces.size() / 2);
+  }
+  return pieces.front();
+}
+
+LogicalResult flattenOperands(Operation *op) {
+  ImplicitLocOpBuilder builder(op->getLoc(), op);
+  for (OpOperand &operand : op->getOpOperands().drop_front()) {
+    Value matrix = operand.get();
+    Value flat = flatten(matrix, builder);
+    if (!flat)
+      return op->emitOpError("needs operands that have been lowered to arrays of the LLVM dialect");
+    operand.set(flat);
+    if (matrix.use_empty())
+      matrix.getDefiningOp()->erase();
+  }
+  return success();
+}
+
+LogicalResult normalize(Operation *op, bool isA32) {
+  StringRef name = op->getName().getStringRef();
+  bool takesMatrices = name.consume_front("arm_neon.2d.");
+  if (!takesMatrices && !name.consume_front("arm_neon.intr."))
+    return success();
+  if (takesMatrices && failed(flattenOperands(op)))
+    return failure();
+  if (!isA32)
+    return prepare::replaceWithIntrinsic(op, "llvm.aarch64.neon." + name, {});
+  return prepare::replaceWithIntrinsic(op, "llvm.arm.neon." + (name == "smull" ? "vmulls" : name),
+                                       {});
+}
+
 class NormalizeNeonPass : public impl::NormalizeNeonBase<NormalizeNeonPass> {
   void runOnOperation() override {
     if (!getContext().getLoadedDialect("arm_neon"))
       return;
+    const mach::TargetInfo *target = mach::TargetInfo::lookup(getOperation());
     for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>()) {
-      for (Operation &op : llvm::make_early_inc_range(function.getBody().getOps())) {
-        StringRef name = op.getName().getStringRef();
-        if (name.consume_front("arm_neon.intr.") &&
-            failed(prepare::replaceWithIntrinsic(&op, "llvm.aarch64.neon." + name, {})))
+      // Erasing the cast behind an operand must not upset the walk.
+      SmallVector<Operation *> ops;
+      for (Operation &op : function.getBody().getOps())
+        if (op.getName().getDialectNamespace() == "arm_neon")
+          ops.push_back(&op);
+      for (Operation *op : ops)
+        if (failed(normalize(op, target && target->has(Feature::a32))))
           return signalPassFailure();
-      }
     }
   }
 };

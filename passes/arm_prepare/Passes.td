@@ -4,9 +4,10 @@
 include "mlir/Pass/PassBase.td"
 
 def NormalizeNeon : Pass<"arm-normalize-neon", "mlir::ModuleOp"> {
-  let summary = "Rewrite arm_neon.intr ops as llvm.call_intrinsic";
+  let summary = "Rewrite arm_neon ops as llvm.call_intrinsic";
   let description = [{
-    MLIR's `arm_neon.intr.*` ops stand for the `llvm.aarch64.neon.*` intrinsics of the same names.
+    MLIR's `arm_neon.intr.*` ops stand for the `llvm.aarch64.neon.*` intrinsics of the same names,
+    and on ARMv7 for their counterparts. `arm_neon.2d.sdot` is `sdot` of its flattened operands.
   }];
   let dependentDialects = ["mlir::LLVM::LLVMDialect"];
 }

@@ -3,6 +3,7 @@
 #include "mlir/Conversion/AMDGPUToROCDL/AMDGPUToROCDL.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ArmNeon2dToIntr/ArmNeon2dToIntr.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMPass.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVMPass.h"
@@ -34,6 +35,7 @@ void lathe::registerUpstreamPasses() {
   registerPass([] { return createConvertIndexToLLVMPass(); });
   registerPass([] { return createConvertMathToLLVMPass(); });
   registerPass([] { return createConvertToLLVMPass(); });
+  registerPass([] { return createConvertArmNeon2dToIntrPass(); });
   registerPass([] { return createConvertVectorToLLVMPass(); });
   registerPass([] { return createConvertVectorToSCFPass(); });
   registerPass([] { return createFinalizeMemRefToLLVMConversionPass(); });

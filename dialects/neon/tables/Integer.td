@@ -42,12 +42,27 @@ def : Neon<"mul_lane", "vmul.i", With<Binary, Lane>, Int16To32>;
 def : Neon<"mla_lane", "vmla.i", With<Ternary, Lane>, Int16To32>;
 def : Neon<"mls_lane", "vmls.i", With<Ternary, Lane>, Int16To32>;
 def : Neon<"pmul", "vmul.p", Binary, Int8, [], [Commutes]>;
-defm : Lengthening<"pmull", "vmull.p", Long, [i16x8]>;
+
+// `b128` is the product of two 64-bit polynomials.
+class A64Polynomial<string arrangement, list<Trait> widening = []>
+    : OnA64<"b128", (outs V:$d), (ins V:$a, V:$b),
+            !subst("T", arrangement, "$name ${d:.1q}, ${a:T}, ${b:T}"), [HasAes]> {
+  let traits = widening;
+}
+def : Inst<"pmull", [
+  A64Form<"pmull", Long, i16x8>, A32Form<"vmull.p", Long, i16x8>,
+  A64Polynomial<".1d", [WidensA, WidensB]>,
+  OnA32<"b128", (outs Q:$d), (ins D:$a, D:$b), "vmull.p64 $d, $a, $b", HasAes>]<Form>>;
+def : Inst<"pmull2", [A64Form<"pmull2", FromHigh<Long>, i16x8>, A64Polynomial<".2d">]<Form>>;
 
 foreach suffix = ["", "_lane"] in {
   defvar tail = !if(!empty(suffix), NoTail, Lane);
   def : Neon<"sqdmulh" # suffix, "vqdmulh.s", With<Binary, tail>, Int16To32>;
   def : Neon<"sqrdmulh" # suffix, "vqrdmulh.s", With<Binary, tail>, Int16To32>;
+  let needs = [HasRdm] in {
+    def : Neon<"sqrdmlah" # suffix, "vqrdmlah.s", With<Ternary, tail>, Int16To32>;
+    def : Neon<"sqrdmlsh" # suffix, "vqrdmlsh.s", With<Ternary, tail>, Int16To32>;
+  }
   defm : Lengthening<"sqdmull", "vqdmull.s", With<Long, tail>, Wide32To64, suffix>;
   defm : Lengthening<"sqdmlal", "vqdmlal.s", With<LongAcc, tail>, Wide32To64, suffix>;
   defm : Lengthening<"sqdmlsl", "vqdmlsl.s", With<LongAcc, tail>, Wide32To64, suffix>;

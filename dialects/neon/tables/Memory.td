@@ -72,6 +72,18 @@ defm : RegisterAccess<false, "st">;
 
 // Register lists. The step is the size of the access, or a register.
 
+// The address is a multiple of `align`. ARMv7 encodes the most of that which a form allows, from
+// `least` to `most` bytes, and faults if it is untrue. AArch64 makes no use of it.
+def AlignField : Field<"align", 1, 32>;
+class HintedBase<int least, int most> {
+  string text = "[$base" # !if(!lt(most, 2), "", "${align:" # least # "to" # most # "}") # "]";
+}
+class ListBase<int size>
+    : HintedBase<8, !cond(!eq(!and(size, 31), 0): 32, !eq(size, 16): 16, true: 8)>;
+// For one element of each register, which is all the bytes or, for four words, half of them.
+class ElementBase<int count, int size>
+    : HintedBase<!if(!eq(size, 16), 8, size), !if(!eq(count, 3), 0, size)>;
+
 class ListAddress<int size, bit post> {
   dag operands = !if(post, (ins Gpr:$base, Operand<[GprBank], 1, Imm<size, size>>:$step),
                      (ins Gpr:$base));
@@ -81,14 +93,14 @@ class A64List<bit isLoad, string keyword, string start, int count, int size, bit
     : Access<keyword, A64, A64, isLoad, (ins VList<count>:$v), ListAddress<size, post>.operands,
              start # ", [$base]" # !if(post, ", $step", ""), post,
              !if(!empty(numbers), (ins), (ins VList<count>:$acc))> {
-  let fields = numbers;
+  let fields = !listconcat(numbers, [AlignField]);
 }
 class A32List<bit isLoad, string keyword, string start, Operand tuple, int size, bit post,
-              list<Field> numbers = []>
+              HintedBase address, list<Field> numbers = []>
     : Access<keyword, A32, HasNeon, isLoad, (ins tuple:$v), ListAddress<size, post>.operands,
-             start # ", [$base]" # !if(post, "${step:writeback}", ""), post,
+             start # ", " # address.text # !if(post, "${step:writeback}", ""), post,
              !if(!empty(numbers), (ins), (ins tuple:$acc))> {
-  let fields = numbers;
+  let fields = !listconcat(numbers, [AlignField]);
 }
 
 // Three or four Q registers take two instructions on ARMv7, for the low halves and the high ones.
@@ -96,7 +108,9 @@ class A32List<bit isLoad, string keyword, string start, Operand tuple, int size,
 class A32SplitList<bit isLoad, string mnemonic, Shape t, int count, int size = !mul(count, 16)>
     : Access<t.name, A32, HasNeon, isLoad, (ins List<count, 4>:$v),
              (ins Gpr:$base, Step<size, size>:$step),
-             mnemonic # " ${v:lows}, [$base]!\n" # mnemonic # " ${v:highs}, [$base]!", true> {
+             !interleave(!foreach(half, ["lows", "highs"], mnemonic # " ${v:" # half # "}, " #
+                                      ListBase<!div(size, 2)>.text # "!"), "\n"), true> {
+  let fields = [AlignField];
   let bytes = 8;
 }
 
@@ -109,7 +123,8 @@ class ListForms<bit isLoad, string stem, int stride, int count, Shape t,
           stem # stride # " ${v:list" # t.arrangement # "}", count, size, post>)),
       !cond(!eq(t.width, 64): []<Form>,
             !le(size, 32): !foreach(post, [false, true], !cast<Form>(
-                A32List<isLoad, t.name, a32 # " ${v:list}", List<count, t.units>, size, post>)),
+                A32List<isLoad, t.name, a32 # " ${v:list}", List<count, t.units>, size, post,
+                        ListBase<size>>)),
             !eq(stride, 1): []<Form>,
             true: [!cast<Form>(A32SplitList<isLoad, a32, t, count>)]));
 }
@@ -123,7 +138,7 @@ class LaneForms<bit isLoad, string stem, int count, int width,
           [LaneField<128, width>]>)),
       !if(!eq(width, 64), []<Form>, !foreach(post, [false, true], !cast<Form>(
           A32List<isLoad, "i" # width, "v" # stem # count # "." # width # " ${v:lanes}",
-                  List<count, 2>, size, post, [LaneField<64, width>]>))));
+                  List<count, 2>, size, post, ElementBase<count, size>, [LaneField<64, width>]>))));
 }
 
 // One element into all lanes of each register.
@@ -134,7 +149,7 @@ class ReplicatingForms<int count, Shape t, int size = !div(!mul(count, t.width),
       !if(!or(!eq(t.width, 64), !and(!gt(count, 1), !eq(t.size, 128))), []<Form>,
           !foreach(post, [false, true], !cast<Form>(
               A32List<true, t.name, "vld" # count # "." # t.width # " ${v:all}",
-                      List<count, t.units>, size, post>))));
+                      List<count, t.units>, size, post, ElementBase<count, size>>))));
 }
 
 foreach stem = ["ld", "st"] in {

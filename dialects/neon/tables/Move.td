@@ -75,8 +75,8 @@ def : Inst<"movi_mask", !listflatten(!foreach(t, Int64, [
 
 // `byte` is a float's sign, three bits of its exponent and four of its fraction.
 def : Inst<"fmov_imm", !listconcat(
-  !foreach(t, Floats, !cast<Form>(A64Constant<t, "fmov", "float">)),
-  !foreach(t, FloatScalars, !cast<Form>(A32Constant<t, "vmov.f", "float", HasVfp>)),
+  !foreach(t, Float32To64, !cast<Form>(A64Constant<t, "fmov", "float">)),
+  !foreach(t, [f32, f64], !cast<Form>(A32Constant<t, "vmov.f", "float", HasVfp>)),
   !foreach(t, Float32, !cast<Form>(A32Constant<t, "vmov.f", "float">)))>;
 
 def : Inst<"fmov_from_gpr", [

@@ -7,9 +7,9 @@ class OnA32<string keyword, dag results, dag operands, string text, Feature exte
   let needs = [A32, extension];
   let latency = 3;
 }
-class OnA64<string keyword, dag results, dag operands, string text>
+class OnA64<string keyword, dag results, dag operands, string text, list<Feature> extensions = []>
     : Form<keyword, results, operands, text> {
-  let needs = [A64];
+  let needs = !listconcat([A64], extensions);
   let latency = 3;
 }
 
@@ -36,16 +36,19 @@ def WidensA : Trait<"widensA">;
 def WidensB : Trait<"widensB">;
 // The result has 64 bits. The row named with a further 2 puts it into the high half of `acc`.
 def Narrows : Trait<"narrows">;
+// The row named with a further _lane cannot take `a` for its lane, by exchanging `a` and `b`.
+def Asymmetric : Trait<"asymmetric">;
 
 // What follows the register operands.
-class Tail;
+class Tail<string fixed = ""> { string text = fixed; }
 def NoTail : Tail;
 def LeftShift : Tail;     // From 0 to the width, less one.
 def WideningShift : Tail; // From 1 to the source's width, less one.
 def WholeShift : Tail;    // By the source's width.
 def RightShift : Tail;    // From 1 to the result's width.
-def Zero : Tail;
+def Zero : Tail<", #0">;
 def Lane : Tail;          // The last source is one lane, used for all.
+class Rotation<int degrees> : Tail<", #" # degrees>;
 
 // The result has the variant's shape. The operands are `acc`, which is tied to it, if the profile
 // accumulates; then `a`, and perhaps `b`.
@@ -96,24 +99,25 @@ class Signature<Profile p, Shape t> {
       true: []<Field>);
   string tail = !cond(!not(!empty(fields)): ", #$shift",
                       !eq(p.tail, WholeShift): ", #" # last.width,
-                      !eq(p.tail, Zero): ", #0",
-                      true: "");
+                      true: p.tail.text);
   list<Tie> ties = !if(p.accumulates, [Tie<"d", "acc">], []<Tie>);
 }
 
 // The mnemonic is completed by the width of the last source's lanes, unless they do not matter.
+// A W in it is that width too.
 class A32Form<string mnemonic, Profile p, Shape t, list<Feature> extras = [],
               Signature s = Signature<p, t>>
     : OnA32<t.name, (outs t.a32:$d),
             !con(!if(p.accumulates, (ins t.a32:$acc), (ins)), (ins s.first.a32:$a),
                  !cond(s.byLane: (ins UnitBelow<s.last.width>:$b),
                        s.isBinary: (ins s.last.a32:$b), true: (ins))),
-            mnemonic # !if(!and(!eq(t.kind, "b"), !lt(!find(mnemonic, "."), 0)), "",
-                           !cast<string>(s.last.width)) # " $d, $a" #
+            !subst("W", !cast<string>(s.last.width), mnemonic #
+                   !if(!and(!eq(t.kind, "b"), !lt(!find(mnemonic, "."), 0)), "", "W")) #
+                " $d, $a" #
                 !cond(s.byLane: ", ${b:lane" # s.last.width # "}", s.isBinary: ", $b", true: "") #
                 s.tail> {
   let needs = !listconcat([A32, !if(!and(!eq(t.kind, "f"), !eq(t.lanes, 1)), HasVfp, HasNeon)],
-                          extras);
+                          !if(!empty(t.extensions), extras, t.extensions));
   let fields = !if(s.byLane, [LaneField<32, s.last.width>], s.fields);
   let ties = s.ties;
 }
@@ -127,7 +131,8 @@ class A64Form<string mnemonic, Profile p, Shape t, Signature s = Signature<p, t>
                 s.first.syntax # "}" #
                 !cond(s.byLane: ", ${b:." # s.last.letter # "}[$lane]",
                       s.isBinary: ", ${b:" # s.last.syntax # "}", true: "") #
-                s.tail # !if(!and(!eq(p.tail, Zero), !eq(t.kind, "f")), ".0", "")> {
+                s.tail # !if(!and(!eq(p.tail, Zero), !eq(t.kind, "f")), ".0", ""),
+            t.extensions> {
   let fields = !if(s.byLane, [LaneField<128, s.last.width>], s.fields);
   let traits = !listconcat(
       !if(!eq(!head(p.sources), HalfWidth), [WidensA], []<Trait>),
@@ -171,4 +176,4 @@ multiclass Shortening<string name, string a32, Profile p> {
 class AcrossLanes<string name, list<Shape> shapes, int widening = 1>
     : Inst<name, !foreach(t, shapes, !cast<Form>(OnA64<t.name, (outs V:$d), (ins V:$a),
           Mnemonic<name>.text # " ${d:" # Letter<!mul(t.width, widening)>.text # "}, ${a:" #
-              t.arrangement # "}">))>;
+              t.arrangement # "}", t.extensions>))>;

@@ -36,14 +36,20 @@ class Shape<string elementKind, int elementBits, int count> {
   string arrangement = "." # lanes # letter;
   // AArch64 computes on a single lane with its scalar instructions.
   string syntax = !if(!eq(lanes, 1), letter, arrangement);
+  // What arithmetic on these lanes needs.
+  list<Feature> extensions = !if(!and(!eq(kind, "f"), !eq(width, 16)), [HasFullFp16],
+                                 []<Feature>);
 }
 
 foreach width = [8, 16, 32, 64] in
   foreach size = [64, 128] in
     def i # width # x # !div(size, width) : Shape<"i", width, !div(size, width)>;
+def f16x4 : Shape<"f", 16, 4>;
+def f16x8 : Shape<"f", 16, 8>;
 def f32x2 : Shape<"f", 32, 2>;
 def f32x4 : Shape<"f", 32, 4>;
 def f64x2 : Shape<"f", 64, 2>;
+def f16 : Shape<"f", 16, 1>;
 def f32 : Shape<"f", 32, 1>;
 def f64 : Shape<"f", 64, 1>;
 def b64 : Shape<"b", 8, 8>;
@@ -63,5 +69,7 @@ defvar Wide32To64 = [i32x4, i64x2];
 defvar Narrow = [i8x8, i16x4, i32x2];
 defvar NarrowTwice = [i8x16, i16x8, i32x4];
 defvar Float32 = [f32x2, f32x4];
-defvar FloatVectors = [f32x2, f32x4, f64x2];
-defvar FloatScalars = [f32, f64];
+defvar Float16To32 = [f32x2, f32x4, f16x4, f16x8];
+defvar FloatVectors = !listconcat(Float16To32, [f64x2]);
+defvar FloatScalars = [f32, f64, f16];
+defvar Float32To64 = [f32, f64, f32x2, f32x4, f64x2];
