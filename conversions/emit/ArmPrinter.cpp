@@ -36,6 +36,7 @@ private:
   LogicalResult printFunctionTail(mach::FuncOp func) override;
   bool printAsmOperand(Value value, StringRef modifier) override;
   StringRef getCommentMarker() const override { return arm.isA64() ? "//" : "@"; }
+  LogicalResult printTableBranch(mach::TableBranchOp branch);
   void printA32Directives();
   void printTargetChange(const mach::TargetInfo &next) override;
   void printExtensionsForInlineAsm(mach::TargetAttr attr);
@@ -67,7 +68,7 @@ static void printA64Features(raw_ostream &out, const arm::TargetInfo &target) {
       {Feature::crc, "crc"},       {Feature::aes, "aes"},         {Feature::sha2, "sha2"},
       {Feature::sha3, "sha3"},     {Feature::rdm, "rdma"},        {Feature::dotprod, "dotprod"},
       {Feature::fullfp16, "fp16"}, {Feature::fp16fml, "fp16fml"}, {Feature::bf16, "bf16"},
-      {Feature::i8mm, "i8mm"},     {Feature::sm4, "sm4"}};
+      {Feature::i8mm, "i8mm"},     {Feature::sm4, "sm4"},         {Feature::lse, "lse"}};
   out << "\t.arch " << getArchitecture(target);
   for (auto [feature, name] : extensions)
     if (target.has(feature))
@@ -171,7 +172,34 @@ LogicalResult ArmPrinter::printModuleEnd(ModuleOp module) {
   return success();
 }
 
+LogicalResult ArmPrinter::printTableBranch(mach::TableBranchOp branch) {
+  mach::RegType type = branch.getSelector().getType();
+  std::optional<StringRef> table = branch.getTable();
+  if (arm.getBank(type) != arm::Bank::gpr || table.has_value() != arm.isA64())
+    return branch.emitOpError("needs a core register, and a table's name on AArch64 only");
+  if (table) {
+    out << "\tbr " << arm.getRegisterName(type) << '\n';
+    printSymbolName(out, *table);
+    out << ":\n";
+  } else {
+    // pc reads as the address of the first entry.
+    out << "\tadd pc, pc, " << arm.getRegisterName(type) << ", lsl #2\n\tnop\n";
+  }
+  for (int32_t entry : branch.getEntries()) {
+    out << (table ? "\t.long " : "\tb ");
+    printLabel(branch->getSuccessor(entry));
+    if (table) {
+      out << '-';
+      printSymbolName(out, *table);
+    }
+    out << '\n';
+  }
+  return success();
+}
+
 LogicalResult ArmPrinter::printOther(Operation *op) {
+  if (auto branch = dyn_cast<mach::TableBranchOp>(op))
+    return printTableBranch(branch);
   if (isa<mach::ReturnOp>(op)) {
     out << (arm.isA64() ? "\tret\n" : "\tbx lr\n");
     return success();
@@ -201,8 +229,9 @@ void ArmPrinter::printRegister(InstOp inst, mach::RegType type, StringRef modifi
   std::string name = arm.getRegisterName(type);
   if (arm.isA64() && (modifier == "w" || modifier == "d"))
     out << modifier << StringRef(name).drop_front(name == "sp" ? 0 : 1);
-  else if (modifier == "pair")
-    out << name << ", " << arm.getRegisterName(arm.getGpr(type.getFirst() + 1));
+  else if (modifier == "pair" || modifier == "high")
+    out << (modifier == "pair" ? name + ", " : "")
+        << arm.getRegisterName(arm.getGpr(type.getFirst() + 1));
   else
     out << name;
 }
@@ -228,6 +257,9 @@ void ArmPrinter::printField(InstOp inst, const mach::FieldDesc &field, int32_t v
     return AsmPrinter::printField(inst, field, value, modifier);
   if (!isCore(inst))
     return neon::printField(out, inst, field, value, modifier);
+  // Such a field only decides whether the text around it is printed.
+  if (modifier == "silent")
+    return;
   if (modifier == "inverse") {
     out << field.keywords[static_cast<unsigned>(arm::invert(static_cast<arm::Cond>(value)))];
   } else if (modifier == "saved") {

@@ -148,17 +148,6 @@ mach::InstOp ScalarSelector::emitAccess(Role role, bool wide, const Address &add
                       operands, {{core.fields.amount, address.shift}});
 }
 
-LogicalResult ScalarSelector::checkAccess(Operation *op, Value data, LLVM::AtomicOrdering ordering,
-                                          std::optional<uint64_t> alignment) {
-  unsigned bits = getBits(data);
-  if (bits == 1)
-    return refuse(op) << "i1 is not a legal type in memory";
-  if (ordering != LLVM::AtomicOrdering::not_atomic &&
-      (isPair(data) || alignment.value_or(0) < bits / 8))
-    return refuse(op) << "an atomic access must be aligned, and fit one register";
-  return success();
-}
-
 static Role bySize(unsigned bits, Role byte, Role half, Role word) {
   if (bits == 8)
     return byte;
@@ -167,9 +156,8 @@ static Role bySize(unsigned bits, Role byte, Role half, Role word) {
 
 LogicalResult ScalarSelector::selectLoad(LLVM::LoadOp op) {
   Value result = op.getResult();
-  LLVM::AtomicOrdering ordering = op.getOrdering();
-  if (failed(checkAccess(op, result, ordering, op.getAlignment())))
-    return failure();
+  if (getBits(result) == 1)
+    return refuse(op) << "i1 is not a legal type in memory";
   unsigned bits = getBits(result);
   Role role = bySize(bits, Role::ldrb, Role::ldrh, Role::ldr);
   bool wide = isWide(result);
@@ -181,22 +169,18 @@ LogicalResult ScalarSelector::selectLoad(LLVM::LoadOp op) {
     wide = isWide(extension);
   }
 
-  if (ordering == LLVM::AtomicOrdering::seq_cst)
-    emit(Role::dmb, false, {});
   AddressForms forms = getAddressForms(role, wide);
   Parts parts;
   for (unsigned bit = 0; bit < bits; bit += wordBits) {
     if (isPair(result))
       forms.indexShifts = 0;
     mach::InstOp load = emitAccess(role, wide, matchAddress(op.getAddr(), forms, bit / 8));
-    if (op.getVolatile_() || ordering != LLVM::AtomicOrdering::not_atomic)
+    if (op.getVolatile_() || op.getOrdering() != LLVM::AtomicOrdering::not_atomic)
       load.setAccess(mach::Access::Volatile);
     else if (op.getInvariant())
       load.setAccess(mach::Access::Invariant);
     parts.push_back(load->getResult(0));
   }
-  if (ordering > LLVM::AtomicOrdering::monotonic)
-    emit(Role::dmb, false, {});
 
   if (extension) {
     signedBits[parts.front()] = bits;
@@ -209,27 +193,22 @@ LogicalResult ScalarSelector::selectLoad(LLVM::LoadOp op) {
 
 LogicalResult ScalarSelector::selectStore(LLVM::StoreOp op) {
   Value data = op.getValue();
-  LLVM::AtomicOrdering ordering = op.getOrdering();
-  if (failed(checkAccess(op, data, ordering, op.getAlignment())))
-    return failure();
+  if (getBits(data) == 1)
+    return refuse(op) << "i1 is not a legal type in memory";
   Role role = bySize(getBits(data), Role::strb, Role::strh, Role::str);
   bool wide = isWide(data);
   AddressForms forms = getAddressForms(role, wide);
   if (isPair(data))
     forms.indexShifts = 0;
 
-  if (ordering > LLVM::AtomicOrdering::monotonic)
-    emit(Role::dmb, false, {});
   int64_t offset = 0;
   for (Value part : getParts(data)) {
     Value stored = toRegisterOrZero(part, wide);
     mach::InstOp store = emitAccess(role, wide, matchAddress(op.getAddr(), forms, offset), stored);
-    if (op.getVolatile_() || ordering != LLVM::AtomicOrdering::not_atomic)
+    if (op.getVolatile_() || op.getOrdering() != LLVM::AtomicOrdering::not_atomic)
       store.setAccess(mach::Access::Volatile);
     offset += arm.getWordBytes();
   }
-  if (ordering == LLVM::AtomicOrdering::seq_cst)
-    emit(Role::dmb, false, {});
   return success();
 }
 

@@ -149,15 +149,22 @@ LogicalResult ScalarSelector::selectIntrinsic(LLVM::CallIntrinsicOp op) {
       break;
     }
   }
-  return refuse(op) << "the intrinsic '" << op.getIntrin() << "' is not supported";
+  return selectCoreIntrinsic(op);
 }
 
 LogicalResult ScalarSelector::selectScalar(Operation *op) {
+  auto isAtomic = [](auto access) {
+    return access.getOrdering() != LLVM::AtomicOrdering::not_atomic;
+  };
   return TypeSwitch<Operation *, LogicalResult>(op)
       .Case([&](LLVM::AddOp) { return selectAddOrSubtract(op, /*subtracts=*/false); })
       .Case([&](LLVM::GEPOp gep) { return selectGep(gep); })
-      .Case([&](LLVM::LoadOp load) { return selectLoad(load); })
-      .Case([&](LLVM::StoreOp store) { return selectStore(store); })
+      .Case([&](LLVM::LoadOp load) {
+        return isAtomic(load) ? selectAtomicLoad(load) : selectLoad(load);
+      })
+      .Case([&](LLVM::StoreOp store) {
+        return isAtomic(store) ? selectAtomicStore(store) : selectStore(store);
+      })
       .Case([&](LLVM::CondBrOp branch) { return selectBranch(branch); })
       .Case([&](LLVM::SubOp) { return selectAddOrSubtract(op, /*subtracts=*/true); })
       .Case([&](LLVM::MulOp) { return selectMultiply(op); })
@@ -183,10 +190,10 @@ LogicalResult ScalarSelector::selectScalar(Operation *op) {
           return refuse(op) << "the integer must be as wide as the pointer";
         return define(op, getParts(op->getOperand(0)));
       })
-      .Case([&](LLVM::FenceOp) {
-        emit(Role::dmb, false, {});
-        return success();
-      })
+      .Case([&](LLVM::SwitchOp table) { return selectTable(table); })
+      .Case([&](LLVM::AtomicRMWOp update) { return selectAtomicUpdate(update); })
+      .Case([&](LLVM::AtomicCmpXchgOp exchange) { return selectExchange(exchange); })
+      .Case([&](LLVM::FenceOp fence) { return selectFence(fence); })
       .Case([&](LLVM::UnreachableOp) {
         emit(Role::unreachable, false, {});
         return success();

@@ -142,14 +142,32 @@ private:
   LogicalResult selectGep(mlir::LLVM::GEPOp op);
   LogicalResult selectAlloca(mlir::LLVM::AllocaOp op);
   LogicalResult selectAddressOf(mlir::LLVM::AddressOfOp op);
-  LogicalResult checkAccess(Operation *op, Value data, mlir::LLVM::AtomicOrdering ordering,
-                            std::optional<uint64_t> alignment);
   Value addScaledIndex(Value base, Value index, int64_t scale);
   Value createSlot(uint64_t size, uint64_t alignment);
   Value buildSlotAddress(Value slot, uint64_t alignment);
   Address foldAddress(Value base, int64_t offset, const AddressForms &forms, bool foldsIndex);
   AddressForms getAddressForms(Role role, bool wide) const;
   mach::InstOp emitAccess(Role role, bool wide, const Address &address, Value stored = nullptr);
+
+  // JumpTables.cpp
+  LogicalResult selectTable(mlir::LLVM::SwitchOp op);
+
+  // Atomics.cpp
+  LogicalResult selectAtomicLoad(mlir::LLVM::LoadOp op);
+  LogicalResult selectAtomicStore(mlir::LLVM::StoreOp op);
+  LogicalResult selectAtomicUpdate(mlir::LLVM::AtomicRMWOp op);
+  LogicalResult selectExchange(mlir::LLVM::AtomicCmpXchgOp op);
+  LogicalResult selectFence(mlir::LLVM::FenceOp op);
+  LogicalResult checkAtomic(Operation *op, Value data, unsigned mostBits,
+                            std::optional<uint64_t> alignment);
+  mach::InstOp emitAtomic(llvm::StringRef mnemonic, Value data, mlir::LLVM::AtomicOrdering ordering,
+                          mlir::ValueRange operands);
+  static llvm::StringRef getSizeVariant(unsigned bits);
+
+  // CoreIntrinsics.cpp
+  LogicalResult selectCoreIntrinsic(mlir::LLVM::CallIntrinsicOp op);
+  LogicalResult selectSignBitCount(mlir::LLVM::CallIntrinsicOp op);
+  LogicalResult selectPrefetch(mlir::LLVM::CallIntrinsicOp op, bool hasLocality);
 
   // InlineAsm.cpp
   class AsmRules;
@@ -177,6 +195,7 @@ private:
   /// The register's low 32 bits are sign-extended from this many.
   llvm::DenseMap<Value, uint8_t> signedBits;
   llvm::DenseMap<Operation *, Value> slots;
+  unsigned numTables = 0;
   Convention ownConvention;
   uint64_t outgoingBytes = 0;
   bool failedComparison = false;

@@ -52,8 +52,6 @@ foreach name = ["neg", "clz", "rbit", "rev", "rev16", "uxtb", "uxth", "sxtb", "s
 foreach name = ["ubfx", "sbfx"] in
   def : Simple<name, (outs Gpr:$dst), (ins Gpr:$src), "$name $dst, $src, #$lsb, #$width",
                [Field<"lsb", 0, 31>, Field<"width", 1, 32>]>;
-foreach name = ["qadd", "qsub"] in
-  def : TwoSources<name, 2>;
 
 let flags = [Commutes] in
   def : TwoSources<"mul", 3>;
@@ -136,8 +134,11 @@ let flags = [HasSideEffects] in {
     let needs = [HasVfp] in
       def : Simple<"v" # name, (outs), (ins), "$name {${count:saved}}", [Field<"count", 1, 8>]>;
   }
-  def : Simple<"dmb", (outs), (ins), "dmb ish">;
 }
+
+defm : Barriers<"@">;
+include "dialects/a32/Atomics.td"
+include "dialects/a32/Acle.td"
 
 // Control flow.
 let flags = [IsBranch] in

@@ -204,9 +204,12 @@ let flags = [MayStore] in {
 
 defm : FramePseudos;
 let flags = [HasSideEffects] in {
-  def : Single<"dmb", (outs), (ins), "dmb ish">;
   def : Single<"brk", (outs), (ins), "brk #1">;
 }
+
+defm : Barriers<"//">;
+include "dialects/a64/Atomics.td"
+include "dialects/a64/Acle.td"
 
 // Control flow. A `far` variant skips over an unconditional branch, which reaches 128 MiB.
 def Reaches32KiB : Trait<"reaches_32_kib">;

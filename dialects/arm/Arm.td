@@ -31,6 +31,7 @@ def HasSm4 : Feature<"sm4">;
 def HasComplex : Feature<"complxnum">;
 def HasFrintToInt : Feature<"fptoint">;  // Rounding to the range of an integer.
 def HasCrc : Feature<"crc">;
+def HasLse : Feature<"lse">;       // Atomic updates in one instruction.
 def HasDivide : Feature<"hwdiv-arm">;
 
 // In the order of their encodings, and of arm::Cond.

@@ -33,6 +33,18 @@ class Swap<string keyword>
   let bytes = 12;
 }
 
+// Without an operand, `dmb` orders all accesses. `compiler_barrier` only keeps the passes from
+// moving them; `comment` starts one in the assembler.
+class Silent<string text> : Form<"", (outs), (ins), text> { let bytes = 0; }
+multiclass Barriers<string comment> {
+  let flags = [HasSideEffects] in {
+    def _dmb : Inst<"dmb", [
+      Form<"", (outs), (ins), "dmb ish">,
+      Form<"numbered", (outs), (ins ImmOperand<Imm<0, 15>>:$number), "dmb $number">]>;
+    def _compiler : Inst<"compiler_barrier", [Silent<comment # " compiler barrier">]>;
+  }
+}
+
 // arm-lower-frame replaces these, once it knows the frame's size. An argument's offset is from the
 // stack pointer on entry.
 def ArgumentOffset : Field<"offset", 0, 0xffffff>;

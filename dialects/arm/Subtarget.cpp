@@ -51,6 +51,7 @@ constexpr Switch kSwitches[] = {
     simple("complxnum", F::complxnum),
     simple("fptoint", F::fptoint),
     simple("crc", F::crc),
+    simple("lse", F::lse),
     simple("hwdiv-arm", F::hwdiv_arm),
     simple("vfp3d16", F::vfp3),
     simple("vfp4d16", F::vfp4),

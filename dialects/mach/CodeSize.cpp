@@ -23,6 +23,8 @@ int64_t CodeLayout::getSize(Operation *op, InstSize getInstSize) {
     auto bytes = op->getAttrOfType<IntegerAttr>(kBytesAttrName);
     return bytes ? static_cast<int64_t>(bytes.getValue().getLimitedValue(UINT32_MAX)) : 0;
   }
+  if (auto branch = dyn_cast<TableBranchOp>(op))
+    return kJumpBytes * static_cast<int64_t>(2 + branch.getEntries().size());
   return isName(op) || isa<BranchOp>(op) ? 0 : kJumpBytes;
 }
 

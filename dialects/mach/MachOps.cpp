@@ -51,6 +51,19 @@ SuccessorOperands BranchOp::getSuccessorOperands(unsigned index) {
 
 bool BranchOp::areTypesCompatible(Type lhs, Type rhs) { return haveSameShape(lhs, rhs); }
 
+SuccessorOperands TableBranchOp::getSuccessorOperands(unsigned) {
+  return SuccessorOperands(MutableOperandRange(*this, 0, 0));
+}
+
+LogicalResult TableBranchOp::verify() {
+  if (getEntries().empty())
+    return emitOpError("needs an entry");
+  for (int32_t entry : getEntries())
+    if (static_cast<unsigned>(entry) >= getNumSuccessors())
+      return emitOpError("has no successor ") << entry;
+  return success();
+}
+
 LogicalResult YieldOp::verify() {
   Operation *parent = (*this)->getParentOp();
   auto regionOp = dyn_cast<MaskedRegionOpInterface>(parent);

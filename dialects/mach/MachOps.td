@@ -79,6 +79,28 @@ def Mach_BranchOp : Mach_Op<"br", [
   }];
 }
 
+def Mach_TableBranchOp : Mach_Op<"br_table", [
+    Terminator, DeclareOpInterfaceMethods<BranchOpInterface>]> {
+  let summary = "Goes to one of many blocks, through a table that follows it in the code";
+  let description = [{
+    Each of `entries` is the number of a successor. No values are passed.
+
+    Without `table`, `selector` is the index of an entry. With it, that symbol names the table, whose
+    32-bit entries are the distances from it to the blocks, and `selector` is a block's address.
+
+    ```mlir
+    mach.br_table %index [0, 1, 1, 2] ^a, ^b, ^c : !mach.reg<gpr x 1>
+    ```
+  }];
+  let arguments = (ins Mach_RegType:$selector, DenseI32ArrayAttr:$entries,
+                       OptionalAttr<StrAttr>:$table);
+  let successors = (successor VariadicSuccessor<AnySuccessor>:$targets);
+  let assemblyFormat = [{
+    $selector (`table` $table^)? $entries $targets attr-dict `:` qualified(type($selector))
+  }];
+  let hasVerifier = 1;
+}
+
 def Mach_YieldOp : Mach_Op<"yield", [Pure, Terminator, AttrSizedOperandSegments]> {
   let summary = "Ends a region that runs under a lane mask";
   let description = [{

@@ -21,6 +21,16 @@ def UpgradeIntrinsics : Pass<"arm-upgrade-intrinsics", "mlir::ModuleOp"> {
   let dependentDialects = ["mlir::LLVM::LLVMDialect"];
 }
 
+def ArmExpandAtomics : Pass<"arm-expand-atomics", "mlir::ModuleOp"> {
+  let summary = "Leave only the atomic operations that Arm selection takes";
+  let description = [{
+    Floats and vectors are accessed as integers, and an update without an instruction becomes a loop
+    around `llvm.cmpxchg`. An access that is misaligned, or wider than two core registers, becomes a
+    call to libatomic.
+  }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
 def FormStructureAccesses : Pass<"arm-form-structure-accesses", "mlir::ModuleOp"> {
   let summary = "Turn wide loads and stores with strided shuffles into ld2 to ld4 and st2 to st4";
   let dependentDialects = ["mlir::LLVM::LLVMDialect"];

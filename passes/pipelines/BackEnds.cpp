@@ -40,6 +40,7 @@ static void addGcnPasses(Pipeline &pipeline) {
   // On the LLVM dialect.
   pipeline.add(gcn::createNormalizeRocdl());
   pipeline.add(prepare::createNormalizeIntrinsics());
+  pipeline.add(prepare::createNumberLabels());
   // clang gives each OpenCL kernel a twin, for other kernels to call.
   pipeline.add(prepare::createInlineCalls({/*discardablePrefix=*/"__clang_ocl_kern_imp_"}));
   pipeline.add(gcn::createGcnResolveAddressSpaces());
@@ -95,10 +96,12 @@ static void addArmPasses(Pipeline &pipeline, bool isA64) {
   pipeline.add(arm::createNormalizeNeon());
   if (!isA64)
     pipeline.add(arm::createUpgradeIntrinsics());
-  pipeline.add(prepare::createNormalizeIntrinsics());
+  pipeline.add(prepare::createNormalizeIntrinsics({/*keepPrefetches=*/true}));
+  pipeline.add(prepare::createNumberLabels());
   pipeline.addOptimization(prepare::createPromoteAllocas());
   pipeline.add(prepare::createExpandMemoryIntrinsics({/*libraryCalls=*/true}));
-  pipeline.add(prepare::createLowerSwitches());
+  pipeline.add(arm::createArmExpandAtomics());
+  pipeline.add(prepare::createLowerSwitches({/*minTableRanges=*/isA64 ? 7U : 4U}));
   pipeline.add(
       prepare::createExpandLongDivision({/*maxBits=*/isA64 ? 128U : 64U, /*floats=*/false}));
   pipeline.addOptimization(arm::createFormStructureAccesses());

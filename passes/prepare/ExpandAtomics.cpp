@@ -36,7 +36,7 @@ public:
     auto update = dyn_cast<LLVM::AtomicRMWOp>(op);
     if (rules.isUnshared(cast<LLVM::LLVMPointerType>(pointer.getType())))
       return accessPlainly();
-    if (bits > 64 || alignment < bits / 8 || (update ? rules.isNative(update) : !isNarrow()))
+    if (!rules.canExchange(bits, alignment) || (update ? rules.isNative(update) : !isNarrow()))
       return;
     if (isNarrow())
       findWord();
@@ -132,12 +132,6 @@ private:
     op->erase();
   }
 
-  void replace(Value old, Value isEqual) {
-    Value pair = LLVM::PoisonOp::create(builder, op->getResult(0).getType());
-    pair = LLVM::InsertValueOp::create(builder, pair, old, ArrayRef<int64_t>{0});
-    replace(LLVM::InsertValueOp::create(builder, pair, isEqual, ArrayRef<int64_t>{1}));
-  }
-
   void accessPlainly() {
     Value old = LLVM::LoadOp::create(builder, type, pointer, alignment, isVolatile);
     auto store = [&](Value value) {
@@ -150,7 +144,7 @@ private:
     auto exchange = cast<LLVM::AtomicCmpXchgOp>(op);
     Value isEqual = compare(Predicate::eq, old, exchange.getCmp());
     store(select(isEqual, exchange.getVal(), old));
-    replace(old, isEqual);
+    replaceExchange(builder, op, old, isEqual);
   }
 
   /// Moves `pointer` to the word, and sets `shift` and `others`. Every target is little-endian.
@@ -258,7 +252,7 @@ private:
     Value old = extract(seen);
     Value differs = compare(Predicate::ne, old, exchange.getCmp());
     endLoop(loop, LLVM::OrOp::create(builder, isEqual, differs), seen);
-    replace(old, isEqual);
+    replaceExchange(builder, op, old, isEqual);
   }
 
   Operation *op;
@@ -277,6 +271,15 @@ private:
 };
 
 } // namespace
+
+void replaceExchange(OpBuilder &builder, Operation *op, Value old, Value isEqual) {
+  Location loc = op->getLoc();
+  Value pair = LLVM::PoisonOp::create(builder, loc, op->getResult(0).getType());
+  pair = LLVM::InsertValueOp::create(builder, loc, pair, old, ArrayRef<int64_t>{0});
+  pair = LLVM::InsertValueOp::create(builder, loc, pair, isEqual, ArrayRef<int64_t>{1});
+  op->getResult(0).replaceAllUsesWith(pair);
+  op->erase();
+}
 
 void expandAtomic(Operation *op, const AtomicRules &rules, TypeLayout &layout) {
   if (auto update = dyn_cast<LLVM::AtomicRMWOp>(op))

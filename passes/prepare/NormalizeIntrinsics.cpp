@@ -129,6 +129,8 @@ bool removeHint(Operation *op, Intrinsic::ID id) {
 }
 
 class NormalizeIntrinsicsPass : public impl::NormalizeIntrinsicsBase<NormalizeIntrinsicsPass> {
+  using Base::Base;
+
   void runOnOperation() override {
     std::optional<SignatureChecker> checker;
     for (auto function : llvm::make_early_inc_range(getOperation().getOps<LLVM::LLVMFuncOp>())) {
@@ -141,7 +143,7 @@ class NormalizeIntrinsicsPass : public impl::NormalizeIntrinsicsBase<NormalizeIn
     }
   }
 
-  static LogicalResult normalize(Operation *op, std::optional<SignatureChecker> &checker) {
+  LogicalResult normalize(Operation *op, std::optional<SignatureChecker> &checker) {
     if (op->getName().getStringRef().starts_with("llvm.intr."))
       return rewriteIntrinsicOp(op);
     if (auto assembly = dyn_cast<LLVM::InlineAsmOp>(op)) {
@@ -162,7 +164,8 @@ class NormalizeIntrinsicsPass : public impl::NormalizeIntrinsicsBase<NormalizeIn
     if (failed(checker->check(call, id)))
       return failure();
     bool hasBundles = !call.getOpBundleOperands().empty();
-    if (!removeHint(call, id) && hasBundles)
+    bool isKept = (id == Intrinsic::prefetch && keepPrefetches) || !removeHint(call, id);
+    if (isKept && hasBundles)
       return call.emitError("operand bundles are not supported");
     return success();
   }

@@ -273,7 +273,7 @@ Value Legalizer::importValue(Value value) {
 
 static bool keepsItsTypes(Operation *op) {
   return llvm::Intrinsic::isTargetIntrinsic(getIntrinsicId(op)) ||
-         isa<LLVM::CallOp, LLVM::ReturnOp, LLVM::InlineAsmOp, LLVM::VaArgOp,
+         isa<LLVM::CallOp, LLVM::ReturnOp, LLVM::InlineAsmOp, LLVM::VaArgOp, LLVM::AtomicCmpXchgOp,
              UnrealizedConversionCastOp>(op);
 }
 
@@ -284,10 +284,9 @@ Value Legalizer::lowerBoundary(Operation *op) {
   };
   if (op->getNumRegions() != 0)
     return refuse(op);
-  bool hasLegalOperands = allLegal(op->getOperandTypes());
-  if (hasLegalOperands && allLegal(op->getResultTypes()))
+  if (allLegal(op->getOperandTypes()) && allLegal(op->getResultTypes()))
     return retain(op);
-  if (!keepsItsTypes(op) && !(hasLegalOperands && isa<LLVM::AtomicCmpXchgOp>(op)))
+  if (!keepsItsTypes(op))
     return refuse(op);
 
   for (OpOperand &operand : op->getOpOperands()) {

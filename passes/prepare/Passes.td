@@ -16,6 +16,10 @@ def NormalizeIntrinsics : PreparePass<"prepare-normalize-intrinsics"> {
     fit its intrinsic is an error, so later passes may trust them. Inline assembly loses a `void`
     result, and gets `has_side_effects` if it touches memory.
   }];
+  let options = [
+    Option<"keepPrefetches", "keep-prefetches", "bool", /*default=*/"false",
+           "Do not drop llvm.prefetch">,
+  ];
 }
 
 def InlineCalls : PreparePass<"prepare-inline-calls"> {
@@ -67,9 +71,22 @@ def ExpandLongDivision : PreparePass<"prepare-expand-long-division"> {
 }
 
 def LowerSwitches : PreparePass<"prepare-lower-switches"> {
-  let summary = "Turn llvm.switch into a tree of comparisons";
+  let summary = "Turn llvm.switch into a tree of comparisons, and tables";
   let description = [{
-    Neighbouring cases with one destination are tested as a range. The tree is balanced.
+    Neighbouring cases with one destination are tested as a range. The tree is balanced. A *table*
+    is an `llvm.switch` on an `i32` whose cases count from 0 and whose default is unreachable.
+  }];
+  let options = [
+    Option<"minTableRanges", "min-table-ranges", "unsigned", /*default=*/"0",
+           "Make a table of so many ranges or more that lie close together; 0 makes none">,
+  ];
+}
+
+def NumberLabels : PreparePass<"prepare-number-labels"> {
+  let summary = "Turn the addresses of blocks into numbers, and llvm.indirectbr into llvm.switch";
+  let description = [{
+    The IR gives such an address no meaning but as the operand of `llvm.indirectbr`, and that it is
+    not null. As an operand of inline assembly it is an error.
   }];
 }
 

@@ -22,7 +22,8 @@ def build_and_run(compiler: str, target: Target, options: argparse.Namespace, wo
     obj = compile_source(compiler, target, options, folder)
     neon = ("-mfpu=neon-vfpv4",) if target.name == "armv7a" else ()
     program = folder / "program"
-    run(target.gcc, "-O1", "-static", *neon, *options.driver, obj, "-lm", "-o", program)
+    run(target.gcc, "-O1", "-static", *neon, *options.driver, obj, "-lm", "-latomic",
+        "-o", program)
     return run(target.qemu, program).stdout
 
 

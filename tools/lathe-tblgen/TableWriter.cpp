@@ -29,7 +29,7 @@ static std::string toIdentifier(StringRef name) {
   std::string result = name.str();
   std::replace_if(result.begin(), result.end(), [](char c) { return !isAlnum(c); }, '_');
   if (is_contained({"and", "or", "xor", "not", "short", "long", "signed", "unsigned", "float",
-                    "double", "default", "return", "register", "inline"},
+                    "double", "default", "return", "register", "inline", "break"},
                    name))
     result += '_';
   return result;

@@ -72,7 +72,7 @@ llvm.func @thread_local() -> !llvm.ptr {
 // -----
 
 llvm.func @misaligned_atomic(%p: !llvm.ptr) -> i32 {
-  // expected-error @below {{an atomic access must be aligned}}
+  // expected-error @below {{no instruction does this atomically}}
   %v = llvm.load %p atomic acquire {alignment = 2} : !llvm.ptr -> i32
   llvm.return %v : i32
 }
@@ -80,8 +80,8 @@ llvm.func @misaligned_atomic(%p: !llvm.ptr) -> i32 {
 // -----
 
 llvm.func @read_modify_write(%p: !llvm.ptr, %v: i32) {
-  // expected-error @below {{it is not supported on Arm}}
-  %old = llvm.atomicrmw add %p, %v monotonic : !llvm.ptr, i32
+  // expected-error @below {{no instruction does this atomically}}
+  %old = llvm.atomicrmw nand %p, %v monotonic : !llvm.ptr, i32
   llvm.return
 }
 
