@@ -273,3 +273,12 @@ mach.func @spill_to_another_bank(%x: !mach.reg<v x 2 at 0>) {
   %s = mach.spill %x : !mach.reg<v x 2 at 0> -> !mach.reg<s_slot x 2>
   mach.return
 }
+
+// -----
+
+mach.func @entry_without_successor(%index: !mach.reg<gpr x 1 at 0>) {
+  // expected-error @below {{has no successor 1}}
+  mach.br_table %index [0, 1] ^only : !mach.reg<gpr x 1 at 0>
+^only:
+  mach.return
+}
