@@ -67,8 +67,12 @@ constexpr Switch kSwitches[] = {
 };
 
 /// What Armv8.N adds to the level before it, by N.
-constexpr uint64_t kLevels[] = {maskOf(F::hwdiv_arm),    maskOf(F::crc, F::rdm), maskOf(),
-                                maskOf(F::complxnum),    maskOf(F::dotprod),     maskOf(F::fptoint),
+constexpr uint64_t kLevels[] = {maskOf(F::hwdiv_arm),
+                                maskOf(F::crc, F::rdm, F::lse),
+                                maskOf(),
+                                maskOf(F::complxnum),
+                                maskOf(F::dotprod),
+                                maskOf(F::fptoint),
                                 maskOf(F::bf16, F::i8mm)};
 
 /// A feature comes before those that it needs.
@@ -192,9 +196,11 @@ std::optional<Subtarget> Subtarget::get(Feature isa, mach::TargetAttr attr,
     }
     apply(subtarget, name);
   }
-  if (isa == F::a32)
+  if (isa == F::a32) {
+    take(subtarget, maskOf(F::lse));
     subtarget.hardFloat =
         attr.getFloatAbi().empty() ? triple.isHardFloatABI() : attr.getFloatAbi() == "hard";
+  }
   subtarget.positionIndependent = attr.getRelocationModel() == "pic";
   return subtarget;
 }

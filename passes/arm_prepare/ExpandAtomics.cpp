@@ -38,13 +38,14 @@ class Expander : prepare::AtomicRules {
 public:
   Expander(ModuleOp module, const mach::TargetInfo &target)
       : builder(module.getLoc(), module.getContext()), layout(module), library(module),
-        wordBits(target.has(Feature::a64) ? 64 : 32), hasLse(target.has(Feature::lse)) {}
+        wordBits(target.has(Feature::a64) ? 64 : 32) {}
 
   LogicalResult run(LLVM::LLVMFuncOp function) {
     SmallVector<Operation *> atomics = findAtomics(function);
     if (atomics.empty())
       return success();
     entry = &function.front();
+    hasLse = mach::TargetInfo::lookup(function)->has(Feature::lse);
     for (Operation *op : atomics) {
       if (auto store = dyn_cast<LLVM::StoreOp>(op))
         op = expandStore(store);
@@ -196,7 +197,7 @@ private:
   prepare::LibraryCalls library;
   Block *entry = nullptr;
   unsigned wordBits;
-  bool hasLse;
+  bool hasLse = false;
   bool hasFailed = false;
 };
 
