@@ -1,5 +1,6 @@
 #include "conversions/emit/ArmPrinter.h"
 #include "conversions/emit/ArmModifiers.h"
+#include "conversions/emit/ArmUnwind.h"
 #include "conversions/emit/DataPrinter.h"
 #include "conversions/emit/Object.h"
 #include "dialects/arm/TargetInfo.h"
@@ -22,7 +23,7 @@ struct Extension {
 class ArmPrinter : public lathe::AsmPrinter {
 public:
   ArmPrinter(const arm::TargetInfo &target, raw_ostream &out)
-      : AsmPrinter(target, out, /*functionAlignment=*/4, "b"), arm(target) {}
+      : AsmPrinter(target, out, /*functionAlignment=*/4, "b"), arm(target), unwind(target, out) {}
 
 private:
   LogicalResult printModuleStart(ModuleOp module) override;
@@ -33,7 +34,13 @@ private:
   void printSymbol(mach::SymbolOp symbol, StringRef modifier) override;
   void printField(InstOp inst, const mach::FieldDesc &field, int32_t value,
                   StringRef modifier) override;
+  void printFunctionHead(mach::FuncOp func) override { unwind.startFunction(func); }
+  void printAfter(Operation *op) override { unwind.pass(op); }
   LogicalResult printFunctionTail(mach::FuncOp func) override;
+  LogicalResult printFunctionEnd(mach::FuncOp) override {
+    unwind.endFunction();
+    return success();
+  }
   bool printAsmOperand(Value value, StringRef modifier) override;
   StringRef getCommentMarker() const override { return arm.isA64() ? "//" : "@"; }
   LogicalResult printTableBranch(mach::TableBranchOp branch);
@@ -44,6 +51,7 @@ private:
 
   const arm::TargetInfo &arm;
   bool hasAssembly = false;
+  arm::UnwindPrinter unwind;
 };
 } // namespace
 
@@ -146,6 +154,7 @@ LogicalResult ArmPrinter::printModuleStart(ModuleOp module) {
   printTargetChange(arm);
   if (!arm.isA64())
     printA32Directives();
+  unwind.startModule(module);
   return success();
 }
 
@@ -168,6 +177,7 @@ bool ArmPrinter::printAsmOperand(Value value, StringRef modifier) {
 LogicalResult ArmPrinter::printModuleEnd(ModuleOp module) {
   if (failed(printData(module, out)))
     return failure();
+  unwind.endModule(module);
   out << "\t.section \".note.GNU-stack\",\"\",%progbits\n";
   return success();
 }

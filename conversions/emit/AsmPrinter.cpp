@@ -97,6 +97,7 @@ LogicalResult lathe::AsmPrinter::printFunction(FuncOp func) {
   out << "\t.p2align " << llvm::Log2_64(alignment) << "\n\t.type ";
   printSymbolName(out, name);
   out << ",%function\n";
+  printFunctionHead(func);
   printSymbolName(out, name);
   out << ":\n";
   lines.startFunction(func.getLoc(), name);
@@ -125,6 +126,8 @@ LogicalResult lathe::AsmPrinter::printFunction(FuncOp func) {
       } else if (!isName(&op) && failed(printOther(&op))) {
         return failure();
       }
+      if (!isName(&op))
+        printAfter(&op);
     }
   }
 

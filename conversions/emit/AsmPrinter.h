@@ -46,8 +46,11 @@ protected:
   /// Runs where the code changes from one target to another: around functions that have their own.
   virtual void printTargetChange(const mach::TargetInfo &next) {}
   virtual unsigned getAlignment(mach::FuncOp func) const { return functionAlignment; }
-  /// Runs after the function's label.
+  /// These run before and after the function's label.
+  virtual void printFunctionHead(mach::FuncOp func) {}
   virtual mlir::LogicalResult printFunctionStart(mach::FuncOp func) { return mlir::success(); }
+  /// Runs after each op of a function that is no name.
+  virtual void printAfter(mlir::Operation *op) {}
   /// Runs after the last instruction, and before the symbol's size is taken.
   virtual mlir::LogicalResult printFunctionTail(mach::FuncOp func) { return mlir::success(); }
   /// Runs after the symbol's size, and may change the section.

@@ -39,13 +39,18 @@ static StringRef getDirectory(Location location) {
   return file ? file.getDirectory().getValue() : "";
 }
 
-void LineTable::startFunction(Location location, StringRef symbol) {
+bool LineTable::covers(Location location) {
   auto scoped = location->findInstanceOf<FusedLocWith<LLVM::DISubprogramAttr>>();
   LLVM::DICompileUnitAttr own = scoped ? scoped.getMetadata().getCompileUnit() : nullptr;
-  isInFunction = own && own.getEmissionKind() != LLVM::DIEmissionKind::None;
+  return own && own.getEmissionKind() != LLVM::DIEmissionKind::None;
+}
+
+void LineTable::startFunction(Location location, StringRef symbol) {
+  isInFunction = covers(location);
   if (!isInFunction)
     return;
-  unit = unit ? unit : own;
+  auto scoped = location->findInstanceOf<FusedLocWith<LLVM::DISubprogramAttr>>();
+  unit = unit ? unit : scoped.getMetadata().getCompileUnit();
   out << ".Lfunction_start" << functions.size() << ":\n";
   StringAttr name = scoped.getMetadata().getName();
   functions.push_back({name ? name.getValue() : symbol, symbol});

@@ -13,6 +13,9 @@ class LineTable {
 public:
   explicit LineTable(llvm::raw_ostream &out) : out(out) {}
 
+  /// Whether the table covers the function at `location`.
+  static bool covers(mlir::Location location);
+
   void startFunction(mlir::Location location, llvm::StringRef symbol);
   /// Says where the next instructions come from.
   void moveTo(mlir::Location location) {

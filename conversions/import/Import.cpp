@@ -132,7 +132,7 @@ LogicalResult Importer::verifySource() {
 static bool isSupportedConvention(llvm::CallingConv::ID convention) {
   using namespace llvm::CallingConv;
   constexpr ID supported[] = {
-      C, Fast, Cold, AMDGPU_KERNEL, ARM_AAPCS, ARM_AAPCS_VFP, AArch64_VectorCall};
+      C, Fast, Cold, AMDGPU_KERNEL, ARM_AAPCS, ARM_AAPCS_VFP, AArch64_VectorCall, PreserveMost};
   return llvm::is_contained(supported, convention);
 }
 

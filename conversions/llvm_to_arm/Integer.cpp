@@ -70,7 +70,7 @@ Value ScalarSelector::extend(Value part, unsigned bits, bool isSigned, bool wide
     return part;
   if (!isSigned && bits == 32)
     return emitValue(Role::mov, false, part);
-  return buildBitField(part, 0, bits, isSigned, wide && isSigned);
+  return buildBitField(part, 0, bits, isSigned, wide && (isSigned || bits > 32));
 }
 
 /// The instruction that does the same with another constant. The flags agree too, unless a negated

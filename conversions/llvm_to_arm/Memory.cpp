@@ -235,7 +235,7 @@ Value ScalarSelector::buildStackObject(uint64_t size, uint64_t alignment) {
 LogicalResult ScalarSelector::selectAlloca(LLVM::AllocaOp op) {
   std::optional<APInt> count = prepare::matchInteger(op.getArraySize());
   if (!count || !op->getBlock()->isEntryBlock())
-    return refuse(op) << "a stack object needs a constant size, and must be in the entry block";
+    return refuse(op) << "a stack object of dynamic size needs arm-lower-calls to run first";
   uint64_t size =
       llvm::SaturatingMultiply(layout.getAllocSize(op.getElemType()), count->getLimitedValue());
   uint64_t alignment =
@@ -243,8 +243,11 @@ LogicalResult ScalarSelector::selectAlloca(LLVM::AllocaOp op) {
   if (size > kMaxObjectBytes || alignment > kMaxObjectBytes || !llvm::isPowerOf2_64(alignment))
     return refuse(op) << "a stack object may have 1 GiB, and needs a power of two as alignment";
   Value &slot = slots[op];
-  if (!slot)
+  if (!slot) {
     slot = createSlot(size, alignment);
+    if (Attribute distance = op->getDiscardableAttr(kGuardDistanceAttrName))
+      slot.getDefiningOp()->setDiscardableAttr(kGuardDistanceAttrName, distance);
+  }
   return define(op, buildSlotAddress(slot, alignment));
 }
 

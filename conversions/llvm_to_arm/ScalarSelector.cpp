@@ -126,6 +126,8 @@ LogicalResult ScalarSelector::selectConstant(Operation *op) {
 }
 
 LogicalResult ScalarSelector::selectIntrinsic(LLVM::CallIntrinsicOp op) {
+  if (std::optional<LogicalResult> selected = selectFrameIntrinsic(op))
+    return *selected;
   llvm::Intrinsic::ID id = prepare::getIntrinsicId(op);
   if (id == llvm::Intrinsic::trap) {
     emit(Role::trap, false, {});

@@ -4,10 +4,11 @@
 #ifndef LATHE_CONVERSIONS_LLVM_TO_ARM_SCALARSELECTOR_H
 #define LATHE_CONVERSIONS_LLVM_TO_ARM_SCALARSELECTOR_H
 
-#include "conversions/llvm_to_arm/CallingConvention.h"
 #include "conversions/llvm_to_arm/ModuleSymbols.h"
 #include "conversions/llvm_to_arm/Selector.h"
+#include "dialects/arm/Frame.h"
 #include "dialects/arm/TargetInfo.h"
+#include "passes/arm_prepare/CallingConvention.h"
 #include "passes/prepare/TypeLayout.h"
 
 namespace lathe::arm {
@@ -67,6 +68,8 @@ private:
     Value callee;
     Signature signature;
     mlir::ValueRange arguments;
+    mlir::LLVM::TailCallKind tail = mlir::LLVM::TailCallKind::None;
+    bool returnsTwice = false;
   };
 
   // ScalarSelector.cpp
@@ -173,14 +176,33 @@ private:
   class AsmRules;
   LogicalResult selectInlineAsm(mlir::LLVM::InlineAsmOp op);
 
-  // Calls.cpp
+  // Entry.cpp
   LogicalResult selectEntry() override;
   LogicalResult finish() override;
+  /// Nothing for any other intrinsic.
+  std::optional<LogicalResult> selectFrameIntrinsic(mlir::LLVM::CallIntrinsicOp op);
+  LogicalResult selectVaStart(mlir::LLVM::CallIntrinsicOp op);
+  LogicalResult selectFrameAddress(mlir::LLVM::CallIntrinsicOp op, bool ofReturn);
+  LogicalResult readFrameAttributes();
+  Value buildArgumentAddress(int64_t offset);
+  Value loadArgument(const Transfer &transfer, uint64_t offset);
+  Value pushArguments(mlir::ValueRange registers, mach::RegType first);
+  Value receiveCopy(const Transfer &transfer, mlir::ValueRange registers);
+  void saveSpareArguments();
+
+  // Calls.cpp
   LogicalResult selectCall(mlir::LLVM::CallOp op);
   LogicalResult selectReturn(mlir::LLVM::ReturnOp op);
   LogicalResult buildCall(Operation *op, const Call &call);
-  mlir::FailureOr<Convention> assign(const Signature &signature);
-  llvm::SmallVector<Value> send(mlir::ValueRange sources, llvm::ArrayRef<Transfer> transfers);
+  llvm::StringRef findTailObstacle(const Call &call, const Convention &convention);
+  Value loadCore(Role role, bool wide, Value base, uint64_t offset);
+  void storeCore(Role role, bool wide, Value part, Value base, uint64_t offset);
+  void copyBytes(Value to, uint64_t toOffset, Value from, uint64_t fromOffset, uint64_t bytes);
+  Value copyToStack(Value from, uint64_t bytes, uint64_t alignment);
+  void sendCopies(llvm::MutableArrayRef<Value> parts, llvm::ArrayRef<Transfer> transfers,
+                  Value stack, bool isTail);
+  llvm::SmallVector<Value> send(mlir::ValueRange sources, llvm::ArrayRef<Transfer> transfers,
+                                bool isTail = false);
   void receive(mlir::ValueRange sources, llvm::ArrayRef<Transfer> transfers,
                mlir::ValueRange registers);
 
@@ -197,7 +219,12 @@ private:
   llvm::DenseMap<Operation *, Value> slots;
   unsigned numTables = 0;
   Convention ownConvention;
-  uint64_t outgoingBytes = 0;
+  FrameInfo frame;
+  /// The registers that may hold variable arguments, and on AArch64 the slot that saves them.
+  llvm::SmallVector<Value, 0> spareArguments;
+  Value savedArguments;
+  /// A tail call may store over the arguments on the stack.
+  bool overwritesArguments = false;
   bool failedComparison = false;
 };
 

@@ -1,4 +1,5 @@
 #include "dialects/a32/A32.h"
+#include "dialects/arm/Frame.h"
 #include "dialects/arm/TargetInfo.h"
 #include "dialects/neon/Neon.h"
 
@@ -47,6 +48,18 @@ public:
   A32Target(mach::TargetAttr attr, const arm::Subtarget &subtarget)
       : TargetInfo(attr, subtarget, describeCoreRegisters(), describeVectorRegisters(subtarget),
                    table, kSpellings) {}
+
+  const mach::TargetInfo &getFor(mach::FuncOp func) const final {
+    arm::FrameInfo frame = arm::FrameInfo::get(func);
+    if (!frame.reservesPointer && !frame.hasRecord)
+      return *this;
+    std::call_once(isReserving, [&] {
+      arm::Subtarget reserving = subtarget;
+      reserving.reservedGprs |= 1U << arm::kA32FramePointer;
+      withFramePointer = std::make_unique<A32Target>(getAttr(), reserving);
+    });
+    return *withFramePointer;
+  }
 
   std::string getRegisterName(mach::RegType type) const final {
     unsigned bank = getBank(type);
@@ -108,6 +121,10 @@ public:
       return inst.emitOpError("cannot have sp in its list");
     return TargetInfo::verifyInstruction(inst, stage);
   }
+
+private:
+  mutable std::once_flag isReserving;
+  mutable std::unique_ptr<A32Target> withFramePointer;
 };
 
 class TargetInterface : public mach::TargetDialectInterface {

@@ -128,6 +128,8 @@ let flags = [MayStore] in
 
 // The frame. `registers` has a bit for each of r0 to r14; `count` D registers start at d8.
 defm : FramePseudos;
+def : Inst<"probe_stack", [ProbeStack<"bhi">]>;
+def : TailCall<"bx">;
 let flags = [HasSideEffects] in {
   foreach name = ["push", "pop"] in {
     def : Simple<name, (outs), (ins), "$name {${registers:list}}", [Field<"registers", 1, 0x7fff>]>;

@@ -203,6 +203,21 @@ let flags = [MayStore] in {
 }
 
 defm : FramePseudos;
+def : Inst<"probe_stack", [ProbeStack<"b.hi">]>;
+def : TailCall<"br">;
+
+// Branch protection. These are hints, which older CPUs pass over. xpaclri works only on x30.
+class StripSignature
+    : Form<"", (outs Gpr:$dst), (ins Gpr:$src), "mov x30, $src\nxpaclri\nmov $dst, x30"> {
+  let bytes = 12;
+}
+def : Inst<"strip_signature", [StripSignature<>]>;
+let flags = [HasSideEffects] in {
+  def : Inst<"bti", !foreach(kind, ["c", "j"], Form<kind, (outs), (ins), "bti " # kind>)>;
+  foreach name = ["paciasp", "pacibsp", "autiasp", "autibsp"] in
+    def : Single<name, (outs), (ins), "$name">;
+}
+
 let flags = [HasSideEffects] in {
   def : Single<"brk", (outs), (ins), "brk #1">;
 }

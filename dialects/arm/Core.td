@@ -46,14 +46,37 @@ multiclass Barriers<string comment> {
 }
 
 // arm-lower-frame replaces these, once it knows the frame's size. An argument's offset is from the
-// stack pointer on entry.
-def ArgumentOffset : Field<"offset", 0, 0xffffff>;
+// stack pointer on entry. The top of the stack is its lowest address above the arguments of calls.
+def ArgumentOffset : Field<"offset", -16, 0x7fffffff>;
 multiclass FramePseudos {
   def _slot : Inst<"slot_address", [Form<"", (outs Gpr:$dst), (ins Symbolic:$slot), "">]>;
   def _address : Inst<"argument_address",
                       [WithFields<"", (outs Gpr:$dst), (ins), "", [ArgumentOffset]>]>;
   def _load : Inst<"load_argument",
                    [WithFields<"", (outs Gpr:$dst), (ins), "", [ArgumentOffset], 4>]>;
+  def _frame : Inst<"frame_address", [Form<"", (outs Gpr:$dst), (ins), "">]>;
+  let flags = [HasSideEffects] in {
+    def _get : Inst<"get_stack_top", [Form<"", (outs Gpr:$dst), (ins), "">]>;
+    def _set : Inst<"set_stack_top", [Form<"", (outs), (ins Gpr:$top), "">]>;
+    def _probe : Inst<"probe_stack_top",
+                      [Form<"", (outs Gpr:$limit, Gpr:$scratch, Nzcv:$nzcv), (ins Gpr:$top), "">]>;
+  }
+}
+
+// Moves the stack pointer to `limit`, and on its way down reads a word at every `step`.
+class ProbeStack<string branch> : WithFields<"", (outs Gpr:$scratch, Nzcv:$nzcv), (ins Gpr:$limit),
+    "ldr $scratch, [sp]\nsub sp, sp, #$step\ncmp sp, $limit\n" # branch # " .-12\n"
+    # "mov sp, $limit\nldr $scratch, [sp]", [Field<"step", 16, 4096, 16>]> {
+  let earlyClobbers = ["scratch"];
+  let flags = [HasSideEffects];
+  let bytes = 24;
+}
+
+// Jumps to another function, once the frame is gone.
+class TailCall<string indirect> : Inst<"tail_call", [
+  Form<"", (outs), (ins Symbolic:$callee), "b ${callee:bare}">,
+  Form<"indirect", (outs), (ins Gpr:$callee), indirect # " $callee">]> {
+  let flags = [IsExit];
 }
 
 #endif

@@ -18,7 +18,8 @@ enum class Role : uint8_t {
   mul, madd, msub, umull, smull, umaddl, smaddl, umulh, smulh, sdiv, udiv,
   mov, csel, cset, swap, mrs, msr,
   ldr, ldrb, ldrh, ldrsb, ldrsh, ldrsw, str, strb, strh, dmb,
-  slot_address, argument_address, load_argument,
+  slot_address, argument_address, load_argument, frame_address,
+  get_stack_top, set_stack_top, probe_stack_top, probe_stack, strip_signature, tail_call,
   b_cond, cbz, cbnz, tbz, tbnz, trap, unreachable,
 };
 // clang-format on

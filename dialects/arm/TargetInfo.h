@@ -9,9 +9,6 @@
 
 namespace lathe::arm {
 
-/// A function's attribute: the bytes above the stack pointer in which its calls pass arguments.
-constexpr llvm::StringLiteral kOutgoingBytesAttrName = "arm.outgoing_bytes";
-
 class TargetInfo : public mach::TargetInfo {
 public:
   /// The target of the module around `op`. Reports an error unless it is an Arm target.

@@ -1,13 +1,16 @@
 // Lays out the stack frame, and adds the code that builds it and takes it down.
 //
 // Needs and leaves stage `linear`. From the stack pointer upward, a frame holds the arguments of
-// calls, spilled registers, stack objects, and the saved registers. Its size is a constant, so all
-// is addressed from the stack pointer.
+// calls, spilled registers, stack objects, and the saved registers.
+//
+// In a *dynamic* frame the top of the stack moves. A second frame record then lies below the
+// spilled registers, so that the frame pointer reaches all that is fixed by the positive offsets
+// that the stack pointer has in other frames.
 
-#include "dialects/a32/A32.h"
 #include "dialects/a64/A64.h"
-#include "dialects/arm/TargetInfo.h"
 #include "passes/arm/Passes.h"
+#include "passes/arm/ReturnsTwice.h"
+#include "passes/arm/SavedRegisters.h"
 #include "passes/arm/SpillCode.h"
 
 namespace lathe::arm {
@@ -19,167 +22,123 @@ using namespace mlir;
 using namespace lathe;
 using namespace lathe::arm;
 using mach::InstOp;
+using mach::RegType;
 
-constexpr uint64_t kMaxFrameBytes = (uint64_t(1) << 31) - 1;
+constexpr uint64_t kMaxFrameBytes = (uint64_t(1) << 31) - 4096;
 
 namespace {
 class Frame {
 public:
   Frame(mach::FuncOp func, const TargetInfo &target)
-      : func(func), target(target), builder(func, target),
-        stack(builder.physReg(target.getStackPointer())) {}
-  virtual ~Frame() = default;
+      : func(func), target(target), info(FrameInfo::get(func)), builder(func, target),
+        stack(builder.physReg(target.getStackPointer())),
+        pointer(target.getGpr(target.isA64() ? kA64FramePointer : kA32FramePointer)) {}
 
   LogicalResult lower();
 
-protected:
-  /// Decides what to save, and returns its size in bytes.
-  virtual uint64_t chooseSaved() = 0;
-  virtual void buildSaves() = 0;
-  /// Inserts before `exit`, and may replace it.
-  virtual void buildRestores(mach::ReturnOp exit) = 0;
+private:
+  bool is(InstOp inst, Role role) const {
+    return inst.getFormRef().row == target.core.get(role, target.isA64()).row;
+  }
+  /// What the fixed part of the frame is addressed from.
+  Value getBase() { return isDynamic ? builder.physReg(pointer) : stack; }
+  uint64_t getRecordBytes() const { return isDynamic ? 2 * target.getWordBytes() : 0; }
+  /// A call may leave a quarter of the distance untouched, as AAPCS64's compilers agree.
+  bool needsProbes(uint64_t bytes) const {
+    return info.probeBytes != 0 && bytes > info.probeBytes / 4;
+  }
+  /// Two registers that hold no argument.
+  std::array<RegType, 2> getScratch() const {
+    int first = target.isA64() ? 16 : 4;
+    return {target.getGpr(first), target.getGpr(first + 1)};
+  }
+
+  LogicalResult survey();
+  LogicalResult findWritten();
+  LogicalResult placeSlots();
+  void buildProbes(RegType limit, RegType scratch);
+  void grow(uint64_t bytes, uint64_t depth);
+  void buildSigning(a64::Opcode keyA, a64::Opcode keyB);
+  void buildPrologue();
+  bool buildEpilogue(bool mayReturn);
+  LogicalResult buildTailCall(mach::CallOp call);
+  void buildLandingPads();
+  LogicalResult lowerPseudo(InstOp inst);
+  LogicalResult lowerAddress(InstOp inst);
 
   mach::FuncOp func;
   const TargetInfo &target;
+  FrameInfo info;
   mach::InstBuilder builder;
   Value stack;
-  /// For the core and the vector bank, a bit for each unit that the function writes.
-  std::array<uint64_t, 2> written = {};
-  bool makesCalls = false;
-  uint64_t localBytes = 0;
-
-private:
-  void scan();
-  LogicalResult placeSlots();
-  LogicalResult lowerPseudo(InstOp inst, uint64_t frameBytes);
+  RegType pointer;
 
   SmallVector<mach::SlotOp> slots;
   DenseMap<Value, uint64_t> slotOffsets;
   SmallVector<InstOp> pseudos;
-  SmallVector<mach::ReturnOp> exits;
-};
-
-class A32Frame : public Frame {
-public:
-  using Frame::Frame;
-
-private:
-  static constexpr uint64_t kCalleeSaved = 0x0ff0, kLink = 1 << kA32LinkRegister;
-
-  uint64_t chooseSaved() override {
-    // lr goes along with any other, so that the pop can return.
-    core = written[Bank::gpr] & (kCalleeSaved | kLink);
-    if (core != 0 || makesCalls)
-      core |= kLink;
-    // One more register keeps the stack aligned with no further instruction.
-    if (uint64_t spare = kCalleeSaved & ~core & ~uint64_t(target.subtarget.reservedGprs);
-        llvm::popcount(core) % 2 != 0 && spare != 0)
-      core |= spare & -spare;
-    doubles = (llvm::bit_width(written[Bank::vector] >> 16 & 0xffff) + 1) / 2;
-    return (4 * llvm::popcount(core)) + (8 * doubles);
-  }
-
-  void buildSaves() override {
-    if (core != 0)
-      builder.inst(a32::Opcode::push, {}, {{a32::Field::registers, int64_t(core)}});
-    if (doubles != 0)
-      builder.inst(a32::Opcode::vpush, {}, {{a32::Field::count, doubles}});
-  }
-
-  void buildRestores(mach::ReturnOp exit) override {
-    if (doubles != 0)
-      builder.inst(a32::Opcode::vpop, {}, {{a32::Field::count, doubles}});
-    if (core == 0)
-      return;
-    builder.inst(a32::Opcode::pop_pc, {}, {{a32::Field::registers, int64_t(core & ~kLink)}});
-    exit.erase();
-  }
-
-  uint64_t core = 0;
-  int doubles = 0;
-};
-
-class A64Frame : public Frame {
-public:
-  using Frame::Frame;
-
-private:
-  static constexpr int kFramePointer = 29;
-
-  uint64_t chooseSaved() override {
-    if (makesCalls || (written[Bank::gpr] >> kFramePointer & 3) != 0)
-      pairs.push_back({target.getGpr(kFramePointer), target.getGpr(kA64LinkRegister)});
-    for (auto [bank, first, end] : {std::tuple(Bank::gpr, 19, 29), std::tuple(Bank::vector, 8, 16)})
-      for (int unit = first; unit < end; unit += 2)
-        if ((written[bank] >> unit & 3) != 0)
-          pairs.push_back({target.getType(bank, 1, unit), target.getType(bank, 1, unit + 1)});
-    return 16 * pairs.size();
-  }
-
-  bool isCore(size_t index) const { return target.getBank(pairs[index][0]) == Bank::gpr; }
-  int64_t getBytes() const { return static_cast<int64_t>(16 * pairs.size()); }
-
-  /// The first pair moves the stack pointer.
-  void buildSaves() override {
-    using a64::Variant;
-    for (auto [index, pair] : llvm::enumerate(pairs)) {
-      Value a = builder.physReg(pair[0]);
-      Value b = builder.physReg(pair[1]);
-      if (index == 0)
-        builder.instWithTypes({a64::Opcode::stp, isCore(0) ? Variant::x_pre : Variant::d_pre},
-                              stack.getType(), {a, b, stack, builder.imm(-getBytes())});
-      else
-        builder.inst({a64::Opcode::stp, isCore(index) ? Variant::x : Variant::d}, {a, b, stack},
-                     {{a64::Field::offset, static_cast<int64_t>(16 * index)}});
-    }
-    if (makesCalls)
-      builder.instWithTypes(a64::Opcode::mov, target.getGpr(kFramePointer), stack);
-  }
-
-  void buildRestores(mach::ReturnOp) override {
-    using a64::Variant;
-    for (size_t index = pairs.size(); index-- > 0;) {
-      auto [a, b] = pairs[index];
-      if (index == 0)
-        builder.instWithTypes({a64::Opcode::ldp, isCore(0) ? Variant::x_post : Variant::d_post},
-                              {a, b, stack.getType()}, {stack, builder.imm(getBytes())});
-      else
-        builder.instWithTypes({a64::Opcode::ldp, isCore(index) ? Variant::x : Variant::d}, {a, b},
-                              stack, {{a64::Field::offset, static_cast<int64_t>(16 * index)}});
-    }
-  }
-
-  SmallVector<std::array<mach::RegType, 2>> pairs;
+  SmallVector<Operation *> exits;
+  SmallVector<mach::CallOp> callsReturningTwice;
+  bool makesCalls = false, isDynamic = false, isSigned = false;
+  UnitSets written = {};
+  /// From the base to the saved registers.
+  uint64_t localBytes = 0;
+  std::unique_ptr<SavedRegisters> saved;
 };
 } // namespace
 
-void Frame::scan() {
+LogicalResult Frame::survey() {
   for (Operation &op : func.getOps()) {
-    if (auto slot = dyn_cast<mach::SlotOp>(op))
+    if (auto inst = dyn_cast<InstOp>(op)) {
+      if (!target.isFramePseudo(inst))
+        continue;
+      pseudos.push_back(inst);
+      bool movesTop = is(inst, Role::set_stack_top) || is(inst, Role::probe_stack_top);
+      isDynamic |= movesTop;
+      if ((movesTop || is(inst, Role::frame_address)) && !info.hasRecord)
+        return inst.emitOpError("needs a function with 'arm.frame_record'");
+    } else if (auto slot = dyn_cast<mach::SlotOp>(op)) {
       slots.push_back(slot);
+    } else if (auto call = dyn_cast<mach::CallOp>(op); call && !op.hasAttr(kTailAttrName)) {
+      makesCalls = true;
+      if (op.hasAttr(kReturnsTwiceAttrName))
+        callsReturningTwice.push_back(call);
+    } else if (isa<mach::ReturnOp, mach::CallOp>(op)) {
+      exits.push_back(&op);
+    }
+  }
+  return success();
+}
+
+LogicalResult Frame::findWritten() {
+  for (Operation &op : func.getOps()) {
     if (mach::isName(&op))
       continue;
-    makesCalls |= isa<mach::CallOp>(op);
-    if (auto exit = dyn_cast<mach::ReturnOp>(op))
-      exits.push_back(exit);
-    if (auto inst = dyn_cast<InstOp>(op); inst && target.isFramePseudo(inst))
-      pseudos.push_back(inst);
     for (Value result : op.getResults()) {
-      mach::RegType type = mach::getRegType(result);
+      RegType type = mach::getRegType(result);
+      if (isDynamic && type == pointer)
+        return emitError(op.getLoc()) << "cannot overwrite " << target.getRegisterName(pointer)
+                                      << ": a frame of dynamic size needs it";
       if (unsigned bank = target.getBank(type); bank < written.size())
         written[bank] |= llvm::maskTrailingOnes<uint64_t>(type.getUnits()) << type.getFirst();
     }
+    // This one works in x30.
+    if (auto inst = dyn_cast<InstOp>(op); inst && inst.is(a64::Opcode::strip_signature))
+      written[Bank::gpr] |= uint64_t(1) << kA64LinkRegister;
   }
+  return success();
 }
 
-/// Small slots come first, so that most have short offsets.
+/// Small slots come first, so that most have short offsets. The protector's guard comes last.
 LogicalResult Frame::placeSlots() {
-  SmallVector<std::pair<uint64_t, size_t>> order;
-  for (auto [index, slot] : llvm::enumerate(slots))
+  SmallVector<std::tuple<uint64_t, uint64_t, size_t>> order;
+  for (auto [index, slot] : llvm::enumerate(slots)) {
+    auto distance = slot->getAttrOfType<IntegerAttr>(kGuardDistanceAttrName);
     if (!slot->use_empty())
-      order.emplace_back(slot.getSize(), index);
+      order.emplace_back(distance ? ~distance.getValue().getLimitedValue() : 0, slot.getSize(),
+                         index);
+  }
   llvm::sort(order);
-  for (auto [size, index] : order) {
+  for (auto [rank, size, index] : order) {
     mach::SlotOp slot = slots[index];
     if (slot.getAlignment() > target.getStackAlignment())
       return emitError(slot.getLoc())
@@ -193,62 +152,215 @@ LogicalResult Frame::placeSlots() {
   return success();
 }
 
-LogicalResult Frame::lowerPseudo(InstOp inst, uint64_t frameBytes) {
-  builder.moveBefore(inst);
-  mach::RegType result = mach::getRegType(inst->getResult(0));
-  uint64_t offset = frameBytes + inst.getField(target.core.fields.offset);
-  if (inst->getNumOperands() == 1) {
+/// Moves the stack pointer to `limit`.
+void Frame::buildProbes(RegType limit, RegType scratch) {
+  mach::FormRef form = target.core.get(Role::probe_stack, target.isA64());
+  builder.instWithTypes(form, {scratch, target.getType(Bank::nzcv, 1, 0)}, builder.physReg(limit),
+                        {{form.form->fields.front().id, static_cast<int64_t>(info.probeBytes)}});
+}
+
+/// In the prologue. `depth` is how far below the CFA the stack pointer ends, or 0 if the CFA is not
+/// found from it.
+void Frame::grow(uint64_t bytes, uint64_t depth) {
+  if (!needsProbes(bytes))
+    return growStack(builder, target, static_cast<int64_t>(bytes));
+  auto findCfaFrom = [&](RegType reg) {
+    if (depth != 0)
+      annotateLast(builder, {0, {reg.getFirst(), static_cast<int64_t>(depth)}});
+  };
+  auto [limit, scratch] = getScratch();
+  target.buildSum(builder, Role::sub, limit, stack, bytes);
+  findCfaFrom(limit);
+  buildProbes(limit, scratch);
+  findCfaFrom(target.getStackPointer());
+}
+
+void Frame::buildSigning(a64::Opcode keyA, a64::Opcode keyB) {
+  if (!isSigned)
+    return;
+  UnwindNote note;
+  note.togglesSignature = true;
+  note.attachTo(builder.inst(info.usesKeyB ? keyB : keyA, {}));
+}
+
+void Frame::buildPrologue() {
+  Operation *first = &*llvm::find_if_not(func.front(), [](auto &op) { return mach::isName(&op); });
+  Operation *before = first->getPrevNode();
+  builder.moveBefore(first);
+  builder.setLoc(func.getLoc());
+  // Signing is a landing pad too.
+  if (info.hasLandingPads && !isSigned)
+    builder.inst({a64::Opcode::bti, a64::Variant::c}, {});
+  buildSigning(a64::Opcode::paciasp, a64::Opcode::pacibsp);
+  saved->buildSaves();
+  if (!isDynamic && (info.hasRecord || (target.isA64() && makesCalls)))
+    saved->buildLink();
+  uint64_t depth = saved->getBytes() + localBytes;
+  grow(localBytes - getRecordBytes(), depth - getRecordBytes());
+  if (isDynamic) {
+    saved->buildRecord();
+    target.buildSum(builder, Role::add, pointer, stack, 0);
+    annotateLast(builder, {0, {pointer.getFirst(), static_cast<int64_t>(depth)}});
+    grow(info.outgoingBytes, 0);
+  }
+  if (first->getPrevNode() != before) {
+    UnwindNote note;
+    note.endsPrologue = true;
+    annotateLast(builder, note);
+  }
+}
+
+/// Says whether the epilogue returns.
+bool Frame::buildEpilogue(bool mayReturn) {
+  if (isDynamic) {
+    target.buildSum(builder, Role::add, stack.getType(), getBase(), localBytes);
+    annotateLast(
+        builder,
+        {0, {target.getStackPointer().getFirst(), static_cast<int64_t>(saved->getBytes())}});
+  } else {
+    growStack(builder, target, -static_cast<int64_t>(localBytes));
+  }
+  bool returns = saved->buildRestores(mayReturn);
+  buildSigning(a64::Opcode::autiasp, a64::Opcode::autibsp);
+  return returns;
+}
+
+LogicalResult Frame::buildTailCall(mach::CallOp call) {
+  auto end = dyn_cast<InstOp>(call->getNextNode());
+  if (!end || !is(end, Role::unreachable))
+    return call.emitOpError("is a tail call, and must be followed by 'unreachable'");
+  Value callee = call.getCallee();
+  auto reg = dyn_cast<RegType>(callee.getType());
+  // A jump may land on `bti c` only from x16 or x17.
+  if (RegType spare = target.getGpr(target.isA64() ? 16 : 12);
+      reg && reg != spare && (saved->contains(reg) || info.hasLandingPads)) {
+    target.buildSum(builder, Role::add, spare, callee, 0);
+    callee = builder.physReg(spare);
+  }
+  buildEpilogue(/*mayReturn=*/false);
+  mach::FormRef direct = target.core.get(Role::tail_call, target.isA64());
+  InstOp jump = builder.inst(reg ? findTwin(direct, "indirect") : direct, callee);
+  if (Attribute mark = call->getAttr(kPreservesVectorsAttrName))
+    jump->setDiscardableAttr(kPreservesVectorsAttrName, mark);
+  end.erase();
+  call.erase();
+  return success();
+}
+
+/// `longjmp` and the terminators that are no plain branches jump through a register.
+void Frame::buildLandingPads() {
+  auto buildPad = [&] { builder.inst({a64::Opcode::bti, a64::Variant::j}, {}); };
+  for (mach::CallOp call : callsReturningTwice) {
+    builder.moveAfter(call);
+    buildPad();
+  }
+  for (Block &block : func.getBody())
+    if (llvm::any_of(block.getUsers(), [](Operation *from) {
+          auto inst = dyn_cast<InstOp>(from);
+          return inst ? !inst.has(mach::Flag::IsBranch) : !isa<mach::BranchOp>(from);
+        })) {
+      builder.moveBefore(&block.front());
+      buildPad();
+    }
+}
+
+LogicalResult Frame::lowerAddress(InstOp inst) {
+  RegType result = mach::getRegType(inst->getResult(0));
+  uint64_t offset = saved->getBytes() + localBytes + inst.getField(target.core.fields.offset);
+  if (is(inst, Role::slot_address)) {
     auto found = slotOffsets.find(inst->getOperand(0));
     if (found == slotOffsets.end())
       return inst.emitOpError("needs a 'mach.slot'");
     offset = found->second;
+  } else if (inst.getField(target.core.fields.offset) < -static_cast<int64_t>(info.pushedBytes)) {
+    return inst.emitOpError("lies below the function's 'arm.pushed_bytes'");
   }
   mach::FormRef load = target.core.get(Role::ldr, target.isA64());
-  if (inst.getFormRef().row != target.core.get(Role::load_argument, target.isA64()).row) {
-    target.buildSum(builder, Role::add, result, stack, offset);
+  if (!is(inst, Role::load_argument)) {
+    target.buildSum(builder, Role::add, result, getBase(), offset);
   } else if (load.form->fields.front().accepts(static_cast<int64_t>(offset))) {
-    builder.instWithTypes(load, result, stack,
+    builder.instWithTypes(load, result, getBase(),
                           {{target.core.fields.offset, static_cast<int64_t>(offset)}});
   } else {
-    target.buildSum(builder, Role::add, result, stack, offset);
+    target.buildSum(builder, Role::add, result, getBase(), offset);
     builder.instWithTypes(load, result, builder.physReg(result));
+  }
+  return success();
+}
+
+LogicalResult Frame::lowerPseudo(InstOp inst) {
+  builder.moveBefore(inst);
+  if (is(inst, Role::frame_address)) {
+    target.buildSum(builder, Role::add, inst->getResult(0).getType(), builder.physReg(pointer), 0);
+  } else if (is(inst, Role::get_stack_top)) {
+    target.buildSum(builder, Role::add, inst->getResult(0).getType(), stack, info.outgoingBytes);
+  } else if (is(inst, Role::set_stack_top)) {
+    target.buildSum(builder, Role::sub, stack.getType(), inst->getOperand(0), info.outgoingBytes);
+  } else if (is(inst, Role::probe_stack_top)) {
+    if (info.probeBytes == 0)
+      return inst.emitOpError("needs a function with 'arm.probe_bytes'");
+    RegType limit = mach::getRegType(inst->getResult(0));
+    target.buildSum(builder, Role::sub, limit, inst->getOperand(0), info.outgoingBytes);
+    buildProbes(limit, mach::getRegType(inst->getResult(1)));
+  } else if (failed(lowerAddress(inst))) {
+    return failure();
   }
   inst.erase();
   return success();
 }
 
 LogicalResult Frame::lower() {
-  if (auto outgoing = func->getAttrOfType<IntegerAttr>(kOutgoingBytesAttrName))
-    localBytes = outgoing.getValue().getLimitedValue(kMaxFrameBytes);
-  localBytes = lowerSpills(builder, target, localBytes);
+  if (!target.isA64() && (info.hasLandingPads || info.signsReturn))
+    return emitError(func.getLoc(), "branch protection needs AArch64");
+  if (failed(survey()) ||
+      (!callsReturningTwice.empty() && failed(keepSlotsAcross(callsReturningTwice, builder))))
+    return failure();
+  info.outgoingBytes = isDynamic ? llvm::alignTo(info.outgoingBytes, target.getStackAlignment())
+                                 : info.outgoingBytes;
+  localBytes = lowerSpills(builder, target, mach::getRegType(getBase()),
+                           isDynamic ? getRecordBytes() : info.outgoingBytes);
   if (localBytes > kMaxFrameBytes)
     return emitError(func.getLoc(), "the stack frame must be smaller than 2 GiB");
-  scan();
-  if (failed(placeSlots()))
+  if (failed(findWritten()) || failed(placeSlots()))
     return failure();
-  uint64_t savedBytes = chooseSaved();
-  if (localBytes != 0 || makesCalls)
-    localBytes = llvm::alignTo(savedBytes + localBytes, target.getStackAlignment()) - savedBytes;
 
-  builder.moveBefore(
-      &*llvm::find_if(func.front(), [](Operation &op) { return !mach::isName(&op); }));
-  builder.setLoc(func.getLoc());
-  buildSaves();
-  target.buildSum(builder, Role::sub, stack.getType(), stack, localBytes);
-  for (mach::ReturnOp exit : exits) {
-    builder.moveBefore(exit);
-    target.buildSum(builder, Role::add, stack.getType(), stack, localBytes);
-    buildRestores(exit);
+  if (info.isNaked) {
+    if (localBytes != 0 || info.hasRecord || info.pushedBytes != 0)
+      return emitError(func.getLoc(), "a naked function cannot have a stack frame");
+    written = {};
+    makesCalls = info.signsReturn = false;
   }
+  // The size may yet be rounded up.
+  if (needsProbes(std::max(localBytes + target.getStackAlignment(), info.outgoingBytes)))
+    for (RegType scratch : getScratch())
+      written[Bank::gpr] |= uint64_t(1) << scratch.getFirst();
+  saved = SavedRegisters::create(builder, target, info, written, makesCalls);
+  if (localBytes != 0 || makesCalls)
+    localBytes = llvm::alignTo(saved->getBytes() + localBytes, target.getStackAlignment()) -
+                 saved->getBytes();
+  isSigned =
+      info.signsReturn && (info.signsInLeaf || saved->contains(target.getGpr(kA64LinkRegister)));
+
+  buildPrologue();
+  for (Operation *exit : exits) {
+    builder.moveBefore(exit);
+    if (auto call = dyn_cast<mach::CallOp>(exit)) {
+      if (failed(buildTailCall(call)))
+        return failure();
+    } else if (buildEpilogue(/*mayReturn=*/true)) {
+      exit->erase();
+    }
+  }
+  if (info.hasLandingPads)
+    buildLandingPads();
   for (InstOp inst : pseudos)
-    if (failed(lowerPseudo(inst, savedBytes + localBytes)))
+    if (failed(lowerPseudo(inst)))
       return failure();
   for (mach::SlotOp slot : slots) {
     if (!slot->use_empty())
       return slot->user_begin()->emitOpError("cannot take a slot: only 'slot_address' can");
     slot.erase();
   }
-  func->removeDiscardableAttr(kOutgoingBytesAttrName);
   return failure(builder.hasFailed());
 }
 
@@ -258,7 +370,7 @@ struct LowerFramePass : arm::impl::LowerFrameBase<LowerFramePass> {
     mach::FuncOp func = getOperation();
     const TargetInfo *target = TargetInfo::require(func);
     if (!target || failed(requireStage(func, getArgument(), mach::Stage::Linear)) ||
-        failed(target->isA64() ? A64Frame(func, *target).lower() : A32Frame(func, *target).lower()))
+        failed(Frame(func, *target).lower()))
       signalPassFailure();
   }
 };

@@ -28,7 +28,7 @@ def LowerFrame : Pass<"arm-lower-frame", "::lathe::mach::FuncOp"> {
   let summary = "Lays out the stack frame, and saves and restores callee-saved registers";
   let description = [{
     Runs once, at stage `linear`. It adds the prologue and the epilogues, and replaces `mach.spill`,
-    `mach.reload`, `mach.slot`, `slot_address`, `argument_address` and `load_argument`.
+    `mach.reload`, `mach.slot`, tail calls and the rows that have no text, such as `slot_address`.
   }];
 }
 

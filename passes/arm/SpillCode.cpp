@@ -15,6 +15,7 @@
 #include "passes/analysis/Budget.h"
 #include "passes/analysis/FlowGraph.h"
 #include "passes/arm/CoreLiveness.h"
+#include "passes/arm/SavedRegisters.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -30,13 +31,13 @@ constexpr unsigned kNamedUnits = 32;
 constexpr unsigned kNever = ~0U;
 
 namespace {
-/// One unit of a register, and its slot's offset from the stack pointer.
+/// One unit of a register, and its slot's offset from the frame's base.
 struct Move {
   unsigned bank, unit;
   int64_t offset;
 };
 
-/// A core register that holds the stack pointer plus `offset`.
+/// A core register that holds the frame's base plus `offset`.
 struct Base {
   unsigned unit;
   int64_t offset;
@@ -50,9 +51,9 @@ struct Step {
 
 class SpillLowering {
 public:
-  SpillLowering(mach::InstBuilder &builder, const TargetInfo &target)
-      : builder(builder), target(target), func(builder.getFunction()), budget(func, target),
-        liveness(func, target) {}
+  SpillLowering(mach::InstBuilder &builder, const TargetInfo &target, RegType frameBase)
+      : builder(builder), target(target), frameBase(frameBase), func(builder.getFunction()),
+        budget(func, target), liveness(func, target) {}
 
   uint64_t run(uint64_t start);
 
@@ -92,6 +93,8 @@ private:
 
   mach::InstBuilder &builder;
   const TargetInfo &target;
+  /// The stack pointer or the frame pointer.
+  RegType frameBase;
   mach::FuncOp func;
   mach::Budget budget;
   CoreLiveness liveness;
@@ -100,7 +103,7 @@ private:
   /// The bases that hold throughout a block.
   DenseMap<Block *, SmallVector<Base>> pointers;
 
-  // The state at the insertion point. The stack pointer is the first base.
+  // The state at the insertion point. The frame's base comes first.
   SmallVector<Base> bases;
   CoreSet busy = 0, writtenLater = 0;
   /// By offset, the steps of the block's remaining moves of Q registers, the next one last.
@@ -224,7 +227,7 @@ void SpillLowering::pointAtHotSlots(const FlowGraph &graph, unsigned header,
     builder.moveBefore(entry);
     for (Base base : chosen)
       target.buildSum(builder, Role::add, target.getGpr(static_cast<int>(base.unit)),
-                      builder.physReg(target.getStackPointer()), base.offset);
+                      builder.physReg(frameBase), base.offset);
   }
   for (unsigned node : nodes)
     pointers[graph[node].last->getBlock()] = chosen;
@@ -296,10 +299,12 @@ void SpillLowering::withScratch(CoreSet excluded, function_ref<void(unsigned)> u
                           {saved, saved, stack, builder.imm(-bytes)});
   else
     builder.inst(a32::Opcode::push, {}, {{a32::Field::registers, mask}});
+  annotateLast(builder, {bytes});
 
   SmallVector<Base> before = bases;
   forget(getCoreSet(unit));
-  bases.front().offset -= bytes;
+  if (frameBase == stack.getType())
+    bases.front().offset -= bytes;
   use(unit);
   bases = before;
 
@@ -308,6 +313,7 @@ void SpillLowering::withScratch(CoreSet excluded, function_ref<void(unsigned)> u
                           {stack, builder.imm(bytes)});
   else
     builder.inst(a32::Opcode::pop, {}, {{a32::Field::registers, mask}});
+  annotateLast(builder, {-bytes});
 }
 
 void SpillLowering::buildAccess(FormRef form, ArrayRef<Type> data, int64_t offset, unsigned lane) {
@@ -331,7 +337,7 @@ void SpillLowering::buildAccess(FormRef form, ArrayRef<Type> data, int64_t offse
     if (field)
       base.offset -= (offset - bases.front().offset) % (target.isA64() ? 4096 : 256);
     target.buildSum(builder, Role::add, target.getGpr(static_cast<int>(unit)),
-                    builder.physReg(target.getStackPointer()), base.offset - bases.front().offset);
+                    builder.physReg(frameBase), base.offset - bases.front().offset);
     bases.push_back(base);
     buildFrom(base);
   };
@@ -471,7 +477,7 @@ SmallVector<Step> SpillLowering::listSteps(Block &block) {
 
 void SpillLowering::lowerBlock(Block &block) {
   SmallVector<Step> steps = listSteps(block);
-  bases = {{static_cast<unsigned>(target.getStackPointer().getFirst()), 0}};
+  bases = {{static_cast<unsigned>(frameBase.getFirst()), 0}};
   CoreSet pointing = 0;
   for (Base base : pointers.lookup(&block)) {
     bases.push_back(base);
@@ -529,8 +535,9 @@ uint64_t SpillLowering::run(uint64_t start) {
   return end;
 }
 
-uint64_t arm::lowerSpills(mach::InstBuilder &builder, const TargetInfo &target, uint64_t start) {
+uint64_t arm::lowerSpills(mach::InstBuilder &builder, const TargetInfo &target, RegType base,
+                          uint64_t start) {
   if (llvm::none_of(builder.getFunction().getOps(), isTransfer))
     return start;
-  return SpillLowering(builder, target).run(start);
+  return SpillLowering(builder, target, base).run(start);
 }

@@ -8,9 +8,10 @@
 namespace lathe::arm {
 
 /// Replaces each `mach.spill` and `mach.reload` of a function at stage `linear`. The slots lie from
-/// `start` bytes above the stack pointer; returns where they end. The new code may write
+/// `start` bytes above the register `base`; returns where they end. The new code may write
 /// callee-saved registers, so the frame is built afterwards.
-uint64_t lowerSpills(mach::InstBuilder &builder, const TargetInfo &target, uint64_t start);
+uint64_t lowerSpills(mach::InstBuilder &builder, const TargetInfo &target, mach::RegType base,
+                     uint64_t start);
 
 } // namespace lathe::arm
 

@@ -31,6 +31,25 @@ def ArmExpandAtomics : Pass<"arm-expand-atomics", "mlir::ModuleOp"> {
   let dependentDialects = ["mlir::LLVM::LLVMDialect"];
 }
 
+def ArmLowerCalls : Pass<"arm-lower-calls", "mlir::ModuleOp"> {
+  let summary = "Do the part of the calling convention that needs no register names";
+  let description = [{
+    Vectors that fill no register get the types in which they are passed, and large results go
+    through a pointer. `va_arg`, `va_copy` and allocas of dynamic size become plain code. A call
+    that may replace its function's return gets `arm.tail`.
+  }];
+  let options = [
+    Option<"siblingCalls", "sibling-calls", "bool", /*default=*/"true",
+           "Mark `tail` calls as well as `musttail` ones">
+  ];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
+def ProtectStacks : Pass<"arm-protect-stacks", "mlir::ModuleOp"> {
+  let summary = "Add the stack protectors that ssp, sspstrong and sspreq ask for";
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
 def FormStructureAccesses : Pass<"arm-form-structure-accesses", "mlir::ModuleOp"> {
   let summary = "Turn wide loads and stores with strided shuffles into ld2 to ld4 and st2 to st4";
   let dependentDialects = ["mlir::LLVM::LLVMDialect"];

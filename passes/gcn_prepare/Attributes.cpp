@@ -4,20 +4,6 @@ using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
 
-std::optional<StringRef> gcn::findAttribute(LLVM::LLVMFuncOp function, StringRef name) {
-  if (!function || !function.getPassthroughAttr())
-    return std::nullopt;
-  for (Attribute entry : function.getPassthroughAttr()) {
-    auto pair = dyn_cast<ArrayAttr>(entry);
-    auto key = dyn_cast<StringAttr>(pair && pair.size() == 2 ? pair[0] : entry);
-    if (!key || key != name)
-      continue;
-    auto value = pair ? dyn_cast<StringAttr>(pair[1]) : nullptr;
-    return value ? value.getValue() : "";
-  }
-  return std::nullopt;
-}
-
 Input gcn::getDeclinedInputs(LLVM::LLVMFuncOp callee) {
   static constexpr std::pair<Input, StringLiteral> kNames[] = {
       {Input::dispatch_ptr, "amdgpu-no-dispatch-ptr"},
@@ -44,9 +30,6 @@ SmallVector<unsigned> gcn::getArgumentSgprs(const mach::TargetInfo &target,
 }
 
 LLVM::LLVMFuncOp gcn::findCallee(LLVM::CallOp call, const SymbolTable &symbols) {
-  FlatSymbolRefAttr name = call.getCalleeAttr();
-  if (!name)
-    if (auto address = call->getOperand(0).getDefiningOp<LLVM::AddressOfOp>())
-      name = address.getGlobalNameAttr();
-  return name ? symbols.lookup<LLVM::LLVMFuncOp>(name.getAttr()) : nullptr;
+  StringAttr name = prepare::findCalleeName(call);
+  return name ? symbols.lookup<LLVM::LLVMFuncOp>(name) : nullptr;
 }

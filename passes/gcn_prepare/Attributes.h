@@ -5,6 +5,7 @@
 
 #include "dialects/gcn/Calls.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "passes/prepare/Frames.h"
 
 namespace lathe::gcn {
 
@@ -15,8 +16,7 @@ inline bool isKernel(mlir::LLVM::LLVMFuncOp function) {
   return function.getCConv() == mlir::LLVM::CConv::AMDGPU_KERNEL;
 }
 
-/// The value of one of LLVM's function attributes. It is empty for one that has none.
-std::optional<llvm::StringRef> findAttribute(mlir::LLVM::LLVMFuncOp function, llvm::StringRef name);
+using prepare::findAttribute;
 
 /// The inputs that `amdgpu-no-*` attributes say a call need not pass. `callee` may be null.
 Input getDeclinedInputs(mlir::LLVM::LLVMFuncOp callee);

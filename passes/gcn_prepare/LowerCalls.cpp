@@ -33,14 +33,12 @@ class CallLowering {
 public:
   CallLowering(ModuleOp module, const Target &target)
       : module(module), target(target), symbols(module), layout(module),
-        builder(module.getLoc(), module.getContext()),
-        stackPointer(
-            LLVM::LLVMPointerType::get(module.getContext(), llvm::AMDGPUAS::PRIVATE_ADDRESS)) {}
+        builder(module.getLoc(), layout, llvm::AMDGPUAS::PRIVATE_ADDRESS) {}
 
   LogicalResult run();
 
 private:
-  LogicalResult checkSizes(Operation *op, LLVM::LLVMFunctionType type);
+  LogicalResult checkSignature(Operation *op, LLVM::LLVMFunctionType type, LLVM::CConv kind);
   LogicalResult lowerCall(LLVM::CallOp call);
   Value packVariadic(LLVM::CallOp call, unsigned first, function_ref<DictionaryAttr(int)> getAttrs);
   void lowerFunction(LLVM::LLVMFuncOp function);
@@ -48,37 +46,11 @@ private:
   void lowerVariadicOp(Operation *op, Value variadic);
   void lowerDynamicVariable(LLVM::AllocaOp variable);
 
-  void moveBefore(Operation *op) {
-    builder.setInsertionPoint(op);
-    builder.setLoc(op->getLoc());
-  }
-  Value word(uint64_t value) {
-    return LLVM::ConstantOp::create(builder, builder.getI32Type(), static_cast<int32_t>(value));
-  }
-  Value advance(Value pointer, Value bytes) {
-    return LLVM::GEPOp::create(builder, pointer.getType(), builder.getI8Type(), pointer, bytes);
-  }
-  Value advance(Value pointer, uint64_t bytes) { return advance(pointer, word(bytes)); }
-  Value callIntrinsic(Intrinsic::ID id, Type result, ValueRange operands = {}) {
-    return prepare::createIntrinsic(builder, builder.getLoc(), id, result, operands).getResults();
-  }
-  void copy(Value to, Value from, Type type) {
-    callIntrinsic(Intrinsic::memcpy, nullptr,
-                  {to, from, word(layout.getAllocSize(type)),
-                   LLVM::ConstantOp::create(builder, builder.getI1Type(), 0)});
-  }
-  Value createVariable(Type type, uint64_t count, uint64_t alignment) {
-    OpBuilder::InsertionGuard guard(builder);
-    builder.setInsertionPointToStart(&builder.getBlock()->getParent()->front());
-    return LLVM::AllocaOp::create(builder, stackPointer, type, word(count), alignment);
-  }
-
   ModuleOp module;
   const Target &target;
   SymbolTable symbols;
   prepare::TypeLayout layout;
-  ImplicitLocOpBuilder builder;
-  Type stackPointer;
+  prepare::FrameBuilder builder;
 };
 
 } // namespace
@@ -94,7 +66,11 @@ static DictionaryAttr getAttrsOf(Op op, int index) {
   return index < 0 ? getEntry(op.getResAttrsAttr(), 0) : getEntry(op.getArgAttrsAttr(), index);
 }
 
-LogicalResult CallLowering::checkSizes(Operation *op, LLVM::LLVMFunctionType type) {
+LogicalResult CallLowering::checkSignature(Operation *op, LLVM::LLVMFunctionType type,
+                                           LLVM::CConv kind) {
+  if (kind == LLVM::CConv::PreserveMost || kind == LLVM::CConv::AArch64_VectorCall)
+    return emitError(op->getLoc()) << "the calling convention '"
+                                   << LLVM::cconv::stringifyCConv(kind) << "' is not supported";
   for (Type value : llvm::concat<const Type>(type.getParams(), type.getReturnTypes()))
     if (!isa<LLVM::LLVMVoidType>(value) &&
         (!LLVM::isLoadableType(value) || layout.getAllocSize(value) > kMaxFrameSize))
@@ -116,11 +92,11 @@ Value CallLowering::packVariadic(LLVM::CallOp call, unsigned first,
     offsets.push_back(offsets.back() +
                       llvm::alignTo(layout.getAllocSize(type), kVariadicAlignment));
   }
-  Value buffer = createVariable(builder.getI8Type(), offsets.back(), kVariadicAlignment);
+  Value buffer = builder.createVariable(builder.getI8Type(), offsets.back(), kVariadicAlignment);
   for (unsigned index : llvm::seq<unsigned>(first, values.size())) {
-    Value place = advance(buffer, offsets[index - first]);
+    Value place = builder.advance(buffer, offsets[index - first]);
     if (Type copied = getCopied(index))
-      copy(place, values[index], copied);
+      builder.copy(place, values[index], copied);
     else
       LLVM::StoreOp::create(builder, values[index], place, kVariadicAlignment);
   }
@@ -134,7 +110,7 @@ LogicalResult CallLowering::lowerCall(LLVM::CallOp call) {
   if (callee && isKernel(callee))
     return emitError(call.getLoc())
            << "'" << callee.getName() << "' is a kernel, and cannot be called";
-  if (failed(checkSizes(call, source)))
+  if (failed(checkSignature(call, source, call.getCConv())))
     return failure();
   auto getAttrs = [&](int index) {
     NamedAttrList attrs(getAttrsOf(call, index));
@@ -145,11 +121,11 @@ LogicalResult CallLowering::lowerCall(LLVM::CallOp call) {
   };
   Signature signature(source, layout, getArgumentSgprs(target, callee).size(), getAttrs);
 
-  moveBefore(call);
+  builder.moveBefore(call);
   SmallVector<Value> values;
   Type returned = source.getReturnType();
   if (signature.returnsInMemory)
-    values.push_back(createVariable(returned, 1, kStackAlignment));
+    values.push_back(builder.createVariable(returned, 1, kStackAlignment));
   llvm::append_range(values, call.getArgOperands().take_front(source.getNumParams()));
   if (source.isVarArg())
     values.push_back(packVariadic(call, source.getNumParams(), getAttrs));
@@ -157,18 +133,19 @@ LogicalResult CallLowering::lowerCall(LLVM::CallOp call) {
   SmallVector<Value> operands;
   if (!call.getCallee())
     operands.push_back(call->getOperand(0));
-  Value top =
-      signature.stackBytes != 0 ? callIntrinsic(Intrinsic::stacksave, stackPointer) : nullptr;
+  Value top = signature.stackBytes != 0
+                  ? builder.callIntrinsic(Intrinsic::stacksave, builder.stackPointer)
+                  : nullptr;
   for (auto [argument, value] : llvm::zip_equal(signature.arguments, values)) {
     if (argument.copied) {
-      copy(advance(top, *argument.parts.front().offset), value, argument.copied);
+      builder.copy(builder.advance(top, *argument.parts.front().offset), value, argument.copied);
       continue;
     }
     SmallVector<Value> parts;
     argument.cutter.cut(builder, value, parts);
     for (auto [part, piece] : llvm::zip_equal(argument.parts, parts)) {
       if (part.offset)
-        LLVM::StoreOp::create(builder, piece, advance(top, *part.offset), 4);
+        LLVM::StoreOp::create(builder, piece, builder.advance(top, *part.offset), 4);
       else
         operands.push_back(piece);
     }
@@ -200,13 +177,13 @@ void CallLowering::lowerVariadicOp(Operation *op, Value variadic) {
   if (!next && id != Intrinsic::vaend && id != Intrinsic::vacopy &&
       (id != Intrinsic::vastart || !variadic))
     return;
-  moveBefore(op);
+  builder.moveBefore(op);
   Type pointer = LLVM::LLVMPointerType::get(module.getContext());
   Value list = op->getOperand(0);
   if (next) {
     Value place = LLVM::LoadOp::create(builder, pointer, list);
     uint64_t size = llvm::alignTo(layout.getAllocSize(next.getType()), kVariadicAlignment);
-    LLVM::StoreOp::create(builder, advance(place, size), list);
+    LLVM::StoreOp::create(builder, builder.advance(place, size), list);
     next.replaceAllUsesWith(
         LLVM::LoadOp::create(builder, next.getType(), place, kVariadicAlignment).getResult());
   } else if (id != Intrinsic::vaend) {
@@ -234,7 +211,7 @@ void CallLowering::lowerFunction(LLVM::LLVMFuncOp function) {
   builder.setLoc(function.getLoc());
   Value frame;
   if (signature.stackBytes != 0) {
-    frame = callIntrinsic(Intrinsic::sponentry, stackPointer);
+    frame = builder.callIntrinsic(Intrinsic::sponentry, builder.stackPointer);
     function->setAttr(kStackArgumentsAttrName,
                       builder.getI64IntegerAttr(static_cast<int64_t>(signature.stackBytes)));
     // Its body now reads its own frame.
@@ -248,7 +225,7 @@ void CallLowering::lowerFunction(LLVM::LLVMFuncOp function) {
   for (auto [index, argument] : llvm::enumerate(signature.arguments)) {
     SmallVector<Value> parts;
     for (const Signature::Part &part : argument.parts) {
-      Value place = part.offset ? advance(frame, *part.offset) : nullptr;
+      Value place = part.offset ? builder.advance(frame, *part.offset) : nullptr;
       if (!place)
         parts.push_back(entry.addArgument(part.type, function.getLoc()));
       else
@@ -276,7 +253,7 @@ void CallLowering::lowerFunction(LLVM::LLVMFuncOp function) {
     auto exit = dyn_cast<LLVM::ReturnOp>(block.back());
     if (!exit || !exit.getArg() || signature.type.getReturnType() == source.getReturnType())
       continue;
-    moveBefore(exit);
+    builder.moveBefore(exit);
     SmallVector<Value> parts;
     if (resultPlace)
       LLVM::StoreOp::create(builder, exit.getArg(), resultPlace, 4);
@@ -322,28 +299,17 @@ void CallLowering::lowerKernel(LLVM::LLVMFuncOp kernel) {
 
 /// Every lane gets as much as the one that asks for most.
 void CallLowering::lowerDynamicVariable(LLVM::AllocaOp variable) {
-  moveBefore(variable);
-  Type i32 = builder.getI32Type();
-  auto alignUp = [&](Value value, uint64_t alignment) -> Value {
-    Value sum = LLVM::AddOp::create(builder, value, word(alignment - 1));
-    return LLVM::AndOp::create(builder, sum, word(-alignment));
-  };
-  Value size = variable.getArraySize();
-  if (size.getType().getIntOrFloatBitWidth() < 32)
-    size = LLVM::ZExtOp::create(builder, i32, size);
-  else if (size.getType() != i32)
-    size = LLVM::TruncOp::create(builder, i32, size);
-  size = LLVM::MulOp::create(builder, size, word(layout.getAllocSize(variable.getElemType())));
+  builder.moveBefore(variable);
+  Value size = builder.countBytes(variable);
   if (!prepare::matchInteger(variable.getArraySize()))
-    size = callIntrinsic(Intrinsic::amdgcn_wave_reduce_umax, i32, {size, word(0)});
+    size = builder.callIntrinsic(Intrinsic::amdgcn_wave_reduce_umax, builder.wordType,
+                                 {size, builder.word(0)});
 
-  Value start = callIntrinsic(Intrinsic::stacksave, stackPointer);
-  uint64_t alignment =
-      std::max(variable.getAlignment().value_or(1), layout.getAlignment(variable.getElemType()));
-  if (alignment > kStackAlignment)
-    start = LLVM::IntToPtrOp::create(
-        builder, stackPointer, alignUp(LLVM::PtrToIntOp::create(builder, i32, start), alignment));
-  callIntrinsic(Intrinsic::stackrestore, nullptr, advance(start, alignUp(size, kStackAlignment)));
+  Value start = builder.callIntrinsic(Intrinsic::stacksave, builder.stackPointer);
+  if (uint64_t alignment = prepare::getAlignment(variable, layout); alignment > kStackAlignment)
+    start = builder.alignUp(start, alignment);
+  builder.callIntrinsic(Intrinsic::stackrestore, nullptr,
+                        builder.advance(start, builder.alignUp(size, kStackAlignment)));
   variable.replaceAllUsesWith(start);
   variable.erase();
 }
@@ -358,8 +324,7 @@ LogicalResult CallLowering::run() {
           if (failed(lowerCall(call)))
             return failure();
         } else if (auto variable = dyn_cast<LLVM::AllocaOp>(op)) {
-          if (variable.getType() == stackPointer &&
-              !(block.isEntryBlock() && prepare::matchInteger(variable.getArraySize())))
+          if (variable.getType() == builder.stackPointer && !prepare::isStatic(variable))
             lowerDynamicVariable(variable);
         } else if (op.getNumResults() == 0 || isa<LLVM::VaArgOp>(op)) {
           lowerVariadicOp(&op, nullptr);
@@ -372,7 +337,7 @@ LogicalResult CallLowering::run() {
       lowerKernel(function);
     if (isKernel(function) || function.getName().starts_with("llvm."))
       continue;
-    if (failed(checkSizes(function, function.getFunctionType())))
+    if (failed(checkSignature(function, function.getFunctionType(), function.getCConv())))
       return failure();
     lowerFunction(function);
   }

@@ -1,21 +1,14 @@
 #include "passes/gcn_prepare/Signature.h"
 
 #include "dialects/gcn/Calls.h"
+#include "passes/prepare/Frames.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
 using LLVM::LLVMDialect;
-
-/// Empty for a type that is no aggregate, and for one with no members.
-static SmallVector<Type> getMembers(Type type) {
-  if (auto record = dyn_cast<LLVM::LLVMStructType>(type))
-    return llvm::to_vector(record.getBody());
-  if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
-    return SmallVector<Type>(array.getNumElements(), array.getElementType());
-  return {};
-}
+using prepare::getMembers;
 
 static bool isAggregate(Type type) { return isa<LLVM::LLVMStructType, LLVM::LLVMArrayType>(type); }
 

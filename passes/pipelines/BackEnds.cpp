@@ -99,6 +99,8 @@ static void addArmPasses(Pipeline &pipeline, bool isA64) {
   pipeline.add(prepare::createNormalizeIntrinsics({/*keepPrefetches=*/true}));
   pipeline.add(prepare::createNumberLabels());
   pipeline.addOptimization(prepare::createPromoteAllocas());
+  pipeline.add(arm::createArmLowerCalls({/*siblingCalls=*/pipeline.getOptions().optLevel > 0}));
+  pipeline.add(arm::createProtectStacks());
   pipeline.add(prepare::createExpandMemoryIntrinsics({/*libraryCalls=*/true}));
   pipeline.add(arm::createArmExpandAtomics());
   pipeline.add(prepare::createLowerSwitches({/*minTableRanges=*/isA64 ? 7U : 4U}));

@@ -12,22 +12,22 @@ llvm.func @odd_width(%a: i24) -> i24 {
 // -----
 
 llvm.func @dynamic_alloca(%n: i32) -> !llvm.ptr {
-  // expected-error @below {{a stack object needs a constant size}}
+  // expected-error @below {{a stack object of dynamic size needs arm-lower-calls}}
   %p = llvm.alloca %n x i8 : (i32) -> !llvm.ptr
   llvm.return %p : !llvm.ptr
 }
 
 // -----
 
-// expected-error @below {{cannot pass an argument that is 'llvm.byval'}}
-llvm.func @by_value(%p: !llvm.ptr {llvm.byval = i32}) {
+// expected-error @below {{cannot pass an argument that is 'llvm.inalloca'}}
+llvm.func @in_alloca(%p: !llvm.ptr {llvm.inalloca = i32}) {
   llvm.return
 }
 
 // -----
 
-// expected-error @below {{the calling convention 'preserve_mostcc' is not supported}}
-llvm.func preserve_mostcc @convention() {
+// expected-error @below {{the calling convention 'swiftcc' is not supported}}
+llvm.func swiftcc @convention() {
   llvm.return
 }
 
@@ -47,15 +47,15 @@ llvm.func @short_vector(%v: vector<4xi8>) {
 
 // -----
 
-// expected-error @below {{'naked' is not supported}}
-llvm.func @naked() attributes {passthrough = ["naked"]} {
+// expected-error @below {{'shadowcallstack' is not supported}}
+llvm.func @hardened() attributes {passthrough = ["shadowcallstack"]} {
   llvm.unreachable
 }
 
 // -----
 
 llvm.func @must_tail() {
-  // expected-error @below {{'musttail' is not supported}}
+  // expected-error @below {{'musttail' needs arm-lower-calls}}
   llvm.call musttail @must_tail() : () -> ()
   llvm.return
 }
@@ -87,8 +87,8 @@ llvm.func @read_modify_write(%p: !llvm.ptr, %v: i32) {
 
 // -----
 
-llvm.func @variadic(%p: !llvm.ptr, ...) {
-  // expected-error @below {{the intrinsic 'llvm.va_start' is not supported}}
+llvm.func @not_variadic(%p: !llvm.ptr) {
+  // expected-error @below {{'va_start' needs a variadic function}}
   llvm.call_intrinsic "llvm.va_start"(%p) : (!llvm.ptr) -> ()
   llvm.return
 }

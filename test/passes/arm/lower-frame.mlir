@@ -27,7 +27,7 @@ module attributes {mach.target = #mach.target<a32, triple = "armv7a-linux-gnueab
 // CHECK-NOT:  a64.stp
 // CHECK-LABEL: @caller
 // CHECK:      a64.stp x_pre {{.*}} at 29>, !mach.reg<gpr x 1 at 30>
-// CHECK-NEXT: a64.stp x {{.*}} offset(16) {{.*}} at 21>, !mach.reg<gpr x 1 at 22>
+// CHECK-NEXT: a64.stp x {{.*}} offset(16) {{.*}} at 22>, !mach.reg<gpr x 1 at 32>
 // CHECK:      a64.ldp x {{.*}} offset(16)
 // CHECK-NEXT: a64.ldp x_post
 module attributes {mach.target = #mach.target<a64, triple = "aarch64-linux-gnu">} {
