@@ -29,7 +29,7 @@ static bool isInVectorBank(Type type) {
 static bool belongsToVectorRules(Operation *op) {
   if (isa<LLVM::FCmpOp>(op))
     return isa<VectorType>(op->getResult(0).getType());
-  if (auto call = dyn_cast<LLVM::CallIntrinsicOp>(op); call && neon::isNeonIntrinsic(call))
+  if (neon::claims(op))
     return true;
   return (llvm::any_of(op->getResultTypes(), isInVectorBank) ||
           llvm::any_of(op->getOperandTypes(), isInVectorBank)) &&

@@ -274,6 +274,14 @@ static constexpr Row kFloatRows[] = {
     {Opcode::fcmla_rot270, kNone, A64(vcmla_rot270)},
 };
 
+/// How the names of their intrinsics start, and their features.
+static constexpr std::pair<StringLiteral, StringLiteral> kLaterExtensions[] = {
+    {"fp8.", "fp8"},
+    {"fmmla", "fp8"},
+    {"famax", "faminmax"},
+    {"famin", "faminmax"},
+    {"vluti", "lut"}};
+
 #undef A32
 #undef A64
 #undef CRYPTO
@@ -430,11 +438,19 @@ Value VectorSelector::selectByTypes(const IntrinsicRow &row, LLVM::CallIntrinsic
                           : first->asInteger() == result->asInteger();
     if (!fits)
       return refuseTypes();
-  } else if (row.opcode == Opcode::pmull && first->bits == 64) {
-    shape = {64, 2};
+  } else if (row.opcode == Opcode::pmull && first->bits != 8) {
+    return first->lanes == 1 ? selectRow(row, {64, 2}, arguments) : refuseTypes();
   } else if (hasScalar && !shape.getForm(row.opcode)) {
     shape = Shape::filling(128, shape.bits);
   }
+  auto fitsVariant = [&](Type source) {
+    std::optional<Shape> own = Shape::find(source);
+    return !own || own->size() == shape.size() || own->lanes == shape.lanes;
+  };
+  if (!hasScalar &&
+      !llvm::is_contained({Row::Table, Row::ThenLane, Row::Resizing}, row.arguments) &&
+      !llvm::all_of(arguments.getTypes(), fitsVariant))
+    return refuseTypes();
   Value value = selectRow(row, shape, arguments);
   return value && type.isInteger() ? buildLaneToCore(result->bits, value, 0).front() : value;
 }
@@ -478,11 +494,18 @@ Value VectorSelector::selectIntrinsicValue(LLVM::CallIntrinsicOp op, unsigned id
   for (const Row &row : isFloat ? ArrayRef(kFloatRows) : ArrayRef(kIntegerRows))
     if (row.generic == id || (isA64 ? row.a64 : row.a32) == id)
       return selectByTypes(row, op);
+  for (auto [prefix, feature] : kLaterExtensions)
+    if (StringRef name = op.getIntrin();
+        name.consume_front("llvm.aarch64.neon.") && name.starts_with(prefix))
+      return refuse("the feature '" + feature + "' is not supported");
   return refuse("no instruction does this in the vector bank");
 }
 
-bool neon::isNeonIntrinsic(LLVM::CallIntrinsicOp op) {
-  StringRef name = op.getIntrin();
+bool neon::claims(Operation *op) {
+  if (auto store = dyn_cast<LLVM::StoreOp>(op))
+    return matchStoredLane(store).has_value();
+  auto call = dyn_cast<LLVM::CallIntrinsicOp>(op);
+  StringRef name = call ? call.getIntrin() : "";
   return name.starts_with("llvm.aarch64.neon.") || name.starts_with("llvm.aarch64.crypto.") ||
          name.starts_with("llvm.arm.neon.");
 }

@@ -72,6 +72,19 @@ Value VectorSelector::buildConcat(Value low, Value high) {
     return buildShift(*findRelative(opcode, "2"), shape, operands,
                       narrowing.getField(Field::shift));
   }
+  static constexpr std::pair<Opcode, Shape> kConversions[] = {
+      {Opcode::fcvtn, {32, 2, true}},
+      {Opcode::fcvtn, {16, 4, true}},
+      {Opcode::fcvtxn, {32, 2, true}},
+      {Opcode::bfcvtn, {16, 4, true, true}}};
+  if (narrowing && high.use_empty() && narrowing->getBlock() == builder.getBlock()) {
+    for (auto [opcode, shape] : kConversions) {
+      if (!matchForm(high, opcode, shape))
+        continue;
+      shape.lanes *= 2;
+      return build(*findRelative(opcode, "2"), shape, {low, narrowing->getOperand(0)});
+    }
+  }
   return build(Opcode::zip1, {64, 2}, {low, high});
 }
 

@@ -117,9 +117,42 @@ Value VectorSelector::selectLoad(LLVM::LoadOp op, unsigned size) {
   return builder.extract(load->getResult(0), 0, getUnits(size));
 }
 
+std::optional<std::pair<Value, unsigned>> neon::matchStoredLane(LLVM::StoreOp store) {
+  auto extract = store.getValue().getDefiningOp<LLVM::ExtractElementOp>();
+  if (!extract || !extract->hasOneUse() || extract->getBlock() != store->getBlock() ||
+      store.getOrdering() != LLVM::AtomicOrdering::not_atomic || store.getVolatile_())
+    return std::nullopt;
+  std::optional<Shape> shape = Shape::find(extract.getVector().getType());
+  int64_t lane = matchSplat(extract.getPosition()).value_or(-1);
+  if (!shape || lane < 0 || lane >= shape->lanes)
+    return std::nullopt;
+  return std::pair<Value, unsigned>(extract.getVector(), lane);
+}
+
+void VectorSelector::selectLaneStore(LLVM::StoreOp op, Value source, unsigned lane) {
+  Shape shape = Shape::of(source);
+  Value vector = get(source);
+  uint64_t alignment = getAlignment(op, shape.bits);
+  // A lane that is a register of its own can be stored with an offset.
+  if (isA64 ? lane == 0 : shape.bits == 64 || (shape.isFloat && shape.bits == 32)) {
+    selectAccess(op.getAddr(), shape.bits, alignment, locateLane(vector, shape.bits, lane).first);
+    return;
+  }
+  if (unsigned perHalf = 64 / shape.bits; !isA64) {
+    vector = buildHalf(vector, /*high=*/lane >= perHalf);
+    lane %= perHalf;
+  }
+  builder.inst(shape.getLaneForm(Opcode::st1_lane), {vector, getPointer(op.getAddr())},
+               {{Field::lane, lane}, getAlignField(alignment)});
+}
+
 LogicalResult VectorSelector::selectStore(LLVM::StoreOp op) {
   if (op.getOrdering() != LLVM::AtomicOrdering::not_atomic)
     return Selector::refuse(op) << "the vector bank has no atomic stores";
+  if (std::optional<std::pair<Value, unsigned>> lane = matchStoredLane(op)) {
+    selectLaneStore(op, lane->first, lane->second);
+    return success();
+  }
   std::optional<Shape> shape = Shape::find(op.getValue().getType());
   if (!shape)
     return failOnTypes();
@@ -157,6 +190,7 @@ Value VectorSelector::selectLaneLoad(LLVM::InsertElementOp op, LLVM::LoadOp load
   if (!isA64 && shape.bits == 64)
     return buildUnitInsert(get(op.getVector()), selectLoad(load, 64), lane * 2);
 
+  mach::FieldValue alignment = getAlignField(getAlignment(load, shape.bits));
   if (prepare::isUndefined(op.getVector())) {
     auto needsSplat = [&](Operation *user) {
       auto shuffle = dyn_cast<LLVM::ShuffleVectorOp>(user);
@@ -168,7 +202,7 @@ Value VectorSelector::selectLaneLoad(LLVM::InsertElementOp op, LLVM::LoadOp load
     };
     if (llvm::any_of(op->getUsers(), needsSplat))
       return build(Opcode::ld1r, Shape::filling(isA64 ? 128 : shape.size(), shape.bits),
-                   {getPointer(load.getAddr())});
+                   {getPointer(load.getAddr())}, alignment);
     if (lane == 0 && shape.isFloat)
       return {};
     if (lane == 0 && isA64)
@@ -177,7 +211,7 @@ Value VectorSelector::selectLaneLoad(LLVM::InsertElementOp op, LLVM::LoadOp load
   Value vector = get(op.getVector());
   return updateLane(shape, vector, lane, [&](Value part, unsigned field) {
     return builder.value(shape.getLaneForm(Opcode::ld1_lane), {part, getPointer(load.getAddr())},
-                         {{Field::lane, field}});
+                         {{Field::lane, field}, alignment});
   });
 }
 
@@ -251,16 +285,19 @@ VectorSelector::Values VectorSelector::buildListAccess(mach::FormRef form, Align
 VectorSelector::Values VectorSelector::buildLaneAccess(const StructureRow &row, Shape shape,
                                                        AlignedPointer pointer, Values vectors,
                                                        unsigned lane) {
-  bool takesHalves = !isA64 && shape.size() == 128;
+  // ARMv7 can skip every other D register, unless the lanes are bytes.
+  bool isSpaced = has(row.opcode, shape);
+  bool takesHalves = !isA64 && shape.size() == 128 && !isSpaced;
   unsigned perRegister = takesHalves ? shape.lanes / 2 : shape.lanes;
   bool high = lane >= perRegister;
   Values members = vectors;
   if (takesHalves)
     for (Value &member : members)
       member = buildHalf(member, high);
-  mach::InstOp access = builder.inst(
-      shape.getLaneForm(row.opcode), {builder.pack(members), getPointer(pointer.value)},
-      {{Field::lane, lane % perRegister}, getAlignField(pointer.alignment)});
+  mach::InstOp access =
+      builder.inst(isSpaced ? shape.getForm(row.opcode) : shape.getLaneForm(row.opcode),
+                   {builder.pack(members), getPointer(pointer.value)},
+                   {{Field::lane, lane % perRegister}, getAlignField(pointer.alignment)});
   if (!row.isLoad())
     return {};
   members = splitList(access->getResult(0), row.count);
@@ -291,13 +328,8 @@ VectorSelector::Values VectorSelector::buildStructureAccess(const StructureRow &
   }
 
   mach::FormRef form = shape.getForm(row.opcode);
-  if (has(form) || shape.bits == 64)
+  if (has(form) || shape.bits == 64 || row.layout == StructureRow::Replicated)
     return buildListAccess(form, pointer, 0, row.count, vectors);
-  if (row.layout == StructureRow::Replicated) {
-    Values halves = buildListAccess(Shape::filling(64, shape.bits).getForm(row.opcode), pointer, 0,
-                                    row.count, {});
-    return llvm::map_to_vector<4>(halves, [&](Value half) { return buildConcat(half, half); });
-  }
   static constexpr Variant kPost[] = {Variant::i8x16_post, Variant::i16x8_post,
                                       Variant::i32x4_post};
   return buildListAccess({row.opcode, kPost[llvm::Log2_32(shape.bits / 8)]}, pointer, 0, row.count,

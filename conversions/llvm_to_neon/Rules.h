@@ -7,10 +7,11 @@
 
 namespace lathe::neon {
 
-/// The rules for one function. They keep a reference to `selector`.
-/// Whether the call is of one of NEON's own intrinsics, some of which have only integer scalars.
-bool isNeonIntrinsic(mlir::LLVM::CallIntrinsicOp op);
+/// Whether an op belongs to the vector bank even if all its types are of core registers: one of
+/// NEON's own intrinsics, or a store of a lane.
+bool claims(mlir::Operation *op);
 
+/// The rules for one function. They keep a reference to `selector`.
 std::unique_ptr<arm::VectorRules> createRules(arm::Selector &selector);
 
 } // namespace lathe::neon

@@ -34,9 +34,7 @@ static std::optional<Variant> findVariant(Shape shape) {
                                               {Variant::i32x2, Variant::i32x4},
                                               {Variant::i64x1, Variant::i64x2}};
   if (shape.isBFloat)
-    return shape.lanes == 1   ? Variant::bf16
-           : shape.lanes == 4 ? std::optional(Variant::bf16x4)
-                              : std::nullopt;
+    return shape.lanes == 1 ? Variant::bf16 : shape.lanes == 4 ? Variant::bf16x4 : Variant::bf16x8;
   if (shape.isFloat && shape.bits == 16)
     return shape.lanes == 1 ? Variant::f16 : shape.lanes == 4 ? Variant::f16x4 : Variant::f16x8;
   if (shape.isFloat && shape.bits == 32)

@@ -19,6 +19,9 @@ std::optional<llvm::SmallVector<uint64_t, 16>> matchLanes(mlir::Value value);
 /// The sign-extended integer in all lanes of a constant, or in an integer scalar.
 std::optional<int64_t> matchSplat(mlir::Value value);
 
+/// The source vector and the lane of it that a store writes, if nothing else needs it as a scalar.
+std::optional<std::pair<mlir::Value, unsigned>> matchStoredLane(mlir::LLVM::StoreOp store);
+
 struct IntrinsicRow;
 struct StructureRow;
 
@@ -164,6 +167,7 @@ private:
   mach::InstOp buildRegisterAccess(const arm::Address &address, unsigned size, Value stored);
   mach::InstOp buildFrameAccess(Value base, int64_t offset, unsigned size, Value stored);
   Value selectLoad(mlir::LLVM::LoadOp op, unsigned size);
+  void selectLaneStore(mlir::LLVM::StoreOp op, Value source, unsigned lane);
   LogicalResult selectStore(mlir::LLVM::StoreOp op);
   Value getPointer(Value pointer, int64_t offset = 0);
   /// The load that defines `source`, if the current op can do it instead.

@@ -167,10 +167,15 @@ std::string FormChecker::check() {
 InFlightDiagnostic lathe::mach::reportMissingFeatures(Location loc, FormRef variant,
                                                       const TargetInfo &target) {
   uint64_t missing = ~uint64_t(0);
-  for (const Form *form = variant.form; form; form = form->hasAlternative ? form + 1 : nullptr)
-    if (uint64_t lacks = form->needs & ~target.getFeatures();
-        llvm::popcount(lacks) < llvm::popcount(missing))
+  // Of two that lack as much, the form that also needs more of what the chip has is meant for it.
+  std::pair<int, int> best = {INT_MAX, 0};
+  for (const Form *form = variant.form; form; form = form->hasAlternative ? form + 1 : nullptr) {
+    uint64_t lacks = form->needs & ~target.getFeatures();
+    if (std::pair distance(llvm::popcount(lacks), -llvm::popcount(form->needs)); distance < best) {
+      best = distance;
       missing = lacks;
+    }
+  }
   SmallVector<StringRef> names;
   for (auto [index, name] : llvm::enumerate(variant.row->table->features))
     if ((missing >> index & 1) != 0)

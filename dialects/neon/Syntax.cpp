@@ -36,6 +36,12 @@ static void printA32List(raw_ostream &out, mach::RegType type, unsigned start, u
   out << '}';
 }
 
+/// Prints one lane of each Q register of a tuple, as lanes of the halves that hold them.
+static void printSpacedLanes(raw_ostream &out, mach::RegType type, unsigned lane,
+                             unsigned perHalf) {
+  printA32List(out, type, lane / perHalf, 2, "[" + Twine(lane % perHalf) + "]");
+}
+
 static void printUnitMove(raw_ostream &out, unsigned to, unsigned from) {
   if (to < kNamedUnits && from < kNamedUnits) {
     out << formatv("vmov.f32 s{0}, s{1}", to, from);
@@ -94,6 +100,10 @@ static void printA32Register(raw_ostream &out, mach::InstOp inst, mach::RegType 
     printA32List(out, type, modifier == "lows" ? 0 : 1, 2);
   else if (modifier == "all")
     printA32List(out, type, 0, 1, "[]");
+  else if (modifier == "all_lows" || modifier == "all_highs")
+    printA32List(out, type, modifier == "all_lows" ? 0 : 1, 2, "[]");
+  else if (modifier.consume_front("spaced") && llvm::to_integer(modifier, laneBits))
+    printSpacedLanes(out, type, inst.getField(Field::lane), 64 / laneBits);
   else if (modifier == "lanes")
     printA32List(out, type, 0, 1, "[" + Twine(inst.getField(Field::lane)) + "]");
   else if (modifier == "move")

@@ -17,6 +17,8 @@ namespace lathe::neon {
 /// |         |            | list          | {d0, d1, d2, d3}                             |
 /// |         |            | lows, highs   | {d0, d2} and {d1, d3}                        |
 /// |         |            | all, lanes    | {d0[], ..} and {d0[lane], ..}                |
+/// |         |            | all_lows, ... | {d0[], d2[]} and {d1[], d3[]}                |
+/// |         |            | spaced16      | {d1[3], d3[3]} for `lane` 7 of Q registers   |
 /// |         |            | move, swap    | All the instructions of a `b32` move or swap |
 /// |         |            | writeback     | , r1                                         |
 void printRegister(llvm::raw_ostream &out, const mach::TargetInfo &target, mach::InstOp inst,

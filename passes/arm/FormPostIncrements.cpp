@@ -8,9 +8,10 @@
 // one dies and the next access can do the same.
 //
 // The post-indexed twin of variant V is V_post. It has no offset, and has a last operand `step` and
-// a last result `next`.
+// a last result `next`. A whole vector takes `ld1` or `st1` for the steps that its own row lacks.
 
 #include "dialects/arm/TargetInfo.h"
+#include "dialects/neon/Neon.h"
 #include "passes/arm/Passes.h"
 
 namespace lathe::arm {
@@ -63,6 +64,20 @@ private:
 static bool isPinned(Value value) {
   return mach::getRegType(value).isAssigned() &&
          !(isa<BlockArgument>(value) && value.getParentBlock()->isEntryBlock());
+}
+
+/// The post-indexed list access that does what a vector's `ldr` or `str` does, if there is one.
+static mach::FormRef findListTwin(InstOp access) {
+  using neon::Opcode;
+  using neon::Variant;
+  std::optional<Opcode> opcode = access.getOpcode<Opcode>();
+  if ((opcode != Opcode::ldr && opcode != Opcode::str) ||
+      access.getAccess() == mach::Access::Volatile)
+    return {};
+  auto size = access.getVariant<Variant>();
+  if (size != Variant::b64 && size != Variant::b128)
+    return {};
+  return findTwin({opcode == Opcode::ldr ? Opcode::ld1 : Opcode::st1, size}, "post");
 }
 
 /// An addition to `base` that could be done at `access`.
@@ -139,6 +154,8 @@ void Former::visit(InstOp access) {
       llvm::count(access.getSources(), base) != 1)
     return;
   mach::FormRef post = isPost ? access.getFormRef() : findTwin(access.getFormRef(), "post");
+  if (!target.findForm(post))
+    post = findListTwin(access);
   const mach::Form *postForm = target.findForm(post);
   if (!postForm)
     return;
@@ -157,7 +174,9 @@ void Former::visit(InstOp access) {
   });
   const mach::OperandDesc &stepDesc = postForm->operands.back();
   if (sums.size() == 1 && sums.front().step) {
-    if (!survives && !isPost && stepDesc.acceptsBank(Bank::gpr))
+    if (!stepDesc.acceptsBank(Bank::gpr))
+      post = findListTwin(access);
+    if (!survives && !isPost && post)
       rebase(sums.front(), makePostIndexed(access, post, sums.front().step)->getResults().back(),
              0);
     return;

@@ -60,12 +60,17 @@ foreach laneBits = [0, 16] in {
     }
 }
 
+def IntoHighBFloats
+    : OnA64<"bf16x8", (outs V:$d), (ins V:$acc, V:$a), "bfcvtn2 ${d:.8h}, ${a:.4s}"> {
+  let ties = [Tie<"d", "acc">];
+}
 let needs = [HasBf16] in {
   def : SumOfProducts<"bfmmla", "vmmla.bf16", [f32x4], 16>;
   def : Inst<"bfcvt", [
     OnA64<"bf16", (outs V:$d), (ins V:$a), "bfcvt ${d:h}, ${a:s}">,
     OnA32<"bf16", (outs S:$d), (ins S:$a), "vcvtb.bf16.f32 $d, $a">]<Form>>;
   def : Inst<"bfcvtn", [OnA64<"bf16x4", (outs V:$d), (ins V:$a), "bfcvtn ${d:.4h}, ${a:.4s}">]>;
+  def : Inst<"bfcvtn2", [IntoHighBFloats]>;
   def : Inst<"vbfcvtn", [OnA32<"bf16x4", (outs D:$d), (ins Q:$a), "vcvt.bf16.f32 $d, $a">]>;
 }
 

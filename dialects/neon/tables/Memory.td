@@ -141,15 +141,32 @@ class LaneForms<bit isLoad, string stem, int count, int width,
                   List<count, 2>, size, post, ElementBase<count, size>, [LaneField<64, width>]>))));
 }
 
+// The same on ARMv7 for Q registers, whose shape is the variant. There is none for bytes.
+class SpacedLaneForms<bit isLoad, string stem, int count, Shape t,
+                      int size = !div(!mul(count, t.width), 8)> {
+  list<Form> forms = !if(!eq(count, 1), []<Form>, !foreach(post, [false, true], !cast<Form>(
+      A32List<isLoad, t.name, "v" # stem # count # "." # t.width # " ${v:spaced" # t.width # "}",
+              List<count, 4>, size, post, ElementBase<count, size>, [LaneField<128, t.width>]>)));
+}
+
+// Several Q registers take two instructions on ARMv7, which read the same bytes.
+class A32SplitReplicating<string mnemonic, Shape t, int count, int size, bit post,
+                          HintedBase address = ElementBase<count, size>>
+    : A32List<true, t.name, mnemonic # " ${v:all_lows}, " # address.text # "\n" # mnemonic #
+                                " ${v:all_highs}", List<count, 4>, size, post, address> {
+  let bytes = 8;
+}
+
 // One element into all lanes of each register.
-class ReplicatingForms<int count, Shape t, int size = !div(!mul(count, t.width), 8)> {
+class ReplicatingForms<int count, Shape t, int size = !div(!mul(count, t.width), 8),
+                       string a32 = "vld" # count # "." # t.width> {
   list<Form> forms = !listconcat(
       !foreach(post, [false, true], !cast<Form>(A64List<true, t.name,
           "ld" # count # "r ${v:list" # t.arrangement # "}", count, size, post>)),
-      !if(!or(!eq(t.width, 64), !and(!gt(count, 1), !eq(t.size, 128))), []<Form>,
-          !foreach(post, [false, true], !cast<Form>(
-              A32List<true, t.name, "vld" # count # "." # t.width # " ${v:all}",
-                      List<count, t.units>, size, post, ElementBase<count, size>>))));
+      !if(!eq(t.width, 64), []<Form>, !foreach(post, [false, true], !cast<Form>(
+          !if(!and(!gt(count, 1), !eq(t.size, 128)), A32SplitReplicating<a32, t, count, size, post>,
+              A32List<true, t.name, a32 # " ${v:all}", List<count, t.units>, size, post,
+                      ElementBase<count, size>>)))));
 }
 
 foreach stem = ["ld", "st"] in {
@@ -157,8 +174,9 @@ foreach stem = ["ld", "st"] in {
   foreach count = 1...4 in {
     def : Inst<stem # "1" # !if(!eq(count, 1), "", "x" # count),
                !listflatten(!foreach(t, Bits, ListForms<isLoad, stem, 1, count, t>.forms))>;
-    def : Inst<stem # count # "_lane", !listflatten(
-        !foreach(width, [8, 16, 32, 64], LaneForms<isLoad, stem, count, width>.forms))>;
+    def : Inst<stem # count # "_lane", !listflatten(!listconcat(
+        !foreach(width, [8, 16, 32, 64], LaneForms<isLoad, stem, count, width>.forms),
+        !foreach(t, [i16x8, i32x4], SpacedLaneForms<isLoad, stem, count, t>.forms)))>;
   }
   foreach count = 2...4 in
     def : Inst<stem # count, !listflatten(!foreach(t, !listconcat(Int8To32, [i64x2]),

@@ -109,6 +109,15 @@ llvm.func @f(%a: vector<8xi8>) -> vector<8xi8> {
 
 // -----
 
+llvm.func @f(%acc: vector<4xi32>, %a: vector<8xi8>) -> vector<4xi32> {
+  // expected-error @+1 {{llvm.arm.neon.sdot: no instruction has the types}}
+  %r = llvm.call_intrinsic "llvm.arm.neon.sdot"(%acc, %a, %a)
+      : (vector<4xi32>, vector<8xi8>, vector<8xi8>) -> vector<4xi32>
+  llvm.return %r : vector<4xi32>
+}
+
+// -----
+
 llvm.func @f(%a: vector<8xi8>) -> vector<8xi8> {
   // expected-error @+1 {{llvm.made.up is not an intrinsic}}
   %r = llvm.call_intrinsic "llvm.made.up"(%a) : (vector<8xi8>) -> vector<8xi8>

@@ -3,6 +3,9 @@
 // The target gains the features that all functions have.
 // CHECK: llvm.data_layout = "e-m:e-p:32:32-{{.*}}-v128:64:128
 // CHECK-SAME: #mach.target<a32, triple = "armv7a-unknown-linux-gnueabihf", cpu = "cortex-a9", features = "+neon">
+// A function with more has a target of its own.
+// CHECK:      @a() {{.*}}mach.target = #mach.target<a32, {{.*}} features = "+neon,+vfp4">
+// CHECK:      @b() attributes {target_features
 module attributes {llvm.target_triple = "armv7a-linux-gnueabihf"} {
   llvm.func @a() attributes {target_cpu = "cortex-a9", target_features = #llvm.target_features<["+neon", "+vfp4"]>} {
     llvm.return
@@ -10,6 +13,13 @@ module attributes {llvm.target_triple = "armv7a-linux-gnueabihf"} {
   llvm.func @b() attributes {target_features = #llvm.target_features<["+neon"]>} {
     llvm.return
   }
+}
+
+// -----
+
+module attributes {mach.target = #mach.target<a32, triple = "armv7a-linux-gnueabihf">} {
+  // expected-error @below {{a function's target may differ from its module's only in its CPU and features}}
+  llvm.func @f() attributes {mach.target = #mach.target<a64, triple = "aarch64-linux-gnu">}
 }
 
 // -----
