@@ -100,7 +100,7 @@ int16x8_t both_halves_of_a_zip(int16x8_t a, int16x8_t b) {
 }
 
 // CHECK-LABEL: loads_and_spreads:
-// A32-NEXT: vld1.16 {d0[], d1[]}, [r0]
+// A32-NEXT: vld1.16 {d0[], d1[]}, [r0:16]
 // A64-NEXT: ld1r {v0.8h}, [x0]
 int16x8_t loads_and_spreads(const int16_t *p) { return vdupq_n_s16(*p); }
 
@@ -120,3 +120,13 @@ uint32x4_t inverted_constant(void) { return vdupq_n_u32(~0xab00); }
 // A64-NEXT: smov w0, v0.h[5]
 // A64-NEXT: ret
 int extends_a_lane(int16x8_t a) { return a[5]; }
+
+// CHECK-LABEL: stores_a_lane:
+// A32-NEXT: vst1.16 {d1[1]}, [r0:16]
+// A64-NEXT: st1 {v0.h}[5], [x0]
+void stores_a_lane(uint16_t *p, uint16x8_t a) { vst1q_lane_u16(p, a, 5); }
+
+// CHECK-LABEL: lanes_of_wide_registers:
+// A32-NEXT: vst2.32 {d1[1], d3[1]}, [r0
+// A64-NEXT: st2 {v0.s, v1.s}[3], [x0]
+void lanes_of_wide_registers(uint32_t *p, uint32x4x2_t a) { vst2q_lane_u32(p, a, 3); }

@@ -35,10 +35,11 @@ def write(intrinsic: Intrinsic, is_a32: bool) -> None:
         has_hint &= count != 3
     else:
         has_hint &= size > 8
+    hint = ":{{[0-9]+}}]" if has_hint else ""
     forms = {
         "by_size": ("", f"p + {size}", "]!" if is_a32 else f"], #{size}"),
         "by_register": ("", "p + step", "" if is_split else "], {{[rx][0-9]+}}"),
-        "aligned": ("p = __builtin_assume_aligned(p, 32);", "p", ":{{[0-9]+}}]" if has_hint else ""),
+        "aligned": ("p = __builtin_assume_aligned(p, 32);", "p", hint),
     }
     for form, (before, result, expected) in forms.items():
         name = f"{form}_{intrinsic.name}"
