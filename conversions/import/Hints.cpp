@@ -44,6 +44,7 @@ struct Hint {
 // Where upstream MLIR has a name for a hint, it is used, so that MLIR input reads the same.
 constexpr Hint hints[] = {
     {"fpmath", "lathe.fpmath", convertAccuracy},
+    {"lathe.strict", "lathe.strict", convertPresence},
     {"range", "lathe.range", convertRange},
     {"noalias.addrspace", "lathe.noalias_addrspace", convertSpaces},
     {"amdgpu.noclobber", "lathe.noclobber", convertPresence},

@@ -38,8 +38,54 @@ static Value *roundDirected(IRBuilder<> &builder, Value *wide, Type *type, Strin
   return builder.CreateSelect(isWrong, builder.CreateBitCast(other, type), nearest);
 }
 
+static Instruction *markStrict(Instruction *instruction) {
+  instruction->setMetadata("lathe.strict", MDNode::get(instruction->getContext(), {}));
+  return instruction;
+}
+
+/// A quiet comparison, and for a signalling one a product that is invalid if it is unordered.
+static Value *compareStrictly(IRBuilder<> &builder, ConstrainedFPCmpIntrinsic &call) {
+  Value *a = call.getOperand(0);
+  auto compare = [&](CmpInst::Predicate predicate) {
+    return markStrict(builder.Insert(new FCmpInst(predicate, a, call.getOperand(1))));
+  };
+  if (call.isSignaling() && call.getExceptionBehavior() == fp::ebStrict) {
+    Type *type = a->getType()->getWithNewType(builder.getFloatTy());
+    Constant *zero = ConstantFP::getZero(type);
+    Value *factor =
+        builder.CreateSelect(compare(CmpInst::FCMP_UNO), ConstantFP::getInfinity(type), zero);
+    markStrict(builder.Insert(BinaryOperator::CreateFMul(factor, zero)));
+  }
+  return compare(call.getPredicate());
+}
+
+/// The ordinary operation, with a mark. A constrained intrinsic's rounding mode only says what the
+/// environment is known to hold, so nothing is lost with it.
+static Value *dropConstraints(IRBuilder<> &builder, ConstrainedFPIntrinsic &call) {
+  if (auto *comparison = dyn_cast<ConstrainedFPCmpIntrinsic>(&call))
+    return compareStrictly(builder, *comparison);
+  StringRef name = Intrinsic::getBaseName(call.getIntrinsicID()).rsplit('.').second;
+  SmallVector<Value *> operands(call.arg_begin(), call.arg_begin() + call.getNonMetadataArgCount());
+  for (unsigned opcode = Instruction::BinaryOpsBegin; opcode < Instruction::CastOpsEnd; ++opcode) {
+    // There is an instruction `trunc` too, for integers.
+    if (name != Instruction::getOpcodeName(opcode) || opcode == Instruction::Trunc)
+      continue;
+    if (Instruction::isCast(opcode))
+      return markStrict(builder.Insert(
+          CastInst::Create(Instruction::CastOps(opcode), operands[0], call.getType())));
+    return markStrict(builder.Insert(
+        BinaryOperator::Create(Instruction::BinaryOps(opcode), operands[0], operands[1])));
+  }
+  return markStrict(builder.CreateIntrinsic(
+      call.getType(), Intrinsic::lookupIntrinsicID(("llvm." + name).str()), operands));
+}
+
 /// Null if the call stays.
 static Value *rewriteIntrinsic(IRBuilder<> &builder, IntrinsicInst &call) {
+  if (auto *constrained = dyn_cast<ConstrainedFPIntrinsic>(&call))
+    return dropConstraints(builder, *constrained);
+  if (auto *comparison = dyn_cast<VPCmpIntrinsic>(&call))
+    return builder.CreateCmp(comparison->getPredicate(), call.getOperand(0), call.getOperand(1));
   Type *type = call.getType();
   switch (call.getIntrinsicID()) {
   case Intrinsic::convert_to_fp16:

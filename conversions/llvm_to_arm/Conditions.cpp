@@ -67,6 +67,21 @@ bool ScalarSelector::isLateIncrement(Operation *op) const {
                        [&](Operation *user) { return user->getBlock() == op->getBlock(); });
 }
 
+/// The sum or difference whose overflow is the sign of `source`, as the legaliser writes that:
+/// `(result ^ a) & (result ^ b)` for a sum, and `(result ^ a) & (a ^ b)` for a difference.
+static Operation *matchOverflow(Value source) {
+  auto both = source.getDefiningOp<LLVM::AndOp>();
+  auto changed = both ? both.getLhs().getDefiningOp<LLVM::XOrOp>() : nullptr;
+  auto pushed = both ? both.getRhs().getDefiningOp<LLVM::XOrOp>() : nullptr;
+  Operation *op = changed && pushed ? changed.getLhs().getDefiningOp() : nullptr;
+  if (!isa_and_present<LLVM::AddOp, LLVM::SubOp>(op) ||
+      source.getType().getIntOrFloatBitWidth() < 32)
+    return nullptr;
+  bool matches = changed.getRhs() == op->getOperand(0) && pushed.getRhs() == op->getOperand(1) &&
+                 pushed.getLhs() == (isa<LLVM::AddOp>(op) ? changed.getLhs() : changed.getRhs());
+  return matches ? op : nullptr;
+}
+
 Condition ScalarSelector::compareIntegers(Comparison comparison) {
   auto [code, lhs, rhs] = comparison;
   if (isPair(lhs))
@@ -80,6 +95,16 @@ Condition ScalarSelector::compareIntegers(Comparison comparison) {
     Value bitsToTest = extend(get(mask.getRhs()), bits, /*isSigned=*/false, wide);
     return {emitAlu(Role::tst, wide, tested, bitsToTest)->getResult(0), code};
   }
+
+  if (Operation *checked = code == Cond::lt && isZero(rhs) ? matchOverflow(lhs) : nullptr) {
+    Role role = isa<LLVM::AddOp>(checked) ? Role::cmn : Role::cmp;
+    Value first = get(checked->getOperand(0));
+    return {emitAlu(role, wide, first, get(checked->getOperand(1)))->getResult(0), Cond::vs};
+  }
+  // A sum is below one of its terms if it carries.
+  if (auto sum = lhs.getDefiningOp<LLVM::AddOp>();
+      sum && bits >= 32 && code == Cond::lo && llvm::is_contained(sum->getOperands(), rhs))
+    return {emitAlu(Role::cmn, wide, get(sum.getLhs()), get(sum.getRhs()))->getResult(0), Cond::hs};
 
   Value left = extend(get(lhs), bits, isSignedCode(code), wide);
   // The last step of a count to zero sets the flags itself. A64 has cbz.
@@ -207,6 +232,8 @@ bool ScalarSelector::buildTestBranch(Value source, Block *taken, Block *otherwis
   if (!op)
     return branchOnBit(source, 0, true);
   auto [code, lhs, rhs] = Comparison(op);
+  if (matchOverflow(lhs))
+    return false;
   if ((code == Cond::lt && isZero(rhs)) || (code == Cond::gt && isAllOnes(rhs)))
     return branchOnBit(lhs, getBits(lhs) - 1, code == Cond::lt);
   if (!isEquality(code) || !isZero(rhs))

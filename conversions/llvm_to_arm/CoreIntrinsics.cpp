@@ -3,6 +3,7 @@
 #include "conversions/llvm_to_arm/ScalarSelector.h"
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Patterns.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace lathe;
@@ -76,7 +77,7 @@ LogicalResult ScalarSelector::selectCoreIntrinsic(LLVM::CallIntrinsicOp op) {
   StringRef own = isA64() ? "llvm.aarch64." : "llvm.arm.";
   const mach::Row *row = nullptr;
   if (name.consume_front(isGeneric ? "llvm." : own))
-    row = findRow(core.table, name == "cls64" ? "cls" : name);
+    row = findRow(core.table, name == "cls64" ? "cls" : llvm::join(llvm::split(name, '.'), "_"));
   mach::FormRef variant;
   if (row && row->forms.size() == 1)
     variant = {row, row->forms.data()};

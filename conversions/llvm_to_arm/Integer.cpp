@@ -1,6 +1,7 @@
 // Integer arithmetic in one register.
 
 #include "conversions/llvm_to_arm/ScalarSelector.h"
+#include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Patterns.h"
 
 using namespace mlir;
@@ -186,6 +187,12 @@ ScalarSelector::Flexible ScalarSelector::matchFlexible(Value source, Role role) 
   if (!op && bits >= 32)
     op = matchFoldable<LLVM::AShrOp>(source);
   bool extends = static_cast<bool>(core.get(role, isWide(source), Shape::extended));
+  // A64's additions, which are what can extend, cannot rotate.
+  if (auto funnel = matchFoldable<LLVM::CallIntrinsicOp>(source);
+      !extends && prepare::getIntrinsicId(funnel) == llvm::Intrinsic::fshr &&
+      funnel.getOperand(0) == funnel.getOperand(1))
+    if (std::optional<APInt> count = prepare::matchInteger(funnel.getOperand(2)))
+      return {getCore(funnel.getOperand(0)), Shift::ror, static_cast<unsigned>(count->urem(bits))};
   std::optional<int64_t> amount = op ? matchConstant(op->getOperand(1)) : std::nullopt;
   if (!amount || *amount <= 0 || *amount >= bits) {
     // An extended operand is slow, so an extension in another block, perhaps before a loop, stays.
@@ -228,12 +235,32 @@ Value ScalarSelector::buildMultiplyAdd(LLVM::MulOp product, Value sum, bool subt
                    {getCore(product.getLhs()), getCore(product.getRhs()), sum});
 }
 
+/// `source` plus or minus `carry`, if that is a comparison which the carry flag holds; else null.
+Value ScalarSelector::buildWithCarry(Value source, Value carry, bool subtracts) {
+  auto extension = matchFoldable<LLVM::ZExtOp>(carry);
+  if (!extension || !extension.getArg().getDefiningOp<LLVM::ICmpOp>())
+    return {};
+  bool wide = isWide(source);
+  Operation *partial = subtracts ? matchFoldable<LLVM::SubOp>(source).getOperation()
+                                 : matchFoldable<LLVM::AddOp>(source).getOperation();
+  Value lhs = getCore(partial ? partial->getOperand(0) : source);
+  Value rhs = partial ? get(partial->getOperand(1)) : builder.imm(0);
+  if (isA64())
+    rhs = toRegisterOrZero(rhs, wide);
+  Condition condition = getCondition(extension.getArg());
+  if (condition.code != (subtracts ? Cond::lo : Cond::hs))
+    return {};
+  return emitAlu(subtracts ? Role::sbc : Role::adc, wide, lhs, rhs, condition.flags)->getResult(0);
+}
+
 LogicalResult ScalarSelector::selectAddOrSubtract(Operation *op, bool subtracts) {
   Value lhs = op->getOperand(0);
   Value rhs = op->getOperand(1);
   if (isPair(lhs))
     return define(op, buildPairSum(op, subtracts));
   bool wide = isWide(lhs);
+  if (Value sum = buildWithCarry(lhs, rhs, subtracts))
+    return define(op, sum);
   if (!subtracts && matchProduct(lhs) && !matchConstant(rhs))
     std::swap(lhs, rhs);
   if (LLVM::MulOp product = matchProduct(rhs))

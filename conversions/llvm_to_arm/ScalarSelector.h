@@ -110,6 +110,7 @@ private:
   std::optional<Flexible> matchExtension(Value source, unsigned amount);
   Value matchWidened(Value source, bool isSigned);
   static mlir::LLVM::MulOp matchProduct(Value source);
+  Value buildWithCarry(Value source, Value carry, bool subtracts);
   Value buildMultiplyAdd(mlir::LLVM::MulOp product, Value sum, bool subtracts);
   mach::InstOp emitAlu(Role role, bool wide, Value lhs, Flexible rhs, Value carry = nullptr);
   Value buildAlu(Role role, bool wide, Value lhs, Flexible rhs);

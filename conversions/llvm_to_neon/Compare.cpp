@@ -121,7 +121,11 @@ Value VectorSelector::selectBitwiseSelect(Shape shape, Value mask, bool maskDies
   // The three instructions differ in the operand that they overwrite. A block argument that dies
   // here is likely to be replaced by the result, so that its register saves a copy.
   auto dies = [&](Value source) {
-    return source.hasOneUse() && source.getParentBlock() == current->getBlock();
+    // A minimum or a maximum has compared its operands before.
+    return !source.hasNUsesOrMore(3) && source.getParentBlock() == current->getBlock() &&
+           llvm::all_of(source.getUsers(), [&](Operation *user) {
+             return user->getBlock() == current->getBlock() && !current->isBeforeInBlock(user);
+           });
   };
   auto prefers = [&](Value source) {
     return dies(source) && (!maskDies || isa<BlockArgument>(source));

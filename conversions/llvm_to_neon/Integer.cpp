@@ -109,6 +109,28 @@ Value VectorSelector::selectAccumulation(Opcode opcode, Value a, Value b) {
   return fused ? fused : fuse(b, a);
 }
 
+/// `x`, if `low` and `high` are the two halves of each of its lanes.
+static Value matchHalves(Value low, Value high) {
+  auto mask = low.getDefiningOp<LLVM::AndOp>();
+  auto shift = high.getDefiningOp<LLVM::LShrOp>();
+  unsigned half = Shape::of(low).bits / 2;
+  bool matches = mask && shift && half >= 8 && mask.getLhs() == shift.getLhs() &&
+                 matchSplat(shift.getRhs()) == half &&
+                 matchSplat(mask.getRhs()) == static_cast<int64_t>(llvm::maxUIntN(half));
+  return matches ? mask.getLhs() : Value();
+}
+
+/// The instruction for `a` - `b`, if those are the larger and the smaller of the same two values.
+static std::optional<Opcode> matchDistance(Operation *a, Operation *b) {
+  namespace I = llvm::Intrinsic;
+  std::pair<I::ID, I::ID> ids = {prepare::getIntrinsicId(a), prepare::getIntrinsicId(b)};
+  bool isSigned = ids == std::pair<I::ID, I::ID>(I::smax, I::smin);
+  if ((!isSigned && ids != std::pair<I::ID, I::ID>(I::umax, I::umin)) ||
+      !llvm::equal(a->getOperands(), b->getOperands()))
+    return std::nullopt;
+  return isSigned ? Opcode::sabd : Opcode::uabd;
+}
+
 Value VectorSelector::selectAddOrSub(Operation *op, bool isAdd) {
   Value a = op->getOperand(0);
   Value b = op->getOperand(1);
@@ -116,6 +138,11 @@ Value VectorSelector::selectAddOrSub(Operation *op, bool isAdd) {
   Opcode opcode = isAdd ? Opcode::add : Opcode::sub;
   if (!isAdd && matchSplat(a) == 0 && has(Opcode::neg, shape))
     return build(Opcode::neg, shape, {get(b)});
+  if (Value whole = isAdd ? matchHalves(a, b) : Value())
+    return build(Opcode::uaddlp, shape, {get(whole)});
+  Operation *larger = a.getDefiningOp();
+  if (std::optional<Opcode> distance = matchDistance(larger, b.getDefiningOp()); distance && !isAdd)
+    return build(*distance, shape, {get(larger->getOperand(0)), get(larger->getOperand(1))});
   if (Value fused = selectAccumulation(opcode, a, b))
     return fused;
 
@@ -329,14 +356,22 @@ Value VectorSelector::selectSaturation(Value source, Shape shape) {
     return inner ? inner : matchBound(matchBound(source, I::smax, low), I::smin, high);
   };
   auto highest = static_cast<int64_t>(llvm::maxUIntN(shape.bits));
+  auto narrow = [&](Value wide, Opcode plain, Opcode shifting) {
+    Value lanes = get(wide);
+    mach::InstOp shift =
+        matchForm(lanes, plain == Opcode::uqxtn ? Opcode::ushr : Opcode::sshr, Shape::of(wide));
+    if (shift && shift.getField(Field::shift) <= shape.bits)
+      return buildShift(shifting, shape, {shift->getOperand(0)}, shift.getField(Field::shift));
+    return build(plain, shape, {lanes});
+  };
   if (Value wide = matchClamp(llvm::minIntN(shape.bits), llvm::maxIntN(shape.bits)))
-    return build(Opcode::sqxtn, shape, {get(wide)});
+    return narrow(wide, Opcode::sqxtn, Opcode::sqshrn);
   if (Value wide = matchClamp(0, highest))
-    return build(Opcode::sqxtun, shape, {get(wide)});
+    return narrow(wide, Opcode::sqxtun, Opcode::sqshrun);
   Value wide = matchBound(source, I::umin, highest);
   if (Value inner = matchBound(wide, I::smax, 0))
-    return build(Opcode::sqxtun, shape, {get(inner)});
-  return wide ? build(Opcode::uqxtn, shape, {get(wide)}) : Value();
+    return narrow(inner, Opcode::sqxtun, Opcode::sqshrun);
+  return wide ? narrow(wide, Opcode::uqxtn, Opcode::uqshrn) : Value();
 }
 
 Value VectorSelector::selectTruncation(Operation *op) {

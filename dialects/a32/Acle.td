@@ -62,6 +62,10 @@ let flags = [HasSideEffects] in {
   def : Numbered<"hint", 239>;
   def : Numbered<"dbg", 15>;
   def : Numbered<"undefined", 0xffff, "udf">;
+  let needs = [HasVfp] in {
+    def : Simple<"get_fpscr", (outs Gpr:$dst), (ins), "vmrs $dst, fpscr">;
+    def : Simple<"set_fpscr", (outs), (ins Gpr:$src), "vmsr fpscr, $src">;
+  }
   def : Simple<"debugtrap", (outs), (ins), "bkpt #0">;
   foreach name = ["pld", "pli"] in
     def : Simple<name, (outs), (ins Gpr:$base), "$name [$base<<, #$offset>>]",

@@ -15,6 +15,10 @@ let flags = [HasSideEffects] in {
   def : Numbered<"hint", 127>;
   def : Numbered<"hlt", 0xffff>;
   def : Numbered<"break", 0xffff, "brk">;
+  foreach register = ["fpcr", "fpsr"] in {
+    def : Single<"get_" # register, (outs Gpr:$dst), (ins), "mrs $dst, " # register>;
+    def : Single<"set_" # register, (outs), (ins Gpr:$src), "msr " # register # ", $src">;
+  }
   def : Single<"debugtrap", (outs), (ins), "brk #0xf000">;
   def : Single<"readcyclecounter", (outs Gpr:$dst), (ins), "mrs $dst, cntvct_el0">;
   def : Single<"prfm", (outs), (ins GprOrSp:$base), "prfm #$kind, [$base<<, #$offset>>]",

@@ -5,7 +5,8 @@
 //   %a = shufflevector %w, [0, 2, 4, ...]     =>     %a, %b = ld2 %p
 //   %b = shufflevector %w, [1, 3, 5, ...]
 //
-// Members wider than a register take several such accesses.
+// `llvm.vector.interleave` and `deinterleave` count as such shuffles. Members wider than a register
+// take several accesses.
 
 #include "dialects/arm/Arm.h"
 #include "passes/arm_prepare/Passes.h"
@@ -27,6 +28,10 @@ constexpr int kMinMembers = 2, kMaxMembers = 4;
 /// By ISA, and then by the number of members.
 constexpr I::ID kLoads[2][3] = {{I::arm_neon_vld2, I::arm_neon_vld3, I::arm_neon_vld4},
                                 {I::aarch64_neon_ld2, I::aarch64_neon_ld3, I::aarch64_neon_ld4}};
+constexpr I::ID kInterleaves[] = {I::vector_interleave2, I::vector_interleave3,
+                                  I::vector_interleave4};
+constexpr I::ID kDeinterleaves[] = {I::vector_deinterleave2, I::vector_deinterleave3,
+                                    I::vector_deinterleave4};
 constexpr I::ID kStores[2][3] = {{I::arm_neon_vst2, I::arm_neon_vst3, I::arm_neon_vst4},
                                  {I::aarch64_neon_st2, I::aarch64_neon_st3, I::aarch64_neon_st4}};
 
@@ -44,12 +49,12 @@ std::optional<Layout> findLayout(Type type, int members, bool isA64) {
       whole.getNumElements() % members != 0)
     return std::nullopt;
   Type lane = whole.getElementType();
-  if (!lane.isInteger() && !lane.isF32() && !lane.isF64())
+  if (!lane.isInteger() && !isa<Float16Type, BFloat16Type, Float32Type, Float64Type>(lane))
     return std::nullopt;
   int64_t bits = lane.getIntOrFloatBitWidth();
   int64_t size = whole.getNumElements() / members * bits;
-  if (!llvm::isPowerOf2_64(size) || size < 64 || bits < 8 || bits > (isA64 ? 64 : 32) ||
-      bits == size)
+  if ((size != 64 && size % 128 != 0) || !llvm::isPowerOf2_64(bits) || bits < 8 ||
+      bits > (isA64 ? 64 : 32) || bits == size)
     return std::nullopt;
   int64_t partSize = std::min<int64_t>(size, 128);
   return Layout{VectorType::get(partSize / bits, lane), members, static_cast<int>(size / partSize)};
@@ -74,14 +79,20 @@ Value buildSlice(ImplicitLocOpBuilder &builder, Value a, Value b, int start, int
                                        llvm::to_vector(llvm::seq<int32_t>(start, start + lanes)));
 }
 
-/// Takes a power of two of parts.
-Value buildConcat(ImplicitLocOpBuilder &builder, ArrayRef<Value> parts) {
-  if (parts.size() == 1)
-    return parts.front();
-  Value low = buildConcat(builder, parts.take_front(parts.size() / 2));
-  Value high = buildConcat(builder, parts.take_back(parts.size() / 2));
-  auto lanes = static_cast<int>(cast<VectorType>(low.getType()).getNumElements());
-  return buildSlice(builder, low, high, 0, 2 * lanes);
+/// One member of each of the loaded `records`, joined into a vector of `type`.
+Value buildMember(ImplicitLocOpBuilder &builder, Type type, ArrayRef<Value> records, int member) {
+  if (records.size() == 1)
+    return LLVM::ExtractValueOp::create(builder, records.front(), ArrayRef<int64_t>(member));
+  Value whole = LLVM::PoisonOp::create(builder, type);
+  for (auto [index, record] : llvm::enumerate(records)) {
+    Value part = LLVM::ExtractValueOp::create(builder, record, ArrayRef<int64_t>(member));
+    int64_t lanes = cast<VectorType>(part.getType()).getNumElements();
+    Value first = LLVM::ConstantOp::create(builder, builder.getI64Type(), index * lanes);
+    whole = prepare::createIntrinsic(builder, builder.getLoc(), I::vector_insert, type,
+                                     {whole, part, first})
+                .getResults();
+  }
+  return whole;
 }
 
 /// Access number `index`: a load, or a store of `operands`.
@@ -106,23 +117,45 @@ bool isPlain(Op access) {
   return !access.getVolatile_() && access.getOrdering() == LLVM::AtomicOrdering::not_atomic;
 }
 
-void formLoad(LLVM::LoadOp load, bool isA64) {
-  auto whole = cast<VectorType>(load.getType());
-  std::optional<Layout> layout;
-  SmallVector<std::pair<LLVM::ShuffleVectorOp, int>, 4> picks;
-  for (OpOperand &use : load->getUses()) {
-    auto shuffle = dyn_cast<LLVM::ShuffleVectorOp>(use.getOwner());
-    if (!shuffle || use.getOperandNumber() != 0 ||
-        whole.getNumElements() % shuffle.getMask().size() != 0)
-      return;
-    auto members = static_cast<int>(whole.getNumElements() / shuffle.getMask().size());
-    if (!layout)
-      layout = findLayout(whole, members, isA64);
-    std::optional<int> member = findStart(shuffle.getMask(), 0, 1, members);
-    if (!layout || layout->members != members || !member || *member >= members)
-      return;
-    picks.emplace_back(shuffle, *member);
+/// An op whose result is one of the `members` interleaved vectors that a load reads.
+struct Pick {
+  Operation *op;
+  int member, members;
+};
+
+/// Fails if `use` of a loaded vector does anything but pick members.
+LogicalResult findPicks(OpOperand &use, SmallVectorImpl<Pick> &picks) {
+  Operation *user = use.getOwner();
+  if (llvm::is_contained(kDeinterleaves, prepare::getIntrinsicId(user))) {
+    size_t members = cast<LLVM::LLVMStructType>(user->getResult(0).getType()).getBody().size();
+    for (Operation *reader : user->getUsers()) {
+      auto extract = dyn_cast<LLVM::ExtractValueOp>(reader);
+      if (!extract)
+        return failure();
+      picks.push_back(
+          {reader, static_cast<int>(extract.getPosition().front()), static_cast<int>(members)});
+    }
+    return success();
   }
+  auto shuffle = dyn_cast<LLVM::ShuffleVectorOp>(user);
+  size_t lanes = cast<VectorType>(use.get().getType()).getNumElements();
+  if (!shuffle || use.getOperandNumber() != 0 || lanes % shuffle.getMask().size() != 0)
+    return failure();
+  auto members = static_cast<int>(lanes / shuffle.getMask().size());
+  int member = findStart(shuffle.getMask(), 0, 1, members).value_or(members);
+  picks.push_back({user, member, members});
+  return success(member < members);
+}
+
+void formLoad(LLVM::LoadOp load, bool isA64) {
+  SmallVector<Pick, kMaxMembers> picks;
+  for (OpOperand &use : load->getUses())
+    if (failed(findPicks(use, picks)))
+      return;
+  if (picks.empty() ||
+      llvm::any_of(picks, [&](const Pick &pick) { return pick.members != picks[0].members; }))
+    return;
+  std::optional<Layout> layout = findLayout(load.getType(), picks[0].members, isA64);
   if (!layout)
     return;
 
@@ -131,41 +164,62 @@ void formLoad(LLVM::LoadOp load, bool isA64) {
   for (int index = 0; index < layout->count; ++index)
     records.push_back(
         buildAccess(builder, *layout, load.getAddr(), index, {}, isA64)->getResult(0));
-  for (auto [shuffle, member] : picks) {
-    SmallVector<Value> parts;
-    for (Value record : records)
-      parts.push_back(LLVM::ExtractValueOp::create(builder, record, ArrayRef<int64_t>(member)));
-    shuffle.replaceAllUsesWith(buildConcat(builder, parts));
-    shuffle.erase();
+  for (const Pick &pick : picks) {
+    Value picked = pick.op->getResult(0);
+    picked.replaceAllUsesWith(buildMember(builder, picked.getType(), records, pick.member));
+    pick.op->erase();
   }
+  for (Operation *user : llvm::make_early_inc_range(load->getUsers()))
+    user->erase();
   load.erase();
 }
 
-void formStore(LLVM::StoreOp store, bool isA64) {
-  auto shuffle = store.getValue().getDefiningOp<LLVM::ShuffleVectorOp>();
-  if (!shuffle || !shuffle->hasOneUse())
-    return;
+/// A member of a store: the lanes from `start` on, counting through `a` and then `b`.
+struct Run {
+  Value a, b;
+  int start;
+};
+
+/// The `members` vectors that `op` interleaves, or fewer if it does not.
+SmallVector<Run, kMaxMembers> findRuns(Operation *op, int members) {
+  SmallVector<Run, kMaxMembers> runs;
+  if (prepare::getIntrinsicId(op) == kInterleaves[members - kMinMembers])
+    for (Value member : op->getOperands())
+      runs.push_back({member, member, 0});
+  auto shuffle = dyn_cast<LLVM::ShuffleVectorOp>(op);
+  if (!shuffle)
+    return runs;
   int64_t available = 2 * cast<VectorType>(shuffle.getV1().getType()).getNumElements();
+  int64_t length = static_cast<int64_t>(shuffle.getMask().size()) / members;
+  for (int member = 0; member < members; ++member)
+    if (std::optional<int> start = findStart(shuffle.getMask(), member, members, 1);
+        start && *start + length <= available)
+      runs.push_back({shuffle.getV1(), shuffle.getV2(), *start});
+  return runs;
+}
+
+void formStore(LLVM::StoreOp store, bool isA64) {
+  Operation *source = store.getValue().getDefiningOp();
+  if (!source || !source->hasOneUse())
+    return;
   for (int members = kMinMembers; members <= kMaxMembers; ++members) {
-    std::optional<Layout> layout = findLayout(shuffle.getType(), members, isA64);
-    SmallVector<int, kMaxMembers> starts;
-    for (int member = 0; layout && member < members; ++member)
-      if (std::optional<int> start = findStart(shuffle.getMask(), member, members, 1);
-          start && *start + (layout->count * layout->getLanes()) <= available)
-        starts.push_back(*start);
-    if (static_cast<int>(starts.size()) != members)
+    std::optional<Layout> layout = findLayout(store.getValue().getType(), members, isA64);
+    if (!layout)
+      continue;
+    SmallVector<Run, kMaxMembers> runs = findRuns(source, members);
+    if (static_cast<int>(runs.size()) != members)
       continue;
 
     ImplicitLocOpBuilder builder(store.getLoc(), store);
     for (int index = 0; index < layout->count; ++index) {
       SmallVector<Value> parts;
-      for (int start : starts)
-        parts.push_back(buildSlice(builder, shuffle.getV1(), shuffle.getV2(),
-                                   start + (index * layout->getLanes()), layout->getLanes()));
+      for (auto [a, b, start] : runs)
+        parts.push_back(
+            buildSlice(builder, a, b, start + (index * layout->getLanes()), layout->getLanes()));
       buildAccess(builder, *layout, store.getAddr(), index, parts, isA64);
     }
     store.erase();
-    shuffle.erase();
+    source->erase();
     return;
   }
 }

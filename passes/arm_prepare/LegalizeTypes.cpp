@@ -2,12 +2,16 @@
 
 #include "dialects/arm/Arm.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "passes/arm_prepare/Expansions.h"
 #include "passes/arm_prepare/Passes.h"
 #include "passes/prepare/LegalityRules.h"
 #include "passes/prepare/Patterns.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/IntrinsicsAArch64.h"
+#include "llvm/IR/IntrinsicsARM.h"
 
 using namespace mlir;
+namespace I = llvm::Intrinsic;
 
 namespace lathe::arm {
 
@@ -25,7 +29,8 @@ using Code = prepare::Opcode;
 bool isWidened(Value value, bool isSigned) {
   Operation *op = value.getDefiningOp();
   if (isa_and_present<LLVM::SExtOp, LLVM::ZExtOp>(op))
-    return isa<LLVM::SExtOp>(op) == isSigned && getLaneBits(op->getOperand(0).getType()) == 32;
+    return getLaneBits(op->getOperand(0).getType()) == 32 &&
+           (isa<LLVM::SExtOp>(op) ? isSigned : !isSigned || cast<LLVM::ZExtOp>(op).getNonNeg());
   std::optional<APInt> constant = prepare::matchInteger(value);
   return constant && (isSigned ? constant->isSignedIntN(32) : constant->isIntN(32));
 }
@@ -65,41 +70,39 @@ public:
     return true;
   }
 
-  std::string getLibraryFunction(const Signature &signature) const override {
-    auto [opcode, result, operand] = signature;
-    if (opcode == Code::SDiv || opcode == Code::UDiv)
-      return getDivision(opcode == Code::SDiv, result).str();
-    if (result != operand || !(result.isF32() || result.isF64()))
+  I::ID getDotProduct(bool isFirstSigned, bool isSecondSigned) const override {
+    if (!target.has(isFirstSigned == isSecondSigned ? Feature::dotprod : Feature::i8mm))
+      return I::not_intrinsic;
+    if (isFirstSigned != isSecondSigned)
+      return isA64 ? I::aarch64_neon_usdot : I::arm_neon_usdot;
+    if (isFirstSigned)
+      return isA64 ? I::aarch64_neon_sdot : I::arm_neon_sdot;
+    return isA64 ? I::aarch64_neon_udot : I::arm_neon_udot;
+  }
+
+  Type getQuadCarrier(Builder &builder) const override {
+    if (!isA64)
+      return builder.getIntegerType(128);
+    return hasVectorUnit() ? VectorType::get(2, builder.getI64Type()) : nullptr;
+  }
+
+  StringRef getStrictConstraint(Type type) const override {
+    // ARMv7's vector instructions always round to nearest.
+    if (isa<VectorType>(type) && !isA64)
       return {};
-    if (opcode == Code::PowI)
-      return result.isF32() ? "__powisf2" : "__powidf2";
-    StringRef name = getMathFunction(opcode);
-    return name.empty() ? "" : (name + (result.isF32() ? "f" : "")).str();
+    return isa<IntegerType>(type) ? "r" : "w";
+  }
+
+  Value expand(Code opcode, Operation *op, prepare::Emitter &emitter) const override {
+    return expandScalar(opcode, op, emitter, target);
+  }
+
+  FailureOr<Value> expandIntrinsic(LLVM::CallIntrinsicOp call,
+                                   prepare::Emitter &emitter) const override {
+    return expandEnvironmentAccess(call, emitter, target);
   }
 
 private:
-  StringRef getDivision(bool isSigned, Type type) const {
-    if (isA64)
-      return !type.isInteger(128) ? "" : isSigned ? "__divti3" : "__udivti3";
-    if (type.isInteger(32))
-      return isSigned ? "__aeabi_idiv" : "__aeabi_uidiv";
-    // These return the quotient where any function would, and the remainder after it.
-    return !type.isInteger(64) ? "" : isSigned ? "__aeabi_ldivmod" : "__aeabi_uldivmod";
-  }
-
-  static StringRef getMathFunction(Code opcode) {
-    if (opcode == Code::FRem)
-      return "fmod";
-    static constexpr Code namedAlike[] = {
-        Code::Fma,   Code::Floor, Code::Ceil,  Code::FTrunc, Code::Rint,  Code::Round,
-        Code::Ldexp, Code::Pow,   Code::Exp,   Code::Exp2,   Code::Exp10, Code::Log,
-        Code::Log2,  Code::Log10, Code::Sin,   Code::Cos,    Code::Tan,   Code::ASin,
-        Code::ACos,  Code::ATan,  Code::ATan2, Code::Sinh,   Code::Cosh,  Code::Tanh};
-    if (!llvm::is_contained(namedAlike, opcode))
-      return {};
-    return llvm::Intrinsic::getBaseName(prepare::getIntrinsicId(opcode)).split('.').second;
-  }
-
   bool isNativeInteger(Type type) const {
     return type.isInteger(32) || (isA64 && type.isInteger(64));
   }
@@ -150,19 +153,21 @@ private:
     case Code::Ctlz:
     case Code::BitReverse:
     case Code::Bswap:
-      return isNativeInteger(result);
     case Code::Fshr:
-      return isA64 && isNativeInteger(result);
+      return isNativeInteger(result);
     case Code::SIToFP:
     case Code::UIToFP:
       return isNativeInteger(operand) && isNativeFloat(result);
     case Code::FPToSI:
     case Code::FPToUI:
+    case Code::FPToSISat:
+    case Code::FPToUISat:
       return isNativeFloat(operand) && isNativeInteger(result);
     case Code::FPExt:
-      return operand.isF32() || (operand.isF16() && result.isF32());
+      return operand.isF32() || (operand.isF16() && result.isF32() && target.has(Feature::fp16));
     case Code::FPTrunc:
-      return result.isF32() || (operand.isF32() && (result.isF16() || target.has(Feature::bf16)));
+      return result.isF32() ||
+             (operand.isF32() && target.has(result.isF16() ? Feature::fp16 : Feature::bf16));
     case Code::FDiv:
     case Code::Sqrt:
       return isNativeFloat(operand);
@@ -180,7 +185,7 @@ private:
       return false;
     unsigned bits = getLaneBits(lane), resultBits = getLaneBits(resultLane);
     auto isFloatLane = [&](Type type) {
-      return type.isF64() ? isA64 && getLaneCount(signature.result) == 2 : isNativeFloat(type);
+      return type.isF64() ? isA64 && getLaneCount(signature.operand) == 2 : isNativeFloat(type);
     };
     switch (opcode) {
     case Code::Add:
@@ -212,11 +217,18 @@ private:
     case Code::BitReverse:
       return bits == 8 && isA64;
     case Code::ReduceAdd:
+      return getLaneCount(operand) > 1;
     case Code::ReduceSMin:
     case Code::ReduceSMax:
     case Code::ReduceUMin:
     case Code::ReduceUMax:
-      return isA64 && getLaneCount(operand) >= 4;
+      return bits <= 32;
+    case Code::ReduceMinNum:
+    case Code::ReduceMaxNum:
+      return isA64 && isFloatLane(lane);
+    case Code::ReduceMinimum:
+    case Code::ReduceMaximum:
+      return isFloatLane(lane);
     case Code::ZExt:
     case Code::SExt:
       return resultBits == 2 * bits;
@@ -226,12 +238,16 @@ private:
     case Code::FPTrunc:
       if (resultLane.isBF16())
         return lane.isF32() && isA64 && target.has(Feature::bf16);
-      return isFloatLane(lane) && isFloatLane(resultLane);
+      if ((lane.isF16() && resultLane.isF32()) || (lane.isF32() && resultLane.isF16()))
+        return target.has(Feature::fp16);
+      return isFloatLane(lane) && isFloatLane(resultLane) && bits + resultBits == 96;
     case Code::SIToFP:
     case Code::UIToFP:
       return isFloatLane(resultLane) && bits == resultBits;
     case Code::FPToSI:
     case Code::FPToUI:
+    case Code::FPToSISat:
+    case Code::FPToUISat:
       return isFloatLane(lane) && bits == resultBits;
     case Code::Minimum:
     case Code::Maximum:

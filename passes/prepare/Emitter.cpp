@@ -41,6 +41,13 @@ Value Emitter::integer(Type type, int64_t value) {
   return integer(type, APInt(64, value).sextOrTrunc(getLaneBits(type)));
 }
 
+Value Emitter::integers(Type type, function_ref<uint64_t(unsigned)> getLane) {
+  auto lanes = llvm::map_to_vector(llvm::seq(getLaneCount(type)), [&](unsigned lane) {
+    return APInt(64, getLane(lane)).zextOrTrunc(getLaneBits(type));
+  });
+  return constant(type, DenseElementsAttr::get(cast<VectorType>(type), lanes));
+}
+
 Value Emitter::real(Type type, const APFloat &value) {
   APFloat rounded = value;
   bool losesInfo = false;

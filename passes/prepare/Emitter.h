@@ -37,6 +37,12 @@ public:
     int64_t constant = 0;
   };
 
+  /// The operation that made a vector, which its legal pieces no longer show.
+  struct Origin {
+    Opcode opcode;
+    Value lhs, rhs;
+  };
+
   virtual ~Emitter() = default;
 
   const LegalityRules &getRules() const { return rules; }
@@ -46,6 +52,8 @@ public:
   /// Constants, which fill every lane of a vector type.
   Value integer(Type type, const llvm::APInt &value);
   Value integer(Type type, int64_t value);
+  /// A constant vector whose lane `i` is `getLane(i)`.
+  Value integers(Type type, llvm::function_ref<uint64_t(unsigned)> getLane);
   Value real(Type type, const llvm::APFloat &value);
   Value real(Type type, double value);
   Value boolean(bool value) { return integer(builder.getI1Type(), value ? -1 : 0); }
@@ -59,6 +67,9 @@ public:
     return emit(opcode, operands.front().getType(), operands);
   }
   Value callIntrinsic(llvm::Intrinsic::ID id, Type result, llvm::ArrayRef<Value> operands);
+  /// Calls the run-time library.
+  virtual Value callFunction(const llvm::Twine &name, Type result,
+                             llvm::ArrayRef<Value> operands) = 0;
 
   Value add(Value lhs, Operand rhs) { return binary(Opcode::Add, lhs, rhs); }
   Value sub(Value lhs, Operand rhs) { return binary(Opcode::Sub, lhs, rhs); }
@@ -94,6 +105,8 @@ public:
   /// Adds a number of bytes to a pointer.
   Value advance(Value pointer, Value bytes);
 
+  /// Known for the extensions, differences, products, masks and right shifts of a vector unit.
+  virtual std::optional<Origin> findOrigin(Value vector) const = 0;
   virtual Value getLane(Value vector, unsigned index) = 0;
   virtual Value buildVector(Type type, llvm::ArrayRef<Value> scalars) = 0;
   /// `mask` indexes the lanes of all `inputs`, whose lengths may differ; -1 is undefined.

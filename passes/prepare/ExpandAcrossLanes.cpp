@@ -2,6 +2,7 @@
 
 #include "mlir/IR/TypeUtilities.h"
 #include "passes/prepare/Expansions.h"
+#include "passes/prepare/LegalityRules.h"
 #include "passes/prepare/Patterns.h"
 
 using namespace mlir;
@@ -34,10 +35,38 @@ bool isNeutral(Opcode step, Value start) {
   return real && real.getValue().isExactlyValue(step == Opcode::FAdd ? -0.0 : 1.0);
 }
 
+Value rearrange(Emitter &e, ArrayRef<Value> inputs, unsigned count,
+                function_ref<unsigned(unsigned)> getSource) {
+  SmallVector<int32_t> mask;
+  for (unsigned lane = 0; lane < count; ++lane)
+    mask.push_back(static_cast<int32_t>(getSource(lane)));
+  return e.shuffle(inputs, mask);
+}
+
+/// Fills a power of two of lanes, with values that do not change the reduction.
+Value pad(Emitter &e, Opcode step, Value vector) {
+  unsigned count = getLaneCount(vector.getType()), padded = llvm::PowerOf2Ceil(count);
+  Value wide = e.subvector(vector, 0, padded);
+  Type type = wide.getType();
+  Value filler;
+  if (step == Opcode::Add || step == Opcode::XOr || step == Opcode::Mul)
+    filler = e.integer(type, step == Opcode::Mul ? 1 : 0);
+  else if (step == Opcode::FAdd || step == Opcode::FMul)
+    filler = e.real(type, step == Opcode::FMul ? 1.0 : -0.0);
+  else
+    filler = rearrange(e, vector, padded, [&](unsigned lane) { return lane % (padded / 2); });
+  Value isUsed = e.integers(withLaneBits(type, 1), [&](unsigned lane) { return lane < count; });
+  return e.select(isUsed, wide, filler);
+}
+
 Value reduce(Emitter &e, Opcode opcode, Opcode step, Operation *op) {
   Value vector = op->getOperands().back();
   Value start = op->getNumOperands() == 2 ? op->getOperand(0) : nullptr;
   bool isOrdered = start && !hasFastmathFlags(op, LLVM::FastmathFlags::reassoc);
+  if (unsigned count = getLaneCount(vector.getType());
+      !isOrdered && count > 4 && !llvm::isPowerOf2_32(count) && e.getRules().hasVectorUnit() &&
+      llvm::is_contained({8U, 16U, 32U}, getLaneBits(vector.getType())))
+    vector = pad(e, step, vector);
   for (unsigned count = getLaneCount(vector.getType());
        !isOrdered && count > 2 && count % 2 == 0;) {
     count /= 2;
@@ -54,19 +83,8 @@ Value reduce(Emitter &e, Opcode opcode, Opcode step, Operation *op) {
   return result;
 }
 
-Value rearrange(Emitter &e, ArrayRef<Value> inputs, unsigned count,
-                function_ref<unsigned(unsigned)> getSource) {
-  SmallVector<int32_t> mask;
-  for (unsigned lane = 0; lane < count; ++lane)
-    mask.push_back(static_cast<int32_t>(getSource(lane)));
-  return e.shuffle(inputs, mask);
-}
-
 Value numberLanes(Emitter &e, Type type) {
-  SmallVector<Value> numbers;
-  for (unsigned lane = 0; lane < getLaneCount(type); ++lane)
-    numbers.push_back(e.integer(getElementTypeOrSelf(type), lane));
-  return e.buildVector(type, numbers);
+  return e.integers(type, [](unsigned lane) { return lane; });
 }
 
 /// Each active lane goes to the place that the active lanes before it count to.
@@ -140,6 +158,14 @@ Value expandAcrossLanes(Opcode opcode, Operation *op, Emitter &e) {
     return inputs[2];
   case Opcode::FirstActiveIndex: {
     unsigned lane = getLaneCount(inputs[0].getType());
+    if (e.getRules().hasVectorUnit()) {
+      Type indices = withLaneBits(inputs[0].getType(), lane < 256 ? 8 : 16);
+      Value isActive = e.compare(Emitter::Predicate::ne, inputs[0], 0);
+      Value numbers = numberLanes(e, indices);
+      Value candidates = e.select(isActive, numbers, e.integer(indices, lane));
+      return e.resize(e.emit(Opcode::ReduceUMin, getElementTypeOrSelf(indices), candidates),
+                      getLaneBits(type));
+    }
     Value index = e.integer(type, lane);
     while (lane-- != 0) {
       Value isActive = e.compare(Emitter::Predicate::ne, e.getLane(inputs[0], lane), 0);

@@ -125,10 +125,10 @@ Value countOnes(Emitter &e, Value value) {
   Type type = value.getType();
   unsigned bits = getLaneBits(type);
   if (isa<VectorType>(type) && bits > 8) {
-    value = e.bitcast(e.emit(Opcode::Ctpop, e.bitcast(value, getByteVector(e, type))), type);
-    for (unsigned size = 8; size < bits; size *= 2)
-      value = e.add(value, e.shl(value, size));
-    return e.lshr(value, bits - 8);
+    Type halves = VectorType::get(2 * getLaneCount(type), e.getBuilder().getIntegerType(bits / 2));
+    value = e.bitcast(e.emit(Opcode::Ctpop, e.bitcast(value, halves)), type);
+    Value low = e.bitAnd(value, e.integer(type, APInt::getLowBitsSet(bits, bits / 2)));
+    return e.add(low, e.lshr(value, bits / 2));
   }
   value = e.sub(value, e.bitAnd(e.lshr(value, 1), repeatByte(e, type, 0x55)));
   Value pairs = repeatByte(e, type, 0x33);
@@ -149,7 +149,10 @@ Value countZeros(Emitter &e, Opcode opcode, Value value) {
   if (supports(e, Opcode::BitReverse, type) && supports(e, Opcode::Ctlz, type))
     return apply(e, Opcode::Ctlz, e.emit(Opcode::BitReverse, value));
   Value inverted = e.bitXor(value, -1);
-  return e.emit(Opcode::Ctpop, e.bitAnd(inverted, e.sub(value, 1)));
+  Value below = e.bitAnd(inverted, e.sub(value, 1));
+  if (supports(e, Opcode::Ctpop, type) || !supports(e, Opcode::Ctlz, type))
+    return e.emit(Opcode::Ctpop, below);
+  return e.sub(e.integer(type, getLaneBits(type)), apply(e, Opcode::Ctlz, below));
 }
 
 Value expandUnary(Emitter &e, Opcode opcode, Value value) {

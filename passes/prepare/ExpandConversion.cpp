@@ -2,9 +2,8 @@
 
 #include "mlir/IR/TypeUtilities.h"
 #include "passes/prepare/Expansions.h"
+#include "passes/prepare/LegalityRules.h"
 #include "passes/prepare/TypeLayout.h"
-
-#include <cmath>
 
 using namespace mlir;
 
@@ -16,6 +15,13 @@ using Predicate = Emitter::Predicate;
 using FloatPredicate = Emitter::FloatPredicate;
 
 bool isVectorLane(unsigned bits) { return llvm::isPowerOf2_32(bits) && bits >= 8 && bits <= 64; }
+
+/// Whether the target converts whole vectors between the floats of `reals` and integers as wide.
+bool convertsVectors(Emitter &e, Type reals) {
+  unsigned bits = getLaneBits(reals);
+  Type whole = VectorType::get(128 / bits, getElementTypeOrSelf(reals));
+  return bits <= 64 && e.getRules().supports({Opcode::FPToSI, withLaneBits(whole, bits), whole});
+}
 
 /// Vector units double or halve lanes, one step at a time.
 Value resizeInSteps(Emitter &e, Opcode opcode, Value value, unsigned bits) {
@@ -53,13 +59,14 @@ Value convertFromInteger(Emitter &e, Opcode opcode, Value value, Type type) {
   if (floatBits == 16) {
     // An integer that `f32` would round is out of the range of `f16`, but not of `bf16`.
     bool fitsSingle = lane.isF16() || bits <= 24;
-    if (!fitsSingle && bits > 53)
-      return {};
     Type exact = fitsSingle ? e.getBuilder().getF32Type() : e.getBuilder().getF64Type();
-    return e.convertFloat(e.emit(opcode, withLaneType(type, exact), value), lane);
+    if (fitsSingle || bits <= 53)
+      return e.convertFloat(e.emit(opcode, withLaneType(type, exact), value), lane);
   }
   if (isa<VectorType>(type))
-    return bits < floatBits ? e.emit(opcode, type, e.resize(value, floatBits, isSigned)) : nullptr;
+    return bits < floatBits && convertsVectors(e, type)
+               ? e.emit(opcode, type, e.resize(value, floatBits, isSigned))
+               : nullptr;
   if (unsigned wideBits = std::max<unsigned>(llvm::PowerOf2Ceil(bits), 32); wideBits != bits)
     return e.emit(opcode, type, e.resize(value, wideBits, isSigned));
   if (bits == 32)
@@ -70,6 +77,8 @@ Value convertFromInteger(Emitter &e, Opcode opcode, Value value, Type type) {
     high = e.emit(Opcode::FMul, {high, e.real(type, 0x1p32)});
     return e.emit(Opcode::FAdd, {high, e.emit(Opcode::UIToFP, type, e.resize(value, 32))});
   }
+  if (!isSigned && floatBits == 16)
+    return e.convertFloat(convertNormalized(e, value, e.getBuilder().getF32Type(), 16), type);
   if (!isSigned)
     return convertNormalized(e, value, cast<FloatType>(type), floatBits);
   Value magnitude = e.emit(Opcode::UIToFP, type, e.applySign(value, e.signMask(value)));
@@ -81,11 +90,17 @@ Value convertToInteger(Emitter &e, Opcode opcode, Value value, Type type) {
   unsigned bits = getLaneBits(type), floatBits = getLaneBits(value.getType());
   if (floatBits == 16)
     return e.emit(opcode, type, e.convertFloat(value, e.getBuilder().getF32Type()));
-  unsigned wideBits =
-      isa<VectorType>(type) ? floatBits : std::max<unsigned>(llvm::PowerOf2Ceil(bits), 32);
-  if (wideBits > bits)
+  if (isa<VectorType>(type)) {
+    Type doubles = withLaneType(type, e.getBuilder().getF64Type());
+    if (bits == 64 && floatBits == 32 && convertsVectors(e, doubles))
+      return e.emit(opcode, type, e.emit(Opcode::FPExt, doubles, value));
+    if (bits >= floatBits || !convertsVectors(e, value.getType()))
+      return {};
+    return e.resize(e.emit(opcode, withLaneBits(type, floatBits), value), bits);
+  }
+  if (unsigned wideBits = std::max<unsigned>(llvm::PowerOf2Ceil(bits), 32); wideBits != bits)
     return e.resize(e.emit(opcode, withLaneBits(type, wideBits), value), bits);
-  if (isa<VectorType>(type) || bits == 32 || bits > 1024)
+  if (bits == 32)
     return {};
 
   if (opcode == Opcode::FPToSI) {
@@ -95,21 +110,43 @@ Value convertToInteger(Emitter &e, Opcode opcode, Value value, Type type) {
   // The high half has no more significant bits than the float, so each step is exact.
   Type real = value.getType();
   int halfBits = static_cast<int>(bits / 2);
-  if (floatBits == 32 && bits > 128)
-    return e.resize(e.emit(opcode, withLaneBits(type, 128), value), bits);
   Type half = withLaneBits(type, halfBits);
-  Value scaled = e.emit(Opcode::FMul, {value, e.real(real, std::ldexp(1.0, -halfBits))});
-  Value high = e.emit(opcode, half, scaled);
-  Value taken = e.emit(
-      Opcode::FMul, {e.emit(Opcode::UIToFP, real, high), e.real(real, std::ldexp(1.0, halfBits))});
+  const llvm::fltSemantics &semantics = cast<FloatType>(real).getFloatSemantics();
+  if (halfBits > APFloat::semanticsMaxExponent(semantics))
+    return e.resize(e.emit(opcode, half, value), bits);
+  auto scale = [&](Value factor, int exponent) {
+    APFloat power = scalbn(APFloat::getOne(semantics), exponent, APFloat::rmTowardZero);
+    return e.emit(Opcode::FMul, {factor, e.real(real, power)});
+  };
+  Value high = e.emit(opcode, half, scale(value, -halfBits));
+  Value taken = scale(e.emit(Opcode::UIToFP, real, high), halfBits);
   Value low = e.resize(e.emit(opcode, half, e.emit(Opcode::FSub, {value, taken})), bits);
   return e.bitOr(e.shl(e.resize(high, bits), halfBits), low);
 }
 
 Value convertSaturating(Emitter &e, bool isSigned, Value value, Type type) {
-  if (getLaneBits(value.getType()) == 16)
-    value = e.convertFloat(value, e.getBuilder().getF32Type());
-  unsigned bits = getLaneBits(type);
+  Opcode opcode = isSigned ? Opcode::FPToSISat : Opcode::FPToUISat;
+  unsigned bits = getLaneBits(type), floatBits = getLaneBits(value.getType());
+  if (floatBits == 16)
+    return e.emit(opcode, type, e.convertFloat(value, e.getBuilder().getF32Type()));
+  unsigned wideBits = isa<VectorType>(type) ? floatBits : bits < 32 ? 32 : 64;
+  if (bits < wideBits && e.getRules().supports({opcode, e.getBuilder().getIntegerType(wideBits),
+                                                getElementTypeOrSelf(value)})) {
+    Value wide = e.emit(opcode, withLaneBits(type, wideBits), value);
+    auto limit = [&](Opcode bound, int64_t at) {
+      wide = e.emit(bound, {wide, e.integer(wide.getType(), at)});
+    };
+    if (isSigned) {
+      limit(Opcode::SMin, llvm::maxIntN(bits));
+      limit(Opcode::SMax, llvm::minIntN(bits));
+    } else {
+      limit(Opcode::UMin, llvm::maxIntN(bits + 1));
+    }
+    return e.resize(wide, bits);
+  }
+  if (isa<VectorType>(type))
+    return {};
+
   const llvm::fltSemantics &semantics =
       cast<FloatType>(getElementTypeOrSelf(value)).getFloatSemantics();
   Value result = e.emit(isSigned ? Opcode::FPToSI : Opcode::FPToUI, type, value);
@@ -132,14 +169,14 @@ Value extendFloat(Emitter &e, Value value, Type type) {
   if (from.isBF16())
     return e.convertFloat(
         e.bitcast(e.shl(e.resize(e.getBits(value), 32), 16), withLaneType(type, single)), to);
-  return from.isF16() && to.isF64() ? e.convertFloat(e.convertFloat(value, single), to) : nullptr;
+  return from.isF16() && !to.isF32() ? e.convertFloat(e.convertFloat(value, single), to) : nullptr;
 }
 
-/// Narrows `f64` to `f32`, choosing the neighbour with an odd last bit when it is not exact. A
+/// Narrows a float to `f32`, choosing the neighbour with an odd last bit when it is not exact. A
 /// second rounding to a narrower type then gives what one alone would.
 Value roundToOdd(Emitter &e, Value value) {
   Value nearest = e.convertFloat(value, e.getBuilder().getF32Type());
-  Value back = e.emit(Opcode::FAbs, e.convertFloat(nearest, e.getBuilder().getF64Type()));
+  Value back = e.emit(Opcode::FAbs, e.convertFloat(nearest, getElementTypeOrSelf(value)));
   Value magnitude = e.emit(Opcode::FAbs, value);
   Value wentUp = e.resize(e.compare(FloatPredicate::ogt, back, magnitude), 32);
   Value isInexact = e.resize(e.compare(FloatPredicate::one, back, magnitude), 32);
@@ -150,7 +187,7 @@ Value truncateFloat(Emitter &e, Value value, Type type) {
   Type to = getElementTypeOrSelf(type);
   if (getLaneBits(type) != 16)
     return {};
-  if (getLaneBits(value.getType()) == 64)
+  if (getLaneBits(value.getType()) > 32)
     return e.convertFloat(roundToOdd(e, value), to);
   if (!to.isBF16())
     return {};

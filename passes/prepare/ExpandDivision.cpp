@@ -49,6 +49,15 @@ Value divideByReciprocal(Emitter &e, Value dividend, const APInt &divisor, bool 
   return e.add(quotient, e.lshr(quotient, divisor.getBitWidth() - 1));
 }
 
+/// A quotient of such narrow integers is never so near a whole number that `f32` would round to it.
+Value divideAsFloats(Emitter &e, bool isSigned, Value dividend, Value divisor) {
+  Type reals = withLaneType(dividend.getType(), e.getBuilder().getF32Type());
+  Value a = e.emit(isSigned ? Opcode::SIToFP : Opcode::UIToFP, reals, dividend);
+  Value b = e.emit(isSigned ? Opcode::SIToFP : Opcode::UIToFP, reals, divisor);
+  return e.emit(isSigned ? Opcode::FPToSI : Opcode::FPToUI, dividend.getType(),
+                e.emit(Opcode::FDiv, {a, b}));
+}
+
 } // namespace
 
 Value simplifyDivision(Opcode opcode, Operation *op, Emitter &e) {
@@ -75,16 +84,23 @@ Value simplifyDivision(Opcode opcode, Operation *op, Emitter &e) {
     return divideExactly(e, dividend, *known, isSigned);
   if ((isSigned ? known->abs() : *known).isPowerOf2())
     return divideByPowerOfTwo(e, dividend, *known, isSigned);
+  if (isa<VectorType>(type) && getLaneBits(type) > 32)
+    return {};
   return divideByReciprocal(e, dividend, *known, isSigned);
 }
 
 Value expandDivision(Opcode opcode, Operation *op, Emitter &e) {
   Type type = op->getResult(0).getType();
-  if ((opcode != Opcode::UDiv && opcode != Opcode::SDiv) || isa<VectorType>(type))
+  if (opcode != Opcode::UDiv && opcode != Opcode::SDiv)
     return {};
   bool isSigned = opcode == Opcode::SDiv;
   Value dividend = op->getOperand(0), divisor = op->getOperand(1);
   unsigned bits = getLaneBits(type);
+  if (isa<VectorType>(type)) {
+    Type word = e.getBuilder().getI32Type();
+    bool savesCalls = (bits == 8 || bits == 16) && !e.getRules().supports({opcode, word, word});
+    return savesCalls ? divideAsFloats(e, isSigned, dividend, divisor) : nullptr;
+  }
   if (unsigned wideBits = std::max<unsigned>(llvm::PowerOf2Ceil(bits), 32); wideBits != bits) {
     Value wide = e.resize(dividend, wideBits, isSigned);
     return e.resize(e.emit(opcode, {wide, e.resize(divisor, wideBits, isSigned)}), bits);

@@ -42,6 +42,13 @@ Value promote(Emitter &e, Opcode opcode, Operation *op) {
   return e.convertFloat(e.emit(opcode, operands), narrow);
 }
 
+bool isZero(Value value) {
+  auto constant = value.getDefiningOp<LLVM::ConstantOp>();
+  auto splat = constant ? dyn_cast<SplatElementsAttr>(constant.getValue()) : nullptr;
+  return splat ? splat.getSplatValue<APFloat>().isZero()
+               : value.getDefiningOp<LLVM::ZeroOp>() != nullptr;
+}
+
 /// Builds every predicate from `oeq`, `ogt`, `oge`, `olt` and `ole`.
 Value compareByOrdered(Emitter &e, FloatPredicate predicate, Value a, Value b) {
   auto inverse = [&](FloatPredicate opposite) { return e.bitXor(e.compare(opposite, a, b), -1); };
@@ -57,7 +64,9 @@ Value compareByOrdered(Emitter &e, FloatPredicate predicate, Value a, Value b) {
   case FloatPredicate::one:
     return belowOr(FloatPredicate::ogt);
   case FloatPredicate::ord:
-    return a == b ? e.compare(FloatPredicate::oeq, a, a) : belowOr(FloatPredicate::oge);
+    // Optimisers write a test for NaN as a comparison with zero.
+    return a == b || isZero(b) ? e.compare(FloatPredicate::oeq, a, a)
+                               : belowOr(FloatPredicate::oge);
   case FloatPredicate::ueq:
     return inverse(FloatPredicate::one);
   case FloatPredicate::une:
@@ -184,13 +193,14 @@ Value splitExponent(Emitter &e, Value value, LLVM::LLVMStructType results) {
   Value magnitude = e.emit(Opcode::FAbs, value);
   Value isTiny = e.compare(FloatPredicate::olt, magnitude,
                            e.real(type, APFloat::getSmallestNormalized(getSemantics(value))));
-  Value scaled = e.select(isTiny, e.emit(Opcode::FMul, {value, e.real(type, 0x1p64)}), value);
+  Value scaled = e.select(isTiny, e.emit(Opcode::FMul, {value, e.real(type, 0x1p120)}), value);
   Value bits = e.getBits(scaled);
   Type integer = bits.getType();
   Value field =
       e.bitAnd(bits, e.integer(integer, APFloat::getInf(getSemantics(value)).bitcastToAPInt()));
-  Value fraction = e.bitOr(e.bitXor(bits, field), half << fractionBits);
-  Value tinyBias = e.integer(integer, half + 64);
+  Value unbiased = e.bitXor(bits, field);
+  Value fraction = e.bitOr(unbiased, e.shl(e.integer(integer, half), fractionBits));
+  Value tinyBias = e.integer(integer, half + 120);
   Value bias = e.select(isTiny, tinyBias, e.integer(integer, half));
   Value exponent = e.sub(e.lshr(field, fractionBits), bias);
 
@@ -216,6 +226,12 @@ Value expandFloat(Opcode opcode, Operation *op, Emitter &e) {
   case Opcode::FAbs:
     return e.bitcast(getMagnitudeBits(e, a), type);
   case Opcode::CopySign: {
+    if (isa<VectorType>(type)) {
+      // This is the form in which selectors know a bitwise select.
+      Value bits = e.getBits(a);
+      Value changed = e.bitXor(e.getBits(op->getOperand(1)), bits);
+      return e.bitcast(e.bitXor(e.bitAnd(changed, getSignBit(e, type)), bits), type);
+    }
     Value magnitude = getMagnitudeBits(e, a), other = e.getBits(op->getOperand(1));
     return e.bitcast(e.bitOr(magnitude, e.bitAnd(other, getSignBit(e, type))), type);
   }
@@ -231,6 +247,8 @@ Value expandFloat(Opcode opcode, Operation *op, Emitter &e) {
     Value fraction = e.select(isWhole, e.real(type, 0.0), e.emit(Opcode::FSub, {a, whole}));
     return e.buildAggregate(result, {e.emit(Opcode::CopySign, {fraction, a}), whole});
   }
+  case Opcode::FMulAdd:
+    return e.emit(Opcode::FAdd, {e.emit(Opcode::FMul, {a, op->getOperand(1)}), op->getOperand(2)});
   case Opcode::Frexp:
     return splitExponent(e, a, cast<LLVM::LLVMStructType>(result));
   default:
@@ -242,8 +260,6 @@ Value expandFloat(Opcode opcode, Operation *op, Emitter &e) {
   switch (opcode) {
   case Opcode::FCmp:
     return compareByOrdered(e, cast<LLVM::FCmpOp>(op).getPredicate(), a, op->getOperand(1));
-  case Opcode::FMulAdd:
-    return e.emit(Opcode::FAdd, {e.emit(Opcode::FMul, {a, op->getOperand(1)}), op->getOperand(2)});
   case Opcode::Canonicalize:
     return e.emit(Opcode::FMul, {a, e.real(type, 1.0)});
   case Opcode::MinNum:
@@ -260,6 +276,9 @@ Value expandFloat(Opcode opcode, Operation *op, Emitter &e) {
   case Opcode::Round:
     return roundHalfAway(e, a);
   case Opcode::PowI:
+    // Lane by lane, a variable exponent may be left to a library's loop.
+    if (isa<VectorType>(type) && !matchInteger(op->getOperand(1)))
+      return {};
     return raiseToInteger(e, a, op->getOperand(1));
   case Opcode::Ldexp: {
     Value exponent = op->getOperand(1);

@@ -182,7 +182,10 @@ struct ExpandLongDivisionPass : impl::ExpandLongDivisionBase<ExpandLongDivisionP
     unsigned bits = getElementTypeOrSelf(op->getResult(0)).getIntOrFloatBitWidth();
     if (isa<LLVM::FRemOp>(op))
       return floats && bits <= 64;
-    return bits > std::max(maxBits.getValue(), 64U) && !matchInteger(op->getOperand(1));
+    // A product with the reciprocal grows with the square of the width.
+    std::optional<APInt> divisor = matchInteger(op->getOperand(1));
+    return bits > std::max(maxBits.getValue(), 64U) &&
+           (!divisor || (bits > 256 && !divisor->isPowerOf2()));
   }
 
   void runOnOperation() override {

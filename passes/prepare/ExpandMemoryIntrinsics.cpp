@@ -3,6 +3,7 @@
 // Needs:  intrinsics as `llvm.call_intrinsic`.
 // Leaves: loads, stores, loops and library calls, on types that may not be legal yet.
 
+#include "mlir/IR/Matchers.h"
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/LibraryCalls.h"
 #include "passes/prepare/Passes.h"
@@ -240,11 +241,14 @@ public:
     bool isContiguous = !isa<VectorType>(address.getType());
     Intrinsic::ID id = getIntrinsicId(call);
     bool isPacked = id == Intrinsic::masked_expandload || id == Intrinsic::masked_compressstore;
+    DenseIntElementsAttr known;
+    matchPattern(mask, m_Constant(&known));
     for (int64_t lane = 0; lane < type.getNumElements(); ++lane) {
+      if (known && !known.getValues<bool>()[lane])
+        continue;
       Value index = constant(builder.getI32Type(), lane);
       Value isActive = LLVM::ExtractElementOp::create(builder, mask, index);
-      auto [before, active] = splitBeforeCall();
-      Block *after = call->getBlock();
+      auto [before, active] = known ? std::pair<Block *, Block *>() : splitBeforeCall();
       uint64_t offset = isContiguous && !isPacked ? lane * bits / 8 : 0;
       uint64_t alignment =
           llvm::MinAlign(getArgumentAlignment(call, addressIndex), isPacked ? bits / 8 : offset);
@@ -256,16 +260,19 @@ public:
       else
         LLVM::StoreOp::create(builder, LLVM::ExtractElementOp::create(builder, data, index),
                               pointer, alignment);
-      LLVM::BrOp::create(builder, loaded, after);
-
-      builder.setInsertionPointToEnd(before);
+      if (!known) {
+        Block *after = call->getBlock();
+        LLVM::BrOp::create(builder, loaded, after);
+        builder.setInsertionPointToEnd(before);
+        if (isLoad) {
+          skipped.push_back(LLVM::ExtractElementOp::create(builder, data, index));
+          loaded = {after->addArgument(element, call.getLoc())};
+        }
+        LLVM::CondBrOp::create(builder, isActive, active, ValueRange(), after, skipped);
+        builder.setInsertionPoint(call);
+      }
       if (isLoad)
-        skipped.push_back(LLVM::ExtractElementOp::create(builder, data, index));
-      LLVM::CondBrOp::create(builder, isActive, active, ValueRange(), after, skipped);
-      builder.setInsertionPoint(call);
-      if (isLoad)
-        data = LLVM::InsertElementOp::create(builder, data,
-                                             after->addArgument(element, call.getLoc()), index);
+        data = LLVM::InsertElementOp::create(builder, data, loaded.front(), index);
       if (isPacked)
         address = advance(address, LLVM::SelectOp::create(builder, isActive,
                                                           constant(index.getType(), bits / 8),

@@ -11,6 +11,8 @@ namespace lathe::prepare {
 
 /// Remainders, and division by a constant.
 mlir::Value simplifyDivision(Opcode opcode, mlir::Operation *op, Emitter &emitter);
+/// Arithmetic on vectors that were extended further than it needs.
+mlir::Value narrowVectors(Opcode opcode, mlir::Operation *op, Emitter &emitter);
 mlir::Value expandDivision(Opcode opcode, mlir::Operation *op, Emitter &emitter);
 mlir::Value expandInteger(Opcode opcode, mlir::Operation *op, Emitter &emitter);
 mlir::Value expandBits(Opcode opcode, mlir::Operation *op, Emitter &emitter);

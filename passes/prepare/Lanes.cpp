@@ -64,14 +64,14 @@ static bool isWholeVector(Type type, ArrayRef<Lane> lanes) {
 }
 
 Value Legalizer::fromLanes(Type type, ArrayRef<Lane> lanes) {
-  if (getForm(type) == Form::Mask) {
+  if (hasLaneCarrier(type)) {
     VectorType carrier = getCarrierType(cast<VectorType>(type));
     Values scalars;
-    for (const Lane &lane : lanes) {
-      Value bit = lane.isUndefined() ? boolean(false) : getScalar(lane, builder.getI1Type());
-      scalars.push_back(resize(bit, getLaneBits(carrier), /*isSigned=*/true));
-    }
-    return fromCarrier(buildVector(carrier, scalars));
+    for (const Lane &lane : lanes)
+      scalars.push_back(lane.isUndefined()
+                            ? integer(carrier.getElementType(), 0)
+                            : toCarrierLane(getScalar(lane, getElementTypeOrSelf(type)), carrier));
+    return join(type, buildVector(carrier, scalars));
   }
   if (isWholeVector(type, lanes))
     return lanes.front().source;
@@ -94,6 +94,8 @@ Value Legalizer::getScalar(const Lane &lane, Type type) {
 Value Legalizer::getLane(Value vector, unsigned index) {
   if (getForm(vector.getType()) == Form::Mask)
     return resize(getLane(getCarrier(vector), index), 1);
+  if (getForm(vector.getType()) == Form::Addresses)
+    return emit(Opcode::IntToPtr, getElementTypeOrSelf(vector), getLane(getCarrier(vector), index));
   return getScalar(getLanes(vector, index, 1).front(), getElementTypeOrSelf(vector));
 }
 
@@ -103,11 +105,11 @@ Value Legalizer::buildVector(Type type, ArrayRef<Value> scalars) {
 
 Value Legalizer::shuffle(ArrayRef<Value> inputs, ArrayRef<int32_t> mask) {
   Type type = inputs.front().getType();
-  if (getForm(type) == Form::Mask) {
+  if (hasLaneCarrier(type)) {
     unsigned bits = getLaneBits(getCarrier(inputs.front()).getType());
     auto carriers =
         llvm::map_to_vector(inputs, [&](Value input) { return getCarrier(input, bits); });
-    return fromCarrier(shuffle(carriers, mask));
+    return join(withLaneCount(type, mask.size()), shuffle(carriers, mask));
   }
   Lanes all, picked;
   for (Value input : inputs)
@@ -269,6 +271,47 @@ Value Legalizer::createShuffle(Value first, Value second, ArrayRef<int32_t> mask
                                             second ? second : poison(first.getType()), mask));
 }
 
+Value Legalizer::lowerShuffle(LLVM::ShuffleVectorOp op) {
+  if (!rules.hasVectorUnit() || !isLegal(op.getType()) || !isLegal(op.getV1().getType()))
+    return shuffle({op.getV1(), op.getV2()}, op.getMask());
+  // A shuffle may move nothing, or only take back out what another has joined.
+  Lanes picked = lookThrough(op, getLanes(op.getResult()));
+  if (Value source = findInPlace(op.getType(), picked))
+    return source;
+  auto sources = findSourceVectors(picked);
+  if (auto inner =
+          sources.size() == 1 ? sources[0].getDefiningOp<LLVM::ShuffleVectorOp>() : nullptr)
+    if (Value source = findInPlace(op.getType(), lookThrough(inner, picked)))
+      return source;
+  return retain(op);
+}
+
+/// The slot has a power of two of lanes, so that no index reaches beyond it.
+Value Legalizer::extractThroughMemory(Value vector, Value index) {
+  constexpr unsigned kAlignment = 8;
+  Type lane = getElementTypeOrSelf(vector);
+  uint64_t laneBytes = layout.getSizeInBits(lane) / 8;
+  auto count = static_cast<int64_t>(llvm::PowerOf2Ceil(getLaneCount(vector.getType())));
+  Scratch &scratch = scratchSlots[count * laneBytes];
+  if (!scratch.slot) {
+    OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPointToStart(entry);
+    Value size = keep(LLVM::ConstantOp::create(builder, builder.getI32Type(), count * laneBytes));
+    scratch.slot = keep(LLVM::AllocaOp::create(builder, builder.getType<LLVM::LLVMPointerType>(),
+                                               builder.getI8Type(), size, kAlignment));
+  }
+  Value slot = scratch.slot;
+  if (scratch.vector != vector || scratch.block != builder.getBlock()) {
+    scratch = {slot, vector, builder.getBlock()};
+    finish(LLVM::StoreOp::create(builder, vector, slot, kAlignment));
+  }
+  Value address = finish(LLVM::GEPOp::create(
+      builder, slot.getType(), LLVM::LLVMArrayType::get(builder.getI8Type(), laneBytes), slot,
+      ValueRange(bitAnd(index, count - 1))));
+  return finish(
+      LLVM::LoadOp::create(builder, lane, address, llvm::MinAlign(kAlignment, laneBytes)));
+}
+
 Value Legalizer::lowerExtractElement(LLVM::ExtractElementOp op) {
   Value vector = op.getVector();
   unsigned count = getLaneCount(vector.getType());
@@ -280,8 +323,14 @@ Value Legalizer::lowerExtractElement(LLVM::ExtractElementOp op) {
     return getLane(vector, index->getZExtValue());
   }
 
-  // Each bit of the index halves the candidates.
   Value index = resize(op.getPosition(), 32);
+  if (rules.hasVectorUnit() && count > 2) {
+    if (getForm(vector.getType()) == Form::Mask)
+      return resize(extractThroughMemory(getCarrier(vector), index), 1);
+    if (layout.getSizeInBits(op.getType()) % 8 == 0)
+      return extractThroughMemory(vector, index);
+  }
+  // Each bit of the index halves the candidates.
   Values candidates;
   for (unsigned lane = 0; lane < count; ++lane)
     candidates.push_back(getLane(vector, lane));
@@ -297,11 +346,11 @@ Value Legalizer::lowerInsertElement(LLVM::InsertElementOp op) {
   Value vector = op.getVector(), scalar = op.getValue();
   Type type = op.getType();
   unsigned count = getLaneCount(type);
-  if (getForm(type) == Form::Mask) {
+  if (hasLaneCarrier(type)) {
     Value carrier = getCarrier(vector);
-    Value lane = resize(scalar, getLaneBits(carrier.getType()), /*isSigned=*/true);
-    return fromCarrier(
-        finish(LLVM::InsertElementOp::create(builder, carrier, lane, op.getPosition())));
+    Value lane = toCarrierLane(scalar, carrier.getType());
+    return join(type,
+                finish(LLVM::InsertElementOp::create(builder, carrier, lane, op.getPosition())));
   }
   if (std::optional<APInt> index = matchInteger(op.getPosition())) {
     if (index->uge(count))
@@ -313,7 +362,10 @@ Value Legalizer::lowerInsertElement(LLVM::InsertElementOp op) {
     return fromLanes(type, lanes);
   }
 
-  unsigned bits = rules.hasVectorUnit() && isLegal(type) ? std::min(getLaneBits(type), 32U) : 32;
+  // Indices as wide as the lanes give a mask that needs no narrowing.
+  unsigned bits = layout.getSizeInBits(scalar.getType());
+  if (!rules.hasVectorUnit() || (bits != 8 && bits != 16) || count > 1U << bits)
+    bits = 32;
   Type indices = withLaneBits(type, bits);
   Value isChosen = compare(Predicate::eq, splat(indices, resize(op.getPosition(), bits)),
                            finish(create(Opcode::StepVector, indices, {})));

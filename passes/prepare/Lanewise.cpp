@@ -1,5 +1,5 @@
 // Operations that work lane by lane: cuts them into the slices that the target has, and turns those
-// on vectors of `i1` into operations on lane masks.
+// on vectors of `i1` or of pointers into operations on their carriers.
 
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Legalizer.h"
@@ -76,6 +76,8 @@ Value Legalizer::computeSlice(Opcode opcode, Operation *op, unsigned first, unsi
     if (getForm(operand.getType()) == Form::Mask) {
       hasMask = true;
       Value carrier = getSlice(getCarrier(operand, getLaneBits(result)), first, count);
+      if (std::optional<APInt> known = matchInteger(carrier))
+        return getSlice(op->getOperand(known->isZero() ? 2 : 1), first, count);
       auto extension = carrier.getDefiningOp<LLVM::SExtOp>();
       operand = extension && getLaneBits(extension.getArg().getType()) == 1
                     ? extension.getArg()
@@ -117,10 +119,21 @@ Value Legalizer::lowerLanewise(Opcode opcode, Operation *op) {
   return isComparison(opcode) ? fromCarrier(result) : result;
 }
 
-/// The carrier of a mask that no comparison made, or that crosses an edge.
-VectorType Legalizer::getCarrierType(VectorType mask) {
-  unsigned bits = std::clamp<unsigned>(128 / llvm::PowerOf2Ceil(mask.getNumElements()), 8, 32);
-  return cast<VectorType>(withLaneBits(mask, bits));
+/// A mask has this carrier if no comparison made it, or where it crosses an edge.
+VectorType Legalizer::getCarrierType(VectorType type) {
+  unsigned bits = getForm(type) == Form::Addresses
+                      ? layout.getSizeInBits(type.getElementType())
+                      : std::clamp<unsigned>(128 / llvm::PowerOf2Ceil(getLaneCount(type)), 8, 32);
+  return cast<VectorType>(withLaneBits(type, bits));
+}
+
+Value Legalizer::toCarrierLane(Value scalar, Type carrier) {
+  Type lane = getElementTypeOrSelf(carrier);
+  if (scalar.getType().isInteger(1))
+    return resize(scalar, getLaneBits(lane), /*isSigned=*/true);
+  if (auto cast = scalar.getDefiningOp<LLVM::IntToPtrOp>())
+    return cast.getArg();
+  return isUndefined(scalar) ? poison(lane) : emit(Opcode::PtrToInt, lane, scalar);
 }
 
 /// Returns null unless `op` works on masks and has a form on their carriers.
@@ -155,11 +168,53 @@ Value Legalizer::lowerOnCarriers(Opcode opcode, Operation *op) {
   case Opcode::SExt:
     return getCarrier(first, getLaneBits(type));
   case Opcode::ZExt:
+    // The narrower side has the fewer registers.
+    if (bits < getLaneBits(type))
+      return resize(bitAnd(getCarrier(first), 1), getLaneBits(type));
     return bitAnd(getCarrier(first, getLaneBits(type)), 1);
+  case Opcode::ReduceAdd:
+  case Opcode::ReduceXOr:
+    return resize(emit(Opcode::ReduceAdd, builder.getIntegerType(bits), getCarrier(first)), 1);
   case Opcode::ReduceAnd:
     return resize(emit(Opcode::ReduceUMin, builder.getIntegerType(bits), getCarrier(first)), 1);
   case Opcode::ReduceOr:
     return resize(emit(Opcode::ReduceUMax, builder.getIntegerType(bits), getCarrier(first)), 1);
+  default:
+    return {};
+  }
+}
+
+Value Legalizer::computeAddresses(LLVM::GEPOp gep) {
+  VectorType type = getCarrierType(cast<VectorType>(gep.getType()));
+  Address address = layout.decompose(gep);
+  Value sum = isa<VectorType>(address.base.getType())
+                  ? getCarrier(address.base)
+                  : splat(type, toCarrierLane(address.base, type));
+  for (auto [index, scale] : address.terms) {
+    Value wide = resize(index, getLaneBits(type), /*isSigned=*/true);
+    Value bytes = llvm::isPowerOf2_64(scale) ? shl(wide, llvm::Log2_64(scale)) : mul(wide, scale);
+    sum = add(sum, isa<VectorType>(bytes.getType()) ? bytes : splat(type, bytes));
+  }
+  return add(sum, address.offset);
+}
+
+/// Returns null unless `op` works on vectors of pointers and has a form on their carriers.
+Value Legalizer::lowerOnAddresses(Opcode opcode, Operation *op) {
+  Type type = op->getResult(0).getType();
+  if (getForm(type) != Form::Addresses && getForm(op->getOperand(0).getType()) != Form::Addresses)
+    return {};
+  auto carrierOf = [&](unsigned operand) { return getCarrier(op->getOperand(operand)); };
+  switch (opcode) {
+  case Opcode::GEP:
+    return join(type, computeAddresses(cast<LLVM::GEPOp>(op)));
+  case Opcode::IntToPtr:
+    return join(type, resize(op->getOperand(0), layout.getSizeInBits(getElementTypeOrSelf(type))));
+  case Opcode::PtrToInt:
+    return resize(carrierOf(0), getLaneBits(type));
+  case Opcode::ICmp:
+    return compare(cast<LLVM::ICmpOp>(op).getPredicate(), carrierOf(0), carrierOf(1));
+  case Opcode::Select:
+    return join(type, select(op->getOperand(0), carrierOf(1), carrierOf(2)));
   default:
     return {};
   }

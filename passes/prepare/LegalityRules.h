@@ -38,6 +38,19 @@ public:
   /// Whether selection takes the high half of a product of two `i64`.
   virtual bool hasMultiplyHigh64() const { return false; }
 
+  /// The intrinsic that adds to each `i32` lane of its first operand the products of four bytes of
+  /// the others. It is not asked for a signed operand before an unsigned one.
+  virtual llvm::Intrinsic::ID getDotProduct(bool isFirstSigned, bool isSecondSigned) const {
+    return llvm::Intrinsic::not_intrinsic;
+  }
+
+  /// The type of 128 bits in which an `f128` is kept; null if the target has no such floats.
+  virtual mlir::Type getQuadCarrier(mlir::Builder &builder) const { return {}; }
+
+  /// The constraint of inline assembly for a register that holds a legal type. It is empty if
+  /// arithmetic on that type does not follow the floating-point environment.
+  virtual llvm::StringRef getStrictConstraint(mlir::Type type) const { return {}; }
+
   /// The most lanes that one part of a legal vector should have as a block argument.
   virtual std::optional<unsigned> getLanesPerArgument(mlir::BlockArgument argument) const {
     return std::nullopt;
@@ -48,8 +61,12 @@ public:
     return {};
   }
 
-  /// The function that does a scalar operation, given the same operands; or nothing.
-  virtual std::string getLibraryFunction(const Signature &signature) const { return {}; }
+  /// Expands an intrinsic that has no opcode, and returns its result, which is null if it has none.
+  /// Fails if the intrinsic is to stay.
+  virtual mlir::FailureOr<mlir::Value> expandIntrinsic(mlir::LLVM::CallIntrinsicOp call,
+                                                       Emitter &emitter) const {
+    return mlir::failure();
+  }
 };
 
 /// Rewrites every function to the types and operations that `rules` keep.

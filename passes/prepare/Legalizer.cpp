@@ -15,6 +15,8 @@ namespace lathe::prepare {
 /// Limits on one value, which bound the code that one op can become.
 constexpr unsigned kMaxIntegerBits = 4096;
 constexpr uint64_t kMaxScalars = 4096;
+/// Marks what was a constrained floating-point intrinsic.
+constexpr StringLiteral kStrict = "lathe.strict";
 
 unsigned getMemberCount(Type aggregate) {
   if (auto array = dyn_cast<LLVM::LLVMArrayType>(aggregate))
@@ -49,6 +51,8 @@ Legalizer::Form Legalizer::getForm(Type type) {
 Legalizer::Form Legalizer::classify(Type type) {
   if (isa<LLVM::LLVMPointerType, Float16Type, BFloat16Type, Float32Type, Float64Type>(type))
     return Form::Legal;
+  if (type.isF128())
+    return rules.getQuadCarrier(builder) ? Form::Quad : Form::Unsupported;
   if (auto integer = dyn_cast<IntegerType>(type)) {
     if (llvm::is_contained({1U, 8U, 16U, 32U, 64U}, integer.getWidth()))
       return Form::Legal;
@@ -62,6 +66,8 @@ Legalizer::Form Legalizer::classify(Type type) {
       return Form::Unsupported;
     if (lane.isInteger(1))
       return rules.hasVectorUnit() ? Form::Mask : Form::Scattered;
+    if (isa<LLVM::LLVMPointerType>(lane) && rules.hasVectorUnit())
+      return Form::Addresses;
     bool fits = lane.isIntOrFloat() && isLegal(lane) &&
                 rules.isLegalVector(vector.getNumElements(), getLaneBits(lane));
     return fits ? Form::Legal : Form::Scattered;
@@ -139,6 +145,8 @@ void Legalizer::removeLeftovers() {
   records.clear();
   constants.clear();
   splitBlocks.clear();
+  origins.clear();
+  scratchSlots.clear();
   newOps.clear();
 }
 
@@ -174,7 +182,7 @@ Value Legalizer::constant(Type type, Attribute value) {
 }
 
 Value Legalizer::finish(Operation *op) {
-  bool hasEffects = isa<LLVM::StoreOp, LLVM::CallOp>(op) ||
+  bool hasEffects = op->getNumResults() == 0 || isa<LLVM::CallOp, LLVM::InlineAsmOp>(op) ||
                     (isa<LLVM::LoadOp>(op) && cast<LLVM::LoadOp>(op).getVolatile_());
   Value result = op->getNumResults() == 0 ? nullptr : op->getResult(0);
   Value replacement = visit(op);
@@ -196,6 +204,14 @@ Value Legalizer::visit(Operation *op) {
     lowerStore(store);
     return {};
   }
+  if (auto call = dyn_cast<LLVM::CallIntrinsicOp>(op)) {
+    if (FailureOr<Value> expanded = rules.expandIntrinsic(call, *this); succeeded(expanded)) {
+      if (*expanded)
+        op->getResult(0).replaceAllUsesWith(*expanded);
+      op->erase();
+      return *expanded;
+    }
+  }
   Value replacement = lower(op);
   if (!replacement)
     return lowerBoundary(op);
@@ -209,7 +225,8 @@ Value Legalizer::visit(Operation *op) {
 /// Returns null for an op that must stay as it is.
 Value Legalizer::lower(Operation *op) {
   if (std::optional<Opcode> opcode = getOpcode(op))
-    return lowerComputation(*opcode, op);
+    return op->getDiscardableAttr(kStrict) ? lowerStrictly(*opcode, op)
+                                           : lowerAndNoteOrigin(*opcode, op);
   if (isa<LLVM::ConstantOp, LLVM::ZeroOp, LLVM::UndefOp, LLVM::PoisonOp>(op))
     return lowerConstant(op);
   if (auto load = dyn_cast<LLVM::LoadOp>(op))
@@ -218,11 +235,8 @@ Value Legalizer::lower(Operation *op) {
     return lowerExtractElement(extract);
   if (auto insert = dyn_cast<LLVM::InsertElementOp>(op))
     return lowerInsertElement(insert);
-  if (auto permute = dyn_cast<LLVM::ShuffleVectorOp>(op)) {
-    if (rules.hasVectorUnit() && isLegal(permute.getType()) && isLegal(permute.getV1().getType()))
-      return retain(op);
-    return shuffle({permute.getV1(), permute.getV2()}, permute.getMask());
-  }
+  if (auto permute = dyn_cast<LLVM::ShuffleVectorOp>(op))
+    return lowerShuffle(permute);
   if (auto cast = dyn_cast<LLVM::BitcastOp>(op)) {
     if (isLegal(cast.getType()) && isLegal(cast.getArg().getType()))
       return retain(op);
@@ -309,6 +323,33 @@ bool Legalizer::isSupported(const Signature &signature) {
   }
 }
 
+Value Legalizer::lowerAndNoteOrigin(Opcode opcode, Operation *op) {
+  auto hasPlainLanes = [&](Type type) {
+    Type lane = getElementTypeOrSelf(type);
+    return isa<IntegerType>(lane) && !lane.isInteger(1) && isLegal(lane);
+  };
+  if (op->getNumOperands() == 0 || !isa<VectorType>(op->getOperand(0).getType()) ||
+      !rules.hasVectorUnit() || !hasPlainLanes(op->getOperand(0).getType()) ||
+      !hasPlainLanes(op->getResult(0).getType()))
+    return lowerComputation(opcode, op);
+  if (Value narrowed = narrowVectors(opcode, op, *this))
+    return narrowed;
+  Origin origin = {opcode, op->getOperand(0),
+                   op->getNumOperands() > 1 ? op->getOperand(1) : nullptr};
+  Value result = lowerComputation(opcode, op);
+  if (llvm::is_contained({Opcode::ZExt, Opcode::SExt, Opcode::Sub, Opcode::Mul, Opcode::And,
+                          Opcode::LShr, Opcode::AShr},
+                         opcode) &&
+      !matchInteger(result))
+    origins.try_emplace(result, origin);
+  return result;
+}
+
+std::optional<Emitter::Origin> Legalizer::findOrigin(Value vector) const {
+  auto found = origins.find(vector);
+  return found == origins.end() ? std::nullopt : std::optional(found->second);
+}
+
 Value Legalizer::lowerComputation(Opcode opcode, Operation *op) {
   if (Value simpler = simplifyDivision(opcode, op, *this))
     return simpler;
@@ -333,13 +374,13 @@ Value Legalizer::lowerComputation(Opcode opcode, Operation *op) {
 
   if (Value result = lowerOnCarriers(opcode, op))
     return result;
-  if (isVector)
-    return lowerLanewise(opcode, op);
+  if (isVector) {
+    Value result = lowerOnAddresses(opcode, op);
+    return result ? result : lowerLanewise(opcode, op);
+  }
   if (Value result = hasLegalTypes ? nullptr : lowerOnWords(opcode, op))
     return result;
-  if (Value result = rules.expand(opcode, op, *this))
-    return result;
-  if (Value result = callLibrary(opcode, op))
+  if (Value result = hasUsualExponent(opcode, op) ? rules.expand(opcode, op, *this) : nullptr)
     return result;
   if (Value result = expand(opcode, op))
     return result;
@@ -354,17 +395,50 @@ Value Legalizer::expand(Opcode opcode, Operation *op) {
   return {};
 }
 
-Value Legalizer::callLibrary(Opcode opcode, Operation *op) {
-  Signature signature = getSignature(opcode, op);
-  std::string name =
-      isLanewise(opcode) && hasUsualExponent(opcode, op) ? rules.getLibraryFunction(signature) : "";
-  if (name.empty())
-    return {};
-  if (LLVM::CallOp call =
-          library.create(builder, op->getLoc(), name, signature.result, op->getOperands()))
+Value Legalizer::callFunction(const Twine &name, Type result, ArrayRef<Value> operands) {
+  if (LLVM::CallOp call = library.create(builder, builder.getLoc(), name.str(), result, operands))
     return finish(call);
   hasFailed = true;
-  return poison(signature.result);
+  return poison(result);
+}
+
+/// Passes a value through empty volatile assembly, which no later pass moves, repeats, removes or
+/// sees through.
+Value Legalizer::pin(Value value) {
+  if (value.getType().isInteger(1))
+    return resize(pin(resize(value, 32)), 1);
+  Values parts;
+  appendParts(value, kMaxLegalLanes, parts);
+  for (Value &part : parts) {
+    NamedAttrList attributes;
+    attributes.append("asm_string", builder.getStringAttr(""));
+    attributes.append("constraints", builder.getStringAttr(
+                                         "=" + rules.getStrictConstraint(part.getType()) + ",0"));
+    attributes.append("has_side_effects", builder.getUnitAttr());
+    part = finish(LLVM::InlineAsmOp::create(builder, part.getType(), part, attributes.getAttrs()));
+  }
+  ArrayRef<Value> rest = parts;
+  return takeParts(value.getType(), kMaxLegalLanes, rest);
+}
+
+/// Between its pinned operands and result, an operation runs once, and in its place among the calls
+/// that change the rounding mode or read the exceptions.
+Value Legalizer::lowerStrictly(Opcode opcode, Operation *op) {
+  Signature signature = getSignature(opcode, op);
+  if (rules.getStrictConstraint(builder.getF32Type()).empty()) {
+    op->emitError("constrained floating point is not supported on this target");
+    hasFailed = true;
+    return poison(signature.result);
+  }
+  // Padding lanes, and the steps of an expansion, could raise exceptions of their own.
+  if (isa<VectorType>(signature.result) &&
+      !(isLegal(signature.result) && isLegal(signature.operand) && isSupported(signature) &&
+        !rules.getStrictConstraint(signature.result).empty()))
+    return scalarize(op);
+  Values operands = llvm::map_to_vector<4>(op->getOperands(), [&](Value v) { return pin(v); });
+  Operation *plain = cloneOnto(op, signature.result, operands);
+  plain->removeDiscardableAttr(kStrict);
+  return pin(finish(plain));
 }
 
 LogicalResult legalize(ModuleOp module, const LegalityRules &rules) {

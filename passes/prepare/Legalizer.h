@@ -62,6 +62,10 @@ private:
     Scattered,
     /// A vector of `i1`, as its *carrier*: a vector of wider integers that are all ones or zero.
     Mask,
+    /// A vector of pointers, as a carrier of integers.
+    Addresses,
+    /// An `f128`, as a carrier of the same bits.
+    Quad,
     Unsupported,
   };
 
@@ -72,6 +76,12 @@ private:
     llvm::SmallVector<Lane, 0> lanes;
     /// The legal vectors built so far, each with its first lane.
     llvm::SmallVector<std::pair<unsigned, Value>, 0> slices;
+  };
+
+  /// A stack slot in which a vector is indexed, and what was last stored there.
+  struct Scratch {
+    Value slot, vector;
+    mlir::Block *block = nullptr;
   };
 
   /// The widest load or store.
@@ -101,8 +111,12 @@ private:
   Value retain(Operation *op);
   Value refuse(Operation *op);
   Value lowerComputation(Opcode opcode, Operation *op);
+  Value lowerAndNoteOrigin(Opcode opcode, Operation *op);
+  std::optional<Origin> findOrigin(Value vector) const override;
   Value expand(Opcode opcode, Operation *op);
-  Value callLibrary(Opcode opcode, Operation *op);
+  Value callFunction(const llvm::Twine &name, Type result, llvm::ArrayRef<Value> operands) override;
+  Value lowerStrictly(Opcode opcode, Operation *op);
+  Value pin(Value value);
   bool isSupported(const Signature &signature);
   void removeLeftovers();
 
@@ -133,6 +147,8 @@ private:
   Value gatherHalves(VectorType type, llvm::ArrayRef<Lane> lanes);
   Value gatherFromVectors(VectorType type, llvm::ArrayRef<Lane> lanes);
   Value createShuffle(Value first, Value second, llvm::ArrayRef<int32_t> mask);
+  Value lowerShuffle(mlir::LLVM::ShuffleVectorOp op);
+  Value extractThroughMemory(Value vector, Value index);
   Value lowerExtractElement(mlir::LLVM::ExtractElementOp op);
   Value lowerInsertElement(mlir::LLVM::InsertElementOp op);
 
@@ -143,11 +159,17 @@ private:
   Value computeLane(Operation *op, unsigned lane);
   Value computeSlice(Opcode opcode, Operation *op, unsigned first, unsigned count);
   Value scalarize(Operation *op);
-  VectorType getCarrierType(VectorType mask);
-  Value getCarrier(Value mask) { return findRecord(mask)->values.front(); }
+  bool hasLaneCarrier(Type type) {
+    return getForm(type) == Form::Mask || getForm(type) == Form::Addresses;
+  }
+  VectorType getCarrierType(VectorType type);
+  Value toCarrierLane(Value scalar, Type carrier);
+  Value getCarrier(Value value) { return findRecord(value)->values.front(); }
   Value getCarrier(Value mask, unsigned bits) { return resize(getCarrier(mask), bits, true); }
   Value fromCarrier(Value carrier) { return join(withLaneBits(carrier.getType(), 1), carrier); }
   Value lowerOnCarriers(Opcode opcode, Operation *op);
+  Value computeAddresses(mlir::LLVM::GEPOp gep);
+  Value lowerOnAddresses(Opcode opcode, Operation *op);
 
   // Words.cpp
   enum class Extension : uint8_t { Any, Zero, Sign };
@@ -158,6 +180,7 @@ private:
 
   // Reinterpret.cpp
   Value lowerBitcast(Value value, Type type);
+  Value castLanes(Value vector, Type lane);
   Value repack(Value vector, Type lane, unsigned count);
   Value packBits(Value vector);
   Value unpackBits(Value bits, VectorType type);
@@ -180,6 +203,9 @@ private:
   llvm::DenseMap<std::pair<Type, mlir::Attribute>, Value> constants;
   /// For each former argument of a block that was changed, the most lanes in one of its parts.
   llvm::DenseMap<mlir::Block *, llvm::SmallVector<unsigned>> splitBlocks;
+  llvm::DenseMap<Value, Origin> origins;
+  /// By size in bytes.
+  llvm::DenseMap<uint64_t, Scratch> scratchSlots;
   /// New ops without effects, in the order they were made.
   std::vector<Operation *> newOps;
 };

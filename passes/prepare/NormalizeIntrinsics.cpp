@@ -7,6 +7,7 @@
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Passes.h"
 #include "passes/prepare/Patterns.h"
+#include "passes/prepare/VectorIntrinsics.h"
 #include "llvm/IR/Attributes.h"
 #include "llvm/IR/DerivedTypes.h"
 #include "llvm/IR/LLVMContext.h"
@@ -163,6 +164,8 @@ class NormalizeIntrinsicsPass : public impl::NormalizeIntrinsicsBase<NormalizeIn
       checker.emplace();
     if (failed(checker->check(call, id)))
       return failure();
+    if (isCompoundVectorIntrinsic(id))
+      return expandVectorIntrinsic(call);
     bool hasBundles = !call.getOpBundleOperands().empty();
     bool isKept = (id == Intrinsic::prefetch && keepPrefetches) || !removeHint(call, id);
     if (isKept && hasBundles)
@@ -198,7 +201,22 @@ class NormalizeIntrinsicsPass : public impl::NormalizeIntrinsicsBase<NormalizeIn
       gather.getPassThruMutable().assign(
           LLVM::PoisonOp::create(builder, op->getLoc(), gather.getType()));
     }
-    return replaceWithIntrinsic(op, name, {"len", "isVolatile"});
+    if (StringRef plain = suffix; plain.consume_front("experimental.constrained.")) {
+      OperationState state(op->getLoc(), ("llvm." + plain).str(), op->getOperands(),
+                           op->getResultTypes());
+      state.addAttribute("lathe.strict", UnitAttr::get(op->getContext()));
+      op->replaceAllUsesWith(OpBuilder(op).create(state));
+      op->erase();
+      return success();
+    }
+    Operation *next = op->getNextNode();
+    if (failed(replaceWithIntrinsic(
+            op, name,
+            {"len", "isVolatile", "rows", "columns", "lhs_rows", "lhs_columns", "rhs_columns"})))
+      return failure();
+    auto call = cast<LLVM::CallIntrinsicOp>(next->getPrevNode());
+    return isCompoundVectorIntrinsic(getIntrinsicId(call)) ? expandVectorIntrinsic(call)
+                                                           : success();
   }
 
   static Operation *rewriteCall(LLVM::CallOp call) {

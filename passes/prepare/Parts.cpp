@@ -36,12 +36,13 @@ static std::optional<SmallVector<Attribute>> splitAttribute(Attribute value, Typ
 Value Legalizer::lowerConstant(Operation *op) {
   Value result = op->getResult(0);
   Type type = result.getType();
-  Form form = getForm(type);
-  if (form == Form::Legal)
+  if (isLegal(type))
     return result;
+  // An expansion may work at twice the width that the input may have.
+  Form form = isa<IntegerType>(type) ? Form::Words : getForm(type);
 
   SmallVector<Attribute> attributes;
-  if (auto written = dyn_cast<LLVM::ConstantOp>(op); written && form != Form::Words) {
+  if (auto written = dyn_cast<LLVM::ConstantOp>(op); written && !type.isIntOrFloat()) {
     std::optional<SmallVector<Attribute>> split = splitAttribute(written.getValue(), type);
     if (!split)
       return refuse(op);
@@ -67,6 +68,13 @@ Value Legalizer::lowerConstant(Operation *op) {
     for (unsigned low = 0; low < getLaneBits(type); low += getLaneBits(word))
       values.push_back(bits ? integer(word, bits->lshr(low).zextOrTrunc(getLaneBits(word)))
                             : poison(word));
+  } else if (form == Form::Addresses) {
+    values.push_back(getPiece(getCarrierType(cast<VectorType>(type)), 0));
+  } else if (form == Form::Quad) {
+    auto real = op->getAttrOfType<FloatAttr>("value");
+    APInt bits = real ? real.getValue().bitcastToAPInt() : APInt::getZero(128);
+    values.push_back(
+        bitcast(integer(builder.getIntegerType(128), bits), rules.getQuadCarrier(builder)));
   } else if (form == Form::Mask) {
     VectorType carrier = getCarrierType(cast<VectorType>(type));
     SmallVector<APInt> bits(getLaneCount(type), APInt::getZero(getLaneBits(carrier)));
@@ -137,8 +145,10 @@ void Legalizer::appendPartTypes(Type type, unsigned maxLanes, SmallVectorImpl<Ty
       appendPartTypes(getMemberType(type, index), maxLanes, types);
   } else if (form == Form::Words) {
     types.append(llvm::divideCeil(getLaneBits(type), 64), getWordType(type));
-  } else if (form == Form::Mask) {
+  } else if (hasLaneCarrier(type)) {
     appendPartTypes(getCarrierType(vector), maxLanes, types);
+  } else if (form == Form::Quad) {
+    appendPartTypes(rules.getQuadCarrier(builder), maxLanes, types);
   } else if (!vector || (form == Form::Legal && getLaneCount(type) <= maxLanes)) {
     types.push_back(type);
   } else {
@@ -153,10 +163,10 @@ void Legalizer::appendPartTypes(Type type, unsigned maxLanes, SmallVectorImpl<Ty
 void Legalizer::appendParts(Value value, unsigned maxLanes, SmallVectorImpl<Value> &parts) {
   Form form = getForm(value.getType());
   auto vector = dyn_cast<VectorType>(value.getType());
-  if (form == Form::Members || form == Form::Words) {
+  if (form == Form::Members || form == Form::Words || form == Form::Quad) {
     for (Value piece : findRecord(value)->values)
       appendParts(piece, maxLanes, parts);
-  } else if (form == Form::Mask) {
+  } else if (hasLaneCarrier(value.getType())) {
     appendParts(getCarrier(value, getLaneBits(getCarrierType(vector))), maxLanes, parts);
   } else if (!vector) {
     parts.push_back(value);
@@ -178,12 +188,14 @@ Value Legalizer::takeParts(Type type, unsigned maxLanes, ArrayRef<Value> &parts)
   auto vector = dyn_cast<VectorType>(type);
   if (!parts.empty() && parts.front().getType() == type)
     return parts.consume_front();
-  if (form == Form::Mask)
-    return fromCarrier(takeParts(getCarrierType(vector), maxLanes, parts));
+  if (hasLaneCarrier(type))
+    return join(type, takeParts(getCarrierType(vector), maxLanes, parts));
   Values pieces;
   if (form == Form::Members)
     for (unsigned index = 0; index < getMemberCount(type); ++index)
       pieces.push_back(takeParts(getMemberType(type, index), maxLanes, parts));
+  if (form == Form::Quad)
+    pieces.push_back(takeParts(rules.getQuadCarrier(builder), maxLanes, parts));
   if (form == Form::Words)
     for (unsigned low = 0; low < getLaneBits(type); low += 64)
       pieces.push_back(parts.consume_front());

@@ -60,8 +60,8 @@ def ExpandMemoryIntrinsics : PreparePass<"prepare-expand-memory-intrinsics"> {
 def ExpandLongDivision : PreparePass<"prepare-expand-long-division"> {
   let summary = "Turn divisions of wide integers, and frem, into loops";
   let description = [{
-    A division by a constant stays, as does one of at most 64 bits. `frem` is exact, unless it has
-    the flag `afn`.
+    A division of at most 64 bits stays, as does one by a power of two, or of at most 256 bits by any
+    constant. `frem` is exact, unless it has the flag `afn`.
   }];
   let options = [
     Option<"maxBits", "max-bits", "unsigned", /*default=*/"64",

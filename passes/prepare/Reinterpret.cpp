@@ -7,22 +7,27 @@ using namespace mlir;
 
 namespace lathe::prepare {
 
+/// Lane `i` has only bit `i` set.
+static Value getLaneWeights(Emitter &e, Type type) {
+  return e.integers(type, [](unsigned lane) { return uint64_t(1) << lane; });
+}
+
 /// The bits of any vector as one integer, by shifts.
 Value Legalizer::packBits(Value vector) {
   Type type = vector.getType();
   unsigned count = getLaneCount(type), laneBits = getLaneBits(type), total = count * laneBits;
-  if (getForm(type) == Form::Mask && count <= 32) {
-    unsigned bits =
-        std::max<unsigned>(getLaneBits(getCarrier(vector).getType()), llvm::PowerOf2Ceil(count));
-    auto weighted = cast<VectorType>(withLaneBits(type, bits));
-    SmallVector<APInt> weights;
-    for (unsigned lane = 0; lane < count; ++lane)
-      weights.push_back(APInt::getOneBitSet(bits, lane));
-    Value terms = bitAnd(getCarrier(vector, bits),
-                         constant(weighted, DenseElementsAttr::get(weighted, weights)));
-    return resize(emit(Opcode::ReduceAdd, weighted.getElementType(), terms), total);
-  }
   Value bits = integer(builder.getIntegerType(total), 0);
+  if (getForm(type) == Form::Mask) {
+    Value carrier = getCarrier(vector);
+    unsigned width = getLaneBits(carrier.getType());
+    for (unsigned first = 0; first < count; first += width) {
+      Value group = subvector(carrier, first, std::min(width, count - first));
+      Value terms = bitAnd(group, getLaneWeights(*this, group.getType()));
+      Value sum = emit(Opcode::ReduceAdd, builder.getIntegerType(width), terms);
+      bits = bitOr(bits, shl(resize(sum, total), first));
+    }
+    return bits;
+  }
   for (unsigned lane = 0; lane < count; ++lane)
     if (Value scalar = getLane(vector, lane); !isUndefined(scalar))
       bits = bitOr(bits, shl(resize(getBits(scalar), total), lane * laneBits));
@@ -31,11 +36,30 @@ Value Legalizer::packBits(Value vector) {
 
 Value Legalizer::unpackBits(Value bits, VectorType type) {
   unsigned laneBits = getLaneBits(type);
+  if (getForm(type) == Form::Mask) {
+    VectorType carrier = getCarrierType(type);
+    unsigned width = getLaneBits(carrier), count = getLaneCount(type);
+    Values groups;
+    for (unsigned first = 0; first < count; first += width) {
+      Type group = withLaneCount(carrier, std::min(width, count - first));
+      Value spread = splat(group, resize(lshr(bits, first), width));
+      groups.push_back(bitAnd(spread, getLaneWeights(*this, group)));
+    }
+    return compare(Predicate::ne, shuffle(groups, llvm::to_vector(llvm::seq<int32_t>(count))), 0);
+  }
   Values scalars;
   for (unsigned lane = 0; lane < getLaneCount(type); ++lane)
     scalars.push_back(
         bitcast(resize(lshr(bits, lane * laneBits), laneBits), type.getElementType()));
   return buildVector(type, scalars);
+}
+
+/// A bitcast of each lane alone.
+Value Legalizer::castLanes(Value vector, Type lane) {
+  Values scalars;
+  for (unsigned index = 0; index < getLaneCount(vector.getType()); ++index)
+    scalars.push_back(bitcast(getLane(vector, index), lane));
+  return buildVector(withLaneType(vector.getType(), lane), scalars);
 }
 
 /// Reads a vector of legal scalars as `count` of the legal scalar `lane`, padding or dropping bits
@@ -77,6 +101,12 @@ Value Legalizer::lowerBitcast(Value value, Type type) {
     return bitcast(getLane(value, 0), type);
   if (vector && getLaneCount(type) == 1)
     return buildVector(type, bitcast(value, toLane));
+  if (fromLane.isF128())
+    return bitcast(
+        from.isF128() ? getCarrier(value) : castLanes(value, builder.getIntegerType(128)), type);
+  if (toLane.isF128())
+    return vector ? castLanes(bitcast(value, withLaneBits(type, 128)), toLane)
+                  : join(type, bitcast(value, rules.getQuadCarrier(builder)));
 
   // Lanes that are whole words, and a lone integer, are a vector of their words.
   auto isMadeOfWords = [&](Type whole, Type lane) {
@@ -167,6 +197,10 @@ static unsigned getAccessBytes(unsigned remaining) {
 Value Legalizer::loadPieces(Operation *op, Type type, uint64_t offset) {
   if (isLegalAccess(type))
     return accessPiece(op, type, nullptr, offset);
+  if (getForm(type) == Form::Addresses)
+    return join(type, loadPieces(op, getCarrierType(cast<VectorType>(type)), offset));
+  if (getForm(type) == Form::Quad)
+    return join(type, loadPieces(op, rules.getQuadCarrier(builder), offset));
   if (getForm(type) == Form::Members) {
     Values members;
     for (unsigned index = 0; index < getMemberCount(type); ++index)
@@ -206,6 +240,8 @@ void Legalizer::storePieces(Operation *op, Value value, uint64_t offset) {
     accessPiece(op, type, value, offset);
     return;
   }
+  if (getForm(type) == Form::Quad || getForm(type) == Form::Addresses)
+    return storePieces(op, getCarrier(value), offset);
   if (getForm(type) == Form::Members) {
     for (auto [index, member] : llvm::enumerate(findRecord(value)->values))
       storePieces(op, member, offset + layout.getMemberOffset(type, index));

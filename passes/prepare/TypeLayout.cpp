@@ -1,6 +1,7 @@
 #include "passes/prepare/TypeLayout.h"
 
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/TypeUtilities.h"
 #include "mlir/Target/LLVMIR/TypeToLLVM.h"
 #include "passes/prepare/Patterns.h"
 #include "llvm/IR/DerivedTypes.h"
@@ -97,7 +98,7 @@ Address TypeLayout::decompose(LLVM::GEPOp gep) {
       address.terms.push_back({variable, static_cast<int64_t>(scale)});
   }
   unsigned width = layout.getIndexSizeInBits(
-      cast<LLVM::LLVMPointerType>(address.base.getType()).getAddressSpace());
+      cast<LLVM::LLVMPointerType>(getElementTypeOrSelf(address.base)).getAddressSpace());
   address.offset = llvm::SignExtend64(offset, std::min(width, 64U));
   return address;
 }

@@ -43,7 +43,7 @@ public:
   /// The byte offset of a member of a struct, an array or a vector.
   uint64_t getMemberOffset(mlir::Type aggregate, uint64_t index);
 
-  /// Decomposes one scalar GEP. Constant indices go into the offset.
+  /// Decomposes one GEP. Constant indices go into the offset.
   Address decompose(mlir::LLVM::GEPOp gep);
 
 private:

@@ -35,6 +35,12 @@ Values addWords(Emitter &e, Opcode opcode, ArrayRef<Value> lhs, ArrayRef<Value> 
 
 Values multiplyWords(Emitter &e, ArrayRef<Value> lhs, ArrayRef<Value> rhs) {
   size_t count = lhs.size();
+  auto isSignExtended = [](ArrayRef<Value> words) {
+    auto sign = words.back().getDefiningOp<LLVM::AShrOp>();
+    return sign && sign.getLhs() == words.front() && matchInteger(sign.getRhs()) == 63;
+  };
+  if (count == 2 && isSignExtended(lhs) && isSignExtended(rhs))
+    return {e.mul(lhs[0], rhs[0]), e.multiplyHigh(lhs[0], rhs[0], /*isSigned=*/true)};
   Value zero = e.integer(lhs.front().getType(), 0);
   Values sum(count, zero);
   for (size_t i = 0; i < count; ++i) {
@@ -139,7 +145,7 @@ Value Legalizer::fromWords(Type type, ArrayRef<Value> words) {
   return isLegal(type) ? words.front() : join(type, words);
 }
 
-/// Returns null unless `op` is a basic integer operation, or selects an aggregate.
+/// Returns null unless `op` is a basic integer operation, or selects a value in pieces.
 Value Legalizer::lowerOnWords(Opcode opcode, Operation *op) {
   Type type = op->getResult(0).getType();
   auto wordsOf = [&](unsigned operand, Extension extension = Extension::Any) {
@@ -154,7 +160,7 @@ Value Legalizer::lowerOnWords(Opcode opcode, Operation *op) {
 
   switch (opcode) {
   case Opcode::Select:
-    if (getForm(type) == Form::Members) {
+    if (getForm(type) == Form::Members || getForm(type) == Form::Quad) {
       Values members;
       for (auto [left, right] :
            llvm::zip(findRecord(op->getOperand(1))->values, findRecord(op->getOperand(2))->values))

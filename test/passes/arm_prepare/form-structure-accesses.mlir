@@ -1,6 +1,8 @@
 // RUN: lathe-opt %s --lathe-set-target=triple=aarch64-linux-gnu --arm-form-structure-accesses \
 // RUN:   | FileCheck %s
 
+!pair = !llvm.struct<(vector<8xf16>, vector<8xf16>)>
+
 // Members of 256 bits take two loads.
 // CHECK-LABEL: @odd_lanes
 // CHECK:      %[[LOW:.*]] = llvm.call_intrinsic "llvm.aarch64.neon.ld2"(%arg0)
@@ -24,5 +26,21 @@ llvm.func @stores(%p: !llvm.ptr, %a: vector<4xi32>, %b: vector<4xi32>) {
   llvm.store %w, %p : vector<6xi32>, !llvm.ptr
   %v = llvm.shufflevector %a, %b [0, 2, 4, 1, 3, 5] : vector<4xi32>
   llvm.store volatile %v, %p : vector<6xi32>, !llvm.ptr
+  llvm.return
+}
+
+// CHECK-LABEL: @intrinsics
+// CHECK:      llvm.call_intrinsic "llvm.aarch64.neon.ld2"(%arg0)
+// CHECK-NOT:  interleave
+// CHECK:      llvm.call_intrinsic "llvm.aarch64.neon.st2"
+// CHECK-NEXT: llvm.return
+llvm.func @intrinsics(%p: !llvm.ptr) {
+  %w = llvm.load %p : !llvm.ptr -> vector<16xf16>
+  %m = llvm.call_intrinsic "llvm.vector.deinterleave2"(%w) : (vector<16xf16>) -> !pair
+  %a = llvm.extractvalue %m[0] : !pair
+  %b = llvm.extractvalue %m[1] : !pair
+  %v = llvm.call_intrinsic "llvm.vector.interleave2"(%b, %a)
+      : (vector<8xf16>, vector<8xf16>) -> vector<16xf16>
+  llvm.store %v, %p : vector<16xf16>, !llvm.ptr
   llvm.return
 }

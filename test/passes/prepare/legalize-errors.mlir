@@ -32,6 +32,14 @@ llvm.func @atomic_is_not_split(%p: !llvm.ptr) {
 
 // -----
 
+llvm.func @strict(%x: f32) {
+  // expected-error @below {{constrained floating point is not supported on this target}}
+  %0 = llvm.fadd %x, %x {lathe.strict} : f32
+  llvm.return
+}
+
+// -----
+
 llvm.func @no_expansion(%x: vector<2xf64>) {
   // expected-error @below {{'llvm.tan' is not supported with the types '(f64) -> f64'}}
   %0 = llvm.call_intrinsic "llvm.tan"(%x) : (vector<2xf64>) -> vector<2xf64>

@@ -66,8 +66,9 @@ llvm.func @bundle(%n: i32) {
 
 // -----
 
+// CHECK-LABEL: @strict
+// CHECK:       llvm.fptrunc %{{.*}} {lathe.strict} : f64 to f32
 llvm.func @strict(%x: f64) {
-  // expected-error @below {{is not supported}}
   %0 = llvm.intr.experimental.constrained.fptrunc %x upward strict : f64 to f32
   llvm.return
 }
