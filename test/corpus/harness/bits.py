@@ -4,7 +4,7 @@ import random
 
 from .operations import Type
 
-FRACTION_BITS = {"half": 10, "bfloat": 7, "float": 23, "double": 52}
+FRACTION_BITS = {"half": 10, "bfloat": 7, "float": 23, "double": 52, "fp128": 112}
 
 
 def get_size(lane: str) -> int:

@@ -6,10 +6,10 @@ has a defined result for any bits.
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64}
+FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64, "fp128": 128}
 SLOT = 256
 
 
@@ -42,7 +42,9 @@ INTEGERS = types(
     "i1 i8 i16 i24 i32 i48 i64 i96 i128 4xi1 2xi8 4xi8 16xi8 3xi16 16xi16 2xi32 5xi32 "
     "1xi64 2xi64 4xi64 2xi24"
 )
+DIVIDENDS = types("i8 i16 i24 i32 i48 i64 i96 i128 8xi8 8xi16 3xi32 2xi64 2xi128")
 FLOATS = types("half bfloat float double 3xhalf 4xbfloat 3xfloat 8xfloat 2xdouble")
+SHAPES = types("4xi1 16xi1 2xi8 7xi8 16xi8 48xi8 3xi16 8xhalf 4xi32 9xi32 16xfloat 3xi64 2xi128")
 
 
 class Case:
@@ -55,6 +57,9 @@ class Case:
         self.input_lane = ""
         self.output_lane = ""
         self.output_bytes = 0
+        self.attributes = ""
+        # The same in plainer operations, for llc where it cannot compile this.
+        self.reference: Case | None = None
 
     def add(self, text: str) -> str:
         name = f"%v{len(self.lines)}"
@@ -126,9 +131,11 @@ def fixed_point_cases() -> Iterator[Case]:
             yield case.apply(f"@{operation}", t, a, b, tail=", i32 3")
 
 
-def integer_cases() -> Iterator[Case]:
-    for t in INTEGERS:
-        yield from simple("add sub mul and or xor @smin @smax @umin @umax @clmul", t, 2)
+def integer_cases(shapes: list[Type] = INTEGERS) -> Iterator[Case]:
+    for t in shapes:
+        yield from simple("add sub mul and or xor @smin @smax @umin @umax", t, 2)
+        if t.bits * max(t.count, 1) <= 256 and t.bits <= 128:
+            yield from simple("@clmul", t, 2)
         yield from simple("@sadd.sat @ssub.sat @uadd.sat @usub.sat", t, 2)
         yield from simple("@fshl @fshr", t, 3)
         yield from simple("@ctpop @bitreverse" + " @bswap" * (t.bits % 16 == 0), t, 1)
@@ -147,8 +154,8 @@ def integer_cases() -> Iterator[Case]:
             yield case.store(t.of("i1"), case.add(f"extractvalue {pair} {both}, 1"), 1)
 
 
-def division_cases() -> Iterator[Case]:
-    for t in types("i8 i16 i24 i32 i48 i64 i96 i128 8xi8 8xi16 3xi32 2xi64 2xi128"):
+def division_cases(shapes: list[Type] = DIVIDENDS) -> Iterator[Case]:
+    for t in shapes:
         for operation in "udiv sdiv urem srem".split():
             for divisor in (7, 10, 16, -8, -3, -(1 << t.bits - 1)):
                 case = Case(f"{operation} {t} by {divisor}")
@@ -165,10 +172,27 @@ def division_cases() -> Iterator[Case]:
         yield case.apply("sdiv exact", t, multiple, t.splat(-12))
 
 
-def float_cases() -> Iterator[Case]:
-    for t in FLOATS:
+def choose_extreme(operation: str, t: Type) -> Case:
+    """llc crashes on `minimum` and `maximum` of wide floats, and on ARMv7 flushes the others."""
+    case, bits = Case(f"{operation} by comparison {t}"), t.of(f"i{t.bits}")
+    a, b = case.load(t), case.load(t)
+    order, merge = ("olt", "or") if operation == "minimum" else ("ogt", "and")
+    a_bits, b_bits = (case.add(f"bitcast {t} {value} to {bits}") for value in (a, b))
+    merged = case.add(f"bitcast {bits} {case.add(f'{merge} {bits} {a_bits}, {b_bits}')} to {t}")
+    result = case.select(t, f"fcmp {order} {t} {a}, {b}", a, b)
+    result = case.select(t, f"fcmp oeq {t} {a}, {b}", merged, result)
+    nan = case.add(f"fadd {t} {a}, {b}")
+    return case.store(t, case.select(t, f"fcmp uno {t} {a}, {b}", nan, result))
+
+
+def float_cases(shapes: list[Type] = FLOATS) -> Iterator[Case]:
+    for t in shapes:
         yield from simple("fadd fsub fmul fdiv frem @copysign", t, 2)
-        yield from simple("@minimum @maximum @minimumnum @maximumnum", t, 2)
+        for operation in ("minimum", "maximum"):
+            (case,) = simple(f"@{operation}", t, 2)
+            case.reference = choose_extreme(operation, t)
+            yield case
+        yield from simple("@minimumnum @maximumnum", t, 2)
         yield from simple("fneg @fabs @sqrt @canonicalize", t, 1)
         yield from simple("@round @roundeven @floor @ceil @trunc @rint @nearbyint", t, 1)
         yield from comparisons("fcmp", "oeq one ord ogt oge olt ole", t)
@@ -223,9 +247,12 @@ def round_to_integer(operation: str, source: Type, result: Type) -> Case:
     case = Case(f"{operation} {source} to {result}")
     value = case.load(source)
     magnitude = case.call("fabs", source, source, value)
-    wide = source.of("double")
+    wide = source.of("double") if source.bits < 64 else source
     exact = magnitude if source == wide else case.add(f"fpext {source} {magnitude} to {wide}")
-    fits = f"fcmp olt {wide} {exact}, {wide.splat(f'{2 ** (result.bits - 1) - 1}.0')}"
+    limit = wide.splat(f"{2 ** (result.bits - 1) - 1}.0")
+    if source.lane == "fp128":
+        limit = wide.splat(f"0xL{0:016X}{0x3FFD + result.bits:04X}{0:012X}")
+    fits = f"fcmp olt {wide} {exact}, {limit}"
     value = magnitude if operation == "fptoui" else value
     value = case.select(source, fits, value, "zeroinitializer")
     if operation.startswith("@"):
@@ -233,26 +260,39 @@ def round_to_integer(operation: str, source: Type, result: Type) -> Case:
     return case.store(result, case.add(f"{operation} {source} {value} to {result}"))
 
 
+def resize_cases(integers: list[Type], floats: list[Type]) -> Iterator[Case]:
+    for group, widen, narrow in (integers, "zext sext", "trunc"), (floats, "fpext", "fptrunc"):
+        for small, large in ((a, b) for a in group for b in group if a.bits < b.bits):
+            yield from (convert(operation, small, large) for operation in widen.split())
+            # llc, the reference, loses a lane when it stores these.
+            if not (small.count == 3 and small.lane == "i8" and large.bits >= 64):
+                yield convert(narrow, large, small)
+
+
+def rounding_cases(integers: list[Type], floats: list[Type]) -> Iterator[Case]:
+    for integer, real in ((i, f) for i in integers for f in floats):
+        if real.lane != "bfloat" or integer.bits <= 16:
+            yield from (convert(operation, integer, real) for operation in ("sitofp", "uitofp"))
+        if integer.bits > 1:
+            yield from (convert(f"@fpto{sign}i.sat", real, integer) for sign in "su")
+            yield from (round_to_integer(f"fpto{sign}i", real, integer) for sign in "su")
+        if integer.bits == 64 and real.bits >= 32:
+            yield from (round_to_integer(f"@ll{x}", real, integer) for x in ("rint", "round"))
+
+
+def bitcast_cases(*groups: str) -> Iterator[Case]:
+    for group in groups:
+        yield from (convert("bitcast", a, b) for a in types(group) for b in types(group) if a != b)
+
+
 def conversion_cases() -> Iterator[Case]:
     for count in (0, 3, 8):
         integers = [Type(f"i{bits}", count) for bits in (1, 8, 16, 24, 32, 64, 128)]
-        floats = [Type(lane, count) for lane in FLOAT_BITS]
-        families = (integers, "zext sext", "trunc"), (floats, "fpext", "fptrunc")
-        for group, widen, narrow in families:
-            for small, large in ((a, b) for a in group for b in group if a.bits < b.bits):
-                yield from (convert(operation, small, large) for operation in widen.split())
-                # llc, the reference, loses a lane when it stores these.
-                if not (count == 3 and small.lane == "i8" and large.bits >= 64):
-                    yield convert(narrow, large, small)
-        for integer, real in ((i, f) for i in integers for f in floats if count < 8):
-            if real.lane != "bfloat" or integer.bits <= 16:
-                yield from (convert(operation, integer, real) for operation in ("sitofp", "uitofp"))
-            if integer.bits > 1:
-                yield from (convert(f"@fpto{sign}i.sat", real, integer) for sign in "su")
-                yield from (round_to_integer(f"fpto{sign}i", real, integer) for sign in "su")
-            if integer.bits == 64 and real.bits >= 32:
-                yield from (round_to_integer(f"@ll{x}", real, integer) for x in ("rint", "round"))
-    for group in (
+        floats = [Type(lane, count) for lane in ("half", "bfloat", "float", "double")]
+        yield from resize_cases(integers, floats)
+        if count < 8:
+            yield from rounding_cases(integers, floats)
+    yield from bitcast_cases(
         "i16 2xi8 16xi1",
         "i16 half",  # llc, the reference, cannot select a cast of half to 2xi8.
         "i24 3xi8",
@@ -261,14 +301,11 @@ def conversion_cases() -> Iterator[Case]:
         "i96 3xfloat 6xi16",
         "i128 2xi64 16xi8",
         "4xi128 16xfloat 64xi8",
-    ):
-        yield from (convert("bitcast", a, b) for a in types(group) for b in types(group) if a != b)
+    )
 
 
-def lane_cases() -> Iterator[Case]:
+def shape_cases(shapes: list[Type]) -> Iterator[Case]:
     rng = random.Random(1)
-    shapes = types("4xi1 16xi1 2xi8 7xi8 16xi8 48xi8")
-    shapes += types("3xi16 8xhalf 4xi32 9xi32 16xfloat 3xi64 2xi128")
     for t in shapes:
         lane = Type(t.lane)
         for count in (1, 2, 3, t.count, 2 * t.count):
@@ -295,7 +332,20 @@ def lane_cases() -> Iterator[Case]:
         for step in steps.split():
             case = Case(f"reduce.{step} {t}")
             yield case.store(lane, case.call(f"vector.reduce.{step}", lane, t, case.load(t)))
-    for t in types("4xi32 8xi16"):
+
+
+def choose_last_active(t: Type) -> Case:
+    """llc's code for AArch64 takes the wrong lane for the intrinsic."""
+    case, lane = Case(f"last active lane of {t}"), Type(t.lane)
+    vector, keys, result = case.load(t), case.load(t), case.load(lane)
+    for index in range(t.count):
+        value, key = (case.add(f"extractelement {t} {v}, i32 {index}") for v in (vector, keys))
+        result = case.select(lane, f"icmp sgt {lane} {key}, 0", value, result)
+    return case.store(lane, result)
+
+
+def compaction_cases(shapes: list[Type]) -> Iterator[Case]:
+    for t in shapes:
         flags, lane, wide = t.of("i1"), Type(t.lane), Type(t.lane, 2 * t.count)
         case = Case(f"interleave {t}")
         yield case.store(wide, case.call("vector.interleave2", wide, t, case.load(t), case.load(t)))
@@ -308,11 +358,15 @@ def lane_cases() -> Iterator[Case]:
             mask = case.add(f"icmp sgt {t} {case.load(t)}, zeroinitializer")
             rest = f", {flags} {mask}, {result} {case.load(result)}"
             name = f"experimental.vector.{operation}"
+            case.reference = choose_last_active(t) if result == lane else None
             yield case.store(result, case.call(name, result, t, vector, tail=rest))
         case = Case(f"cttz.elts {t}")
         index = case.call("experimental.cttz.elts", lane, flags, case.load(flags), tail=", i1 0")
         yield case.store(lane, index)
-    for t in shapes + types("i24 i128"):
+
+
+def phi_cases(shapes: list[Type]) -> Iterator[Case]:
+    for t in shapes:
         case = Case(f"phi {t}")
         a, b, flag = case.load(t), case.load(t), case.load(Type("i1"))
         pair = f"{{i8, [2 x {t}]}}"
@@ -322,6 +376,12 @@ def lane_cases() -> Iterator[Case]:
         case.lines += ["br label %join", "join:"]
         chosen = case.add(f"phi {pair} [{first}, %entry], [{second}, %other]")
         yield case.store(t, case.add(f"extractvalue {pair} {chosen}, 1, 1"))
+
+
+def lane_cases() -> Iterator[Case]:
+    yield from shape_cases(SHAPES)
+    yield from compaction_cases(types("4xi32 8xi16"))
+    yield from phi_cases(SHAPES + types("i24 i128"))
 
 
 def memory_cases() -> Iterator[Case]:
@@ -364,7 +424,7 @@ def memory_cases() -> Iterator[Case]:
         yield case.store(byte, case.add(f"phi i8 {incoming}, [9, %entry]"))
 
 
-GROUPS = {
+GROUPS: dict[str, Callable[[], Iterator[Case]]] = {
     "integer": integer_cases,
     "division": division_cases,
     "fixed": fixed_point_cases,
@@ -378,7 +438,7 @@ GROUPS = {
 def format_functions(cases: list[Case], prefix: str) -> str:
     """Defines the functions PREFIX0, PREFIX1 and so on."""
     return "".join(
-        f"define void @{prefix}{number}(ptr %in, ptr %out) {{\nentry:\n"
+        f"define void @{prefix}{number}(ptr %in, ptr %out) {case.attributes} {{\nentry:\n"
         + "".join(f"  {line}\n" for line in case.lines)
         + "  ret void\n}\n"
         for number, case in enumerate(cases)

@@ -11,13 +11,13 @@ import sys
 from pathlib import Path
 
 from harness import operations
+from harness.pairs import DRIVER, Pair, write_pairs
 
 TARGETS = {
     "gcn": ("-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx942", "-stop-after=gcn-legalize-types"),
-    "a32": ("-mtriple=armv7a-linux-gnueabihf", "-mattr=+neon", "-stop-after=arm-legalize-types"),
+    "a32": ("-mtriple=armv7a-linux-gnueabihf", "-mattr=+fp16", "-stop-after=arm-legalize-types"),
     "a64": ("-mtriple=aarch64-linux-gnu", "-mattr=+neon", "-stop-after=arm-legalize-types"),
 }
-FRACTION_BITS = {"half": 10, "bfloat": 7, "float": 23, "double": 52}
 
 # An i128 that a library call takes or returns is cast from or to its halves, as LLVM IR cannot.
 CASTS = {
@@ -51,22 +51,6 @@ def prepare(ir: str, target: str) -> str:
     return ir.replace("llvm.amdgcn.rcp.f32", "reciprocal")
 
 
-def format_lane(lane: str) -> str:
-    return f"{{{(operations.Type(lane).bits + 7) // 8}, {FRACTION_BITS.get(lane, 0)}}}"
-
-
-def format_table(cases: list[operations.Case], targets: list[str]) -> str:
-    declarations, rows = [], []
-    for number, case in enumerate(cases):
-        for prefix in ("original", *targets):
-            declarations.append(f"void {prefix}_{number}(const void *, void *);")
-        formats = f"{format_lane(case.input_lane)}, {format_lane(case.output_lane)}"
-        for target in targets:
-            functions = f"original_{number}, {target}_{number}"
-            rows.append(f'{{"{target}: {case.name}", {functions}, {formats}}},')
-    return "\n".join([*declarations, "static const struct Case cases[] = {", *rows, "};\n"])
-
-
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path)
@@ -80,17 +64,23 @@ def main() -> int:
 
     objects = []
     for name in ("original", *TARGETS):
-        ir = operations.format_functions(cases, f"{name}_")
+        sources = cases if name in TARGETS else [case.reference or case for case in cases]
+        ir = operations.format_functions(sources, f"{name}_")
         (work / f"{name}.ll").write_text(prepare(ir, name) if name in TARGETS else ir)
         objects.append(work / f"{name}.o")
         flags = ("-mtriple=aarch64-linux-gnu", "-O0", "-global-isel=0", "-filetype=obj")
         run("llc", *flags, work / f"{name}.ll", "-o", objects[-1])
-    (work / "cases.inc").write_text(format_table(cases, list(TARGETS)))
-    driver = Path(__file__).with_name("compare.c")
+    pairs = [
+        Pair(f"{target}: {case.name}", case, f"original_{number}", f"{target}_{number}")
+        for number, case in enumerate(cases)
+        for target in TARGETS
+    ]
+    inputs = write_pairs(pairs, work)
+    helpers = Path(__file__).with_name("helpers.c")
     program = work / "compare"
     gcc = ("aarch64-linux-gnu-gcc", "-O2", "-static", "-I", work)
-    run(*gcc, driver, *objects, "-lm", "-o", program)
-    return subprocess.run(["qemu-aarch64", program], check=False).returncode
+    run(*gcc, DRIVER, helpers, *objects, "-lm", "-o", program)
+    return subprocess.run(["qemu-aarch64", program, inputs], check=False).returncode
 
 
 if __name__ == "__main__":
