@@ -57,6 +57,8 @@ constexpr Switch kSwitches[] = {
     simple("vfp4d16", F::vfp4),
     simple("fp-armv8d16", F::fp_armv8),
     {"crypto", maskOf(F::aes, F::sha2), maskOf(F::aes, F::sha2)},
+    {"sve", maskOf(F::fullfp16), 0},
+    {"sve2", maskOf(F::fullfp16), 0},
     {"vfp3", maskOf(F::d32), 0},
     {"vfp4", maskOf(F::vfp4, F::d32), 0},
     {"fp-armv8", maskOf(F::fp_armv8, F::d32), 0},
@@ -163,8 +165,10 @@ static bool applyA64Cpu(Subtarget &subtarget, StringRef cpu) {
   std::optional<AArch64::CpuInfo> info = AArch64::parseCpu(cpu);
   if (!info)
     return false;
-  std::vector<StringRef> names = {info->Arch.ArchFeature};
-  AArch64::getExtensionFeatures(info->getImpliedExtensions(), names);
+  AArch64::ExtensionSet extensions;
+  extensions.addCPUDefaults(*info);
+  std::vector<StringRef> names;
+  extensions.toLLVMFeatureList(names);
   for (StringRef name : names)
     apply(subtarget, name);
   return true;

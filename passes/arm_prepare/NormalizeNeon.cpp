@@ -1,4 +1,5 @@
-// Rewrites MLIR's `arm_neon` ops as the intrinsics that they stand for.
+// Rewrites MLIR's `arm_neon` ops as the intrinsics that they stand for, and refuses NEON's
+// intrinsics in a function whose target has no NEON.
 
 #include "dialects/arm/Arm.h"
 #include "passes/arm_prepare/Passes.h"
@@ -62,20 +63,31 @@ LogicalResult normalize(Operation *op, bool isA32) {
                                        {});
 }
 
+LogicalResult normalize(LLVM::LLVMFuncOp function, bool isA32) {
+  // Erasing the cast behind an operand must not upset the walk.
+  SmallVector<Operation *> ops;
+  for (Operation &op : function.getBody().getOps())
+    if (op.getName().getDialectNamespace() == "arm_neon")
+      ops.push_back(&op);
+  return success(llvm::all_of(ops, [&](Operation *op) { return succeeded(normalize(op, isA32)); }));
+}
+
+/// Without NEON the legaliser takes vectors apart, and selection could no longer say what is wrong.
+LogicalResult refuseIntrinsics(LLVM::LLVMFuncOp function) {
+  for (auto call : function.getBody().getOps<LLVM::CallIntrinsicOp>())
+    if (StringRef name = call.getIntrin(); name.contains(".neon.") || name.contains(".crypto."))
+      return emitError(call.getLoc()) << "'" << name << "' does not exist here: it needs neon";
+  return success();
+}
+
 class NormalizeNeonPass : public impl::NormalizeNeonBase<NormalizeNeonPass> {
   void runOnOperation() override {
-    if (!getContext().getLoadedDialect("arm_neon"))
-      return;
-    const mach::TargetInfo *target = mach::TargetInfo::lookup(getOperation());
+    bool mayHaveOps = getContext().getLoadedDialect("arm_neon") != nullptr;
     for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>()) {
-      // Erasing the cast behind an operand must not upset the walk.
-      SmallVector<Operation *> ops;
-      for (Operation &op : function.getBody().getOps())
-        if (op.getName().getDialectNamespace() == "arm_neon")
-          ops.push_back(&op);
-      for (Operation *op : ops)
-        if (failed(normalize(op, target && target->has(Feature::a32))))
-          return signalPassFailure();
+      const mach::TargetInfo *target = mach::TargetInfo::lookup(function);
+      if ((mayHaveOps && failed(normalize(function, target && target->has(Feature::a32)))) ||
+          (target && !target->has(Feature::neon) && failed(refuseIntrinsics(function))))
+        return signalPassFailure();
     }
   }
 };
