@@ -22,7 +22,7 @@ foreach halves = ["bb", "bt", "tb", "tt", "wb", "wt"] in {
   def : TwoSources<"smul" # halves, 3>;
   def : Accumulate<"smla" # halves>;
 }
-class AccumulateLong<string name>
+class AccumulateLong
     : Form<"", (outs Gpr:$low, Gpr:$high), (ins Gpr:$lhs, Gpr:$rhs, Gpr:$oldLow, Gpr:$oldHigh),
            "$name $low, $high, $lhs, $rhs"> {
   let ties = [Tie<"low", "oldLow">, Tie<"high", "oldHigh">];
@@ -33,7 +33,7 @@ foreach sign = ["a", "s"] in
     def : TwoSources<"smu" # sign # "d" # crossed, 3>;
     def : Accumulate<"sml" # sign # "d" # crossed>;
     defvar name = "sml" # sign # "ld" # crossed;
-    def : Inst<name, [AccumulateLong<name>]>;
+    def : Inst<name, [AccumulateLong<>]>;
   }
 
 // Lanes in a core register. The plain sums set the GE flags and `sel` reads them, so they keep
