@@ -1,4 +1,4 @@
-// Chooses 32-bit encodings.
+// Chooses 32-bit encodings, and sets two registers to a constant with one instruction.
 //
 // Needs: stage `linear`, since the short forms fix masks to VCC and tie an addend to the result.
 
@@ -73,6 +73,48 @@ static void shrinkScalarMove(mach::InstBuilder &builder, mach::InstOp inst) {
 }
 
 namespace {
+/// Joins the moves of constants to the two halves of a pair, within a run of such moves.
+class ConstantPairer {
+public:
+  explicit ConstantPairer(mach::InstBuilder &builder)
+      : builder(builder), target(builder.getTarget()) {}
+
+  void visit(Operation *op) {
+    auto inst = dyn_cast<mach::InstOp>(op);
+    bool isMove = inst && (inst.is(Opcode::s_mov_b32) || inst.is(Opcode::v_mov_b32)) &&
+                  inst->getNumOperands() == 1 && inst.hasDefaultFields() &&
+                  !inst.hasImplicitRegisters() && mach::matchImm(inst->getOperand(0));
+    if (!isMove)
+      return halves.clear();
+    mach::RegType type = mach::getRegType(inst->getResult(0));
+    unsigned bank = target.getBank(type);
+    if (bank > Bank::vgpr || target.isReserved(type))
+      return halves.clear();
+    halves[{bank, type.getFirst()}] = inst;
+    int first = type.getFirst() & ~1;
+    mach::InstOp low = halves.lookup({bank, first}), high = halves.lookup({bank, first + 1});
+    if (!low || !high)
+      return;
+    auto value = static_cast<int64_t>(
+        llvm::Make_64(*mach::matchImm(high->getOperand(0)), *mach::matchImm(low->getOperand(0))));
+    mach::FormRef variant =
+        bank == Bank::sgpr ? Opcode::s_mov_b64 : mach::FormRef(Opcode::v_mov_b64, Variant::e32);
+    if (!isInlineConstant(value, 64) || !target.findForm(variant))
+      return;
+    builder.moveBefore(inst);
+    builder.instWithTypes(variant, target.getType(bank, 2, first), builder.imm(value));
+    for (int unit : {first, first + 1}) {
+      halves.lookup({bank, unit}).erase();
+      halves.erase({bank, unit});
+    }
+  }
+
+private:
+  mach::InstBuilder &builder;
+  const mach::TargetInfo &target;
+  llvm::SmallDenseMap<std::pair<unsigned, int>, mach::InstOp> halves;
+};
+
 struct ShrinkInstructions : impl::GcnShrinkInstructionsBase<ShrinkInstructions> {
   void runOnOperation() override {
     mach::FuncOp func = getOperation();
@@ -80,6 +122,8 @@ struct ShrinkInstructions : impl::GcnShrinkInstructionsBase<ShrinkInstructions> 
     if (!target || failed(mach::requireStage(func, getArgument(), mach::Stage::Linear)))
       return signalPassFailure();
     mach::InstBuilder builder(func, *target);
+    ConstantPairer pairer(builder);
+    func.walk([&](Operation *op) { pairer.visit(op); });
     func.walk([&](mach::InstOp inst) {
       if (inst.getForm().hasTrait(Trait::valu))
         shrinkVectorInstruction(builder, inst);

@@ -15,6 +15,14 @@ def Hoist : MachPass<"mach-hoist"> {
   let description = [{ Needs stage `virtual`. }];
 }
 
+def RepeatConstants : MachPass<"mach-repeat-constants"> {
+  let summary = "Makes a constant again where it would otherwise be copied";
+  let description = [{
+    Needs stage `virtual`. Those are the arguments of blocks and calls, results, tied operands, and
+    the repeated parts of a tuple.
+  }];
+}
+
 def LegalizeFlags : MachPass<"mach-legalize-flags"> {
   let summary = "Makes each flag's definition reach its uses";
   let description = [{
@@ -33,6 +41,11 @@ def LowerCopies : MachPass<"mach-lower-copies"> {
 def Linearize : MachPass<"mach-linearize"> {
   let summary = "Replaces values by the physical registers that hold them";
   let description = [{ Takes a function from stage `allocated`, with no parallel copies, to `linear`. }];
+}
+
+def HoistCommonCode : MachPass<"mach-hoist-common-code"> {
+  let summary = "Moves the instructions with which both arms of a choice begin to before it";
+  let description = [{ Needs stage `linear`. }];
 }
 
 def LayoutBlocks : MachPass<"mach-layout-blocks"> {

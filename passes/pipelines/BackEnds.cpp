@@ -25,6 +25,7 @@ using mach::Stage;
 /// Ends stage `virtual` and begins stage `allocated`.
 static void addAllocation(Pipeline &pipeline) {
   bool check = pipeline.getOptions().checkAllocation;
+  pipeline.addOptimization(mach::createRepeatConstants());
   pipeline.add(mach::createLegalizeFlags());
   pipeline.addOptimization(mach::createSchedule());
   pipeline.add(mach::createSpill({check}));
@@ -77,6 +78,7 @@ static void addGcnPasses(Pipeline &pipeline) {
 
   pipeline.beginStage(Stage::Linear);
   pipeline.add(gcn::createGcnWidenCopies());
+  pipeline.addOptimization(mach::createHoistCommonCode());
   pipeline.add(gcn::createGcnLowerFrame());
   pipeline.add(gcn::createGcnLowerRegions());
   pipeline.add(mach::createLayoutBlocks());
@@ -123,6 +125,7 @@ static void addArmPasses(Pipeline &pipeline, bool isA64) {
   pipeline.add(mach::createLinearize());
 
   pipeline.beginStage(Stage::Linear);
+  pipeline.addOptimization(mach::createHoistCommonCode());
   pipeline.add(mach::createLayoutBlocks());
   pipeline.add(arm::createLowerFrame());
   pipeline.add(createMeasureAssemblyPass());

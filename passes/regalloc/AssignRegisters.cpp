@@ -27,8 +27,9 @@ class Assigner {
 public:
   Assigner(FuncOp func, const TargetInfo &target)
       : target(target), graph(func), code(graph, target), liveness(code), webs(code, liveness),
-        budget(func, target), plan(code, webs, budget), placer(code, liveness, webs, plan, budget),
-        renamer(code, placer), entries(graph.size()), exits(graph.size()) {}
+        budget(func, target), plan(func, code, webs, budget),
+        placer(code, liveness, webs, plan, budget), renamer(code, placer), entries(graph.size()),
+        exits(graph.size()) {}
 
   LogicalResult run();
 

@@ -5,6 +5,7 @@ using namespace lathe::mach;
 
 /// Costs are in half moves, so that a mere preference can count for less than any move.
 constexpr int kMoveCost = 2;
+constexpr int kDearCost = 128;
 constexpr int kLossCost = 1024;
 constexpr int kImpossible = -1;
 
@@ -114,8 +115,15 @@ bool Placer::placeWindow(Window &window) {
     int score = getCost(window, base);
     if (score == kImpossible)
       return;
+    if (score >= bestScore)
+      return;
+    if (plan.isDear(window.bank, base + static_cast<int>(window.units) - 1))
+      score += kDearCost;
     if (Atom atom = window.out == kNoAtom ? window.in : window.out;
-        base != plan.getUnit(atom) && (window.out != kNoAtom || score != 0)) {
+        window.out != kNoAtom && plan.isOpen(atom)) {
+      Plan::Outlook outlook = plan.getOutlook(atom, base);
+      score += kMoveCost * static_cast<int>(outlook.collisions) + (outlook.displaces ? 1 : 0);
+    } else if (base != plan.getUnit(atom) && (window.out != kNoAtom || score != 0)) {
       int allMove = kMoveCost * static_cast<int>(window.units);
       bool strays = plan.getUnit(atom) >= 0 && plan.isJoined(atom) && window.out != kNoAtom;
       score +=
@@ -216,8 +224,9 @@ bool Placer::rehouseTuple(Atom atom) {
   }
   auto tryBase = [&](int base) {
     auto getHome = [&](Atom part) { return base + static_cast<int>(part - first); };
-    if (!plan.suits(first, base) ||
-        !llvm::all_of(parts, [&](Atom part) { return isVacant(info.bank, getHome(part)); }))
+    if (!plan.suits(first, base) || !llvm::all_of(parts, [&](Atom part) {
+          return isVacant(info.bank, getHome(part)) && !plan.isDear(info.bank, getHome(part));
+        }))
       return false;
     for (Atom part : parts) {
       touch(info.bank, getHome(part)).need = part;

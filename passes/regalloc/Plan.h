@@ -10,9 +10,12 @@ namespace lathe::mach {
 
 /// The plan is advice. The webs that it places fit together without a copy; for the others, and
 /// for operands that want to be elsewhere, the Placer finds room as it goes.
+///
+/// A bank in which some web has no place is *crowded*. There the plan is revised on the way: a web
+/// may begin anywhere, and from then on its place is *firm*.
 class Plan {
 public:
-  Plan(const FlatCode &code, const Webs &webs, const Budget &budget);
+  Plan(FuncOp func, const FlatCode &code, const Webs &webs, const Budget &budget);
 
   /// The unit planned for an atom, or -1.
   int getUnit(Atom atom) const {
@@ -25,23 +28,62 @@ public:
   }
   /// Whether a copy is likely later if the atom is not where it is planned.
   bool isJoined(Atom atom) const { return webs.getWebs()[webs.getWeb(atom)].isJoined; }
-  /// Tells where an atom was put, so that the rest of a web without a place can follow it.
+  /// Whether using the unit would cost the function waves that its pressure does not.
+  bool isDear(unsigned bank, int unit) const {
+    return unit >= banks[bank].ceiling && budget.contains(bank, unit) && !isUnbudgeted(bank, unit);
+  }
+
+  /// Whether the atom's web is in a crowded bank, and has yet to begin.
+  bool isOpen(Atom atom) const {
+    return banks[code[atom].bank].isCrowded && !firmWebs[webs.getWeb(atom)];
+  }
+  /// What an open web would meet later, if it began with `atom` in `unit`.
+  struct Outlook {
+    /// Of its columns, those that a firm web also needs, or that cannot be had at all.
+    unsigned collisions = 0;
+    /// Whether it would take the planned place of another open web.
+    bool displaces = false;
+  };
+  Outlook getOutlook(Atom atom, int unit) const;
+  /// Tells where an atom was put, so that the rest of its web can follow it.
   void follow(Atom atom, int unit);
 
 private:
-  void reserveCallClobbers();
+  /// By unit, the points at which it is taken. Empty for a unit that never is.
+  using Timelines = std::vector<llvm::BitVector>;
+  struct Bank {
+    Timelines planned, firm;
+    /// No web is planned from this unit on.
+    int ceiling = INT_MAX;
+    bool isCrowded = false;
+  };
+  struct Entry {
+    unsigned web;
+    Segment extent;
+  };
+  enum class Attempt : uint8_t { FirstFit, BestFit, BestFitBackward };
+
+  void planBank(FuncOp func, unsigned bank, llvm::MutableArrayRef<Entry> entries);
+  /// Returns the units of the webs that find no place.
+  unsigned attempt(Attempt kind, unsigned bank, llvm::MutableArrayRef<Entry> entries);
+  void reserveCallClobbers(unsigned bank);
+  unsigned getPeak(llvm::ArrayRef<Entry> entries) const;
+  bool isUnbudgeted(unsigned bank, int unit) const;
+  std::optional<int> findInheritedBase(const Entry &entry) const;
+  std::optional<int> findSnuggestBase(const Entry &entry, bool backward) const;
   bool fits(const Web &web, int base) const;
+  bool meets(const Web::Column &column, const llvm::BitVector &timeline) const;
+  void mark(Timelines &timelines, const Web &web, int base, bool isTaken = true);
   void place(unsigned index, int base);
   /// The points at which the web's occupant needs its unit.
   Segment getSpan(const Web::Occupant &occupant) const;
-  llvm::BitVector &getTimeline(unsigned bank, unsigned unit);
 
   const FlatCode &code;
   const Webs &webs;
   const Budget &budget;
   std::vector<std::optional<int>> bases;
-  /// By bank and unit, the points at which it is taken. Empty for a unit that never is.
-  std::vector<std::vector<llvm::BitVector>> timelines;
+  llvm::BitVector firmWebs;
+  std::vector<Bank> banks;
 };
 
 } // namespace lathe::mach

@@ -48,6 +48,7 @@ Webs::Webs(const FlatCode &code, Liveness &liveness) : code(code), liveness(live
   }
   for (const Affinity &affinity : findAffinities())
     join(affinity);
+  joinChains();
 
   // A source has a lower number than its repeat, so this shortens every chain to one link.
   for (Atom atom = 0; atom < members.size(); ++atom)
@@ -63,6 +64,8 @@ void Webs::createWebs() {
       webs.emplace_back().bank = info.bank;
       if (info.pin >= 0)
         webs.back().pin = info.pin;
+      const FlatCode::Step &step = code.getSteps()[info.step];
+      webs.back().isCarried = !step.op && code.graph.isHeader(step.node);
     }
     Web &web = webs.back();
     members.push_back({static_cast<unsigned>(webs.size() - 1), info.offset, atom});
@@ -141,6 +144,53 @@ std::vector<Webs::Affinity> Webs::findAffinities() const {
   return affinities;
 }
 
+/// A sum that goes round a loop leaves its web between its first term and its last. That gap would
+/// seldom fit other values, so the partial sums join the web.
+void Webs::joinChains() {
+  if (llvm::none_of(webs, [](const Web &web) { return web.isCarried; }))
+    return;
+  // By atom, a bit for each carried web that it continues. Many webs have the same bit.
+  std::vector<uint64_t> origins(code.getNumAtoms());
+  auto getBit = [&](Atom atom) { return uint64_t(1) << (getWeb(atom) % 64); };
+  auto getOrigins = [&](Atom atom) {
+    return webs[getWeb(atom)].isCarried ? getBit(atom) : origins[atom];
+  };
+  auto continues = [&](const FlatCode::Ref &def, const FlatCode::Ref &use) {
+    return use.bank == def.bank && use.units == def.units && !def.earlyClobber &&
+           code.needsUnit(use.atom) &&
+           !liveness.isLiveAt(use.atom, writePoint(code[def.atom].step));
+  };
+
+  for (auto [index, step] : llvm::enumerate(code.getSteps())) {
+    if (code.graph[step.node].loopDepth == 0 || !isa_and_nonnull<InstOp>(step.op) ||
+        code.getDefs(index).empty())
+      continue;
+    const FlatCode::Ref &last = code.getDefs(index).front();
+    for (const FlatCode::Ref &use : code.getUses(index))
+      if (continues(last, use))
+        origins[last.atom] |= getOrigins(use.atom);
+    if (!webs[getWeb(last.atom)].isCarried)
+      continue;
+
+    SmallVector<Affinity> chain;
+    for (const FlatCode::Ref *def = &last; (origins[def->atom] & getBit(last.atom)) != 0;) {
+      unsigned at = code[def->atom].step;
+      auto uses = llvm::reverse(code.getUses(at));
+      auto use = llvm::find_if(uses, [&](const FlatCode::Ref &other) {
+        return continues(*def, other) && (getOrigins(other.atom) & getBit(last.atom)) != 0;
+      });
+      if (use == uses.end() || webs[getWeb(use->atom)].isCarried) {
+        if (use != uses.end() && getWeb(use->atom) == getWeb(last.atom))
+          for (const Affinity &link : chain)
+            join(link);
+        break;
+      }
+      chain.push_back({use->atom, def->atom, use->units, at, Affinity::Copy});
+      def = &code.getDefs(code[use->atom].step).front();
+    }
+  }
+}
+
 bool Webs::interfere(const Web &large, const Web &small, int shift,
                      const Affinity &affinity) const {
   // A pack may repeat a live atom in that atom's own unit.
@@ -151,7 +201,8 @@ bool Webs::interfere(const Web &large, const Web &small, int shift,
     b = getShared(b);
     if (a > b)
       std::swap(a, b);
-    return b >= affinity.to && b < affinity.to + affinity.units && getShared(code[b].source) == a;
+    // The pack's other parts count too, since each has an affinity that will find it in place.
+    return code[b].value == code[affinity.to].value && getShared(code[b].source) == a;
   };
   for (auto [index, column] : llvm::enumerate(small.columns)) {
     size_t position = index + shift;
@@ -207,6 +258,7 @@ void Webs::absorb(unsigned largeIndex, unsigned smallIndex, int shift) {
   large.atoms.append(small.atoms);
   large.widest = std::max(large.widest, small.widest);
   large.isJoined = true;
+  large.isCarried |= small.isCarried;
 }
 
 void Webs::join(const Affinity &affinity) {

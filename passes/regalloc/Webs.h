@@ -26,6 +26,8 @@ struct Web {
   /// The units of its widest value.
   unsigned widest = 0;
   bool isJoined = false;
+  /// It holds a parameter of a loop's header.
+  bool isCarried = false;
 
   bool allows(int base) const { return base >= 0 && base <= lastBase && base % align == residue; }
 };
@@ -65,6 +67,7 @@ private:
   void createWebs();
   void constrain(const FlatCode::Ref &ref);
   std::vector<Affinity> findAffinities() const;
+  void joinChains();
   void join(const Affinity &affinity);
   bool interfere(const Web &large, const Web &small, int shift, const Affinity &affinity) const;
   void absorb(unsigned large, unsigned small, int shift);
