@@ -14,8 +14,8 @@
 mach.func @arguments_and_parts() {
   %c0 = mach.imm 0
   %zero = gcn.v_mov_b32 %c0 : (!mach.imm) -> !v
-  %pair = mach.pack %zero, %zero : !v, !v -> !v2
   gcn.ds_write_b32 %zero, %zero : (!v, !v) -> ()
+  %pair = mach.pack %zero, %zero : !v, !v -> !v2
   mach.br ^next(%pair, %zero : !v2, !v)
 ^next(%data: !v2, %address: !v):
   gcn.ds_write_b64 %address, %data : (!v, !v2) -> ()
