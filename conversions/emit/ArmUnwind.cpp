@@ -75,7 +75,7 @@ void UnwindPrinter::pass(Operation *op) {
     if (note->endsPrologue)
       body = next;
   }
-  if (!op->getNextNode() && op->getBlock()->getNextNode())
+  if (!op->getNextNode() && op->getNumSuccessors() == 0 && op->getBlock()->getNextNode())
     moveTo(body);
 }
 

@@ -199,7 +199,6 @@ void Frame::buildPrologue() {
   grow(localBytes - getRecordBytes(), depth - getRecordBytes());
   if (isDynamic) {
     saved->buildRecord();
-    target.buildSum(builder, Role::add, pointer, stack, 0);
     annotateLast(builder, {0, {pointer.getFirst(), static_cast<int64_t>(depth)}});
     grow(info.outgoingBytes, 0);
   }

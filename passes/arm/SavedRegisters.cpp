@@ -70,10 +70,7 @@ public:
           builder.inst(a32::Opcode::vpush, {}, {{a32::Field::count, doubles}}));
   }
 
-  void buildLink() override {
-    target.buildSum(builder, Role::add, target.getGpr(kA32FramePointer),
-                    builder.physReg(target.getStackPointer()), getBytes() - pushedBytes - 8);
-  }
+  void buildLink() override { pointAt(static_cast<int64_t>(getBytes()) - pushedBytes - 8); }
 
   bool buildRestores(bool mayReturn) override {
     if (doubles != 0)
@@ -89,12 +86,20 @@ public:
     return false;
   }
 
-  void buildRecord() override { UnwindNote{8}.attachTo(buildList(a32::Opcode::push, kRecord)); }
+  void buildRecord() override {
+    UnwindNote{8}.attachTo(buildList(a32::Opcode::push, kRecord));
+    pointAt(0);
+  }
 
 private:
   static constexpr uint64_t kLink = 1 << kA32LinkRegister, kRecord = kLink | 1 << kA32FramePointer;
 
   int64_t getCoreBytes() const { return pushedBytes + (int64_t(4) * llvm::popcount(core)); }
+  /// Without a table gdb reads the prologue, and there it knows an addition but no move.
+  void pointAt(int64_t offset) {
+    builder.instWithTypes(a32::Opcode::add, target.getGpr(kA32FramePointer),
+                          {builder.physReg(target.getStackPointer()), builder.imm(offset)});
+  }
   mach::InstOp buildList(a32::Opcode opcode, uint64_t set) {
     return builder.inst(opcode, {}, {{a32::Field::registers, static_cast<int64_t>(set)}});
   }
@@ -170,7 +175,10 @@ public:
     return false;
   }
 
-  void buildRecord() override { UnwindNote{16}.attachTo(buildStore(pairs.front(), 16)); }
+  void buildRecord() override {
+    UnwindNote{16}.attachTo(buildStore(pairs.front(), 16));
+    buildLink();
+  }
 
 private:
   static constexpr uint64_t kRecord = getRange(kA64FramePointer, kA64LinkRegister);

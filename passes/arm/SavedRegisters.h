@@ -29,7 +29,7 @@ public:
   virtual void buildLink() = 0;
   /// If `mayReturn`, the last of these may also return; the result says whether it does.
   virtual bool buildRestores(bool mayReturn) = 0;
-  /// Pushes a second frame record.
+  /// Pushes a second frame record, and points the frame pointer at that.
   virtual void buildRecord() = 0;
 };
 

@@ -158,7 +158,7 @@ LogicalResult Allocator::split(Type leaf, const Parameter &parameter, unsigned i
     return refuse("cannot pass a value of type '", leaf, "'");
   uint64_t bits = layout.getSizeInBits(leaf);
   if (vector && (bits < 64 || !llvm::isPowerOf2_64(bits) || lane.getIntOrFloatBitWidth() < 8 ||
-                 lane.getIntOrFloatBitWidth() > 64))
+                 lane.getIntOrFloatBitWidth() > 64 || !target.has(Feature::neon)))
     return refuse("cannot pass a value of type '", leaf, "': run arm-lower-calls");
   if (!vector && !isFloat && !(leaf.isF128() && target.isA64())) {
     splitWords(bits, parameter, index, transfers);
@@ -174,7 +174,7 @@ LogicalResult Allocator::split(Type leaf, const Parameter &parameter, unsigned i
 }
 
 /// AAPCS64 keeps together arrays of anything but narrow integers. AAPCS does that for arrays of
-/// integers and for homogeneous aggregates: up to four equal floats, or vectors of one size.
+/// integers and for homogeneous aggregates: up to four floats or doubles, or vectors of one size.
 bool Allocator::isOneBlock(Type type, ArrayRef<Type> leaves) {
   Type first = leaves.front();
   auto isLikeFirst = [&](Type leaf) {
@@ -188,7 +188,9 @@ bool Allocator::isOneBlock(Type type, ArrayRef<Type> leaves) {
            !(first.isInteger() && first.getIntOrFloatBitWidth() <= 32);
   if (!isa<FloatType, VectorType>(first))
     return isa<LLVM::LLVMArrayType>(type);
-  return usesVectorBank && leaves.size() <= 4 && layout.getSizeInBits(first) <= 128;
+  bool isMember = isa<VectorType>(first) ? layout.getSizeInBits(first) <= 128
+                                         : first.isF32() || first.isF64();
+  return usesVectorBank && isMember && leaves.size() <= 4;
 }
 
 bool Allocator::placeInVectorBank(MutableArrayRef<Transfer> block) {
@@ -301,7 +303,8 @@ LogicalResult Allocator::place(const Parameter &parameter, unsigned index,
     }
   }
 
-  auto whole = dyn_cast_or_null<TypeAttr>(parameter.find(kLanesOfAttrName));
+  auto whole =
+      dyn_cast_or_null<TypeAttr>(target.isA64() ? nullptr : parameter.find(kSourceTypeAttrName));
   if (!whole && isOneBlock(parameter.type, leaves)) {
     auto stated =
         dyn_cast_or_null<IntegerAttr>(parameter.find(LLVMDialect::getStackAlignmentAttrName()));
@@ -311,7 +314,7 @@ LogicalResult Allocator::place(const Parameter &parameter, unsigned index,
   }
   for (auto [position, leaf, end] : llvm::enumerate(leaves, ends)) {
     MutableArrayRef<Transfer> parts = MutableArrayRef(transfers).slice(start, end - start);
-    bool startsVector = whole && position == 0 && !target.isA64() && goesInCoreBank(parts.front());
+    bool startsVector = whole && isa<VectorType>(whole.getValue()) && position == 0 && goesInCoreBank(parts.front());
     placeParts(parts, layout.getAlignment(startsVector ? whole.getValue() : leaf));
     start = end;
   }

@@ -8,8 +8,9 @@
 
 namespace lathe::arm {
 
-/// On a parameter that is a struct of a vector's lanes. Its value is the vector's type.
-constexpr llvm::StringLiteral kLanesOfAttrName = "arm.lanes_of";
+/// On an aggregate that stands for a vector which fills no register, or for an aggregate of such:
+/// that type. ARMv7 takes neither for a homogeneous aggregate.
+constexpr llvm::StringLiteral kSourceTypeAttrName = "arm.source_type";
 
 /// An argument or a result.
 struct Parameter {

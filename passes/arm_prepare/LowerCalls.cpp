@@ -41,6 +41,7 @@ public:
   LogicalResult run();
 
 private:
+  bool hasNeon() const { return ownTarget->has(Feature::neon); }
   Type getPassedType(Type type);
   Type getPassedVector(VectorType type);
   Value convert(Value value, Type type);
@@ -74,11 +75,11 @@ private:
   SymbolTable symbols;
   prepare::TypeLayout layout;
   prepare::FrameBuilder builder;
-  /// Of the function at hand. Without NEON every vector goes lane by lane.
-  bool hasNeon = false;
+  /// That of the function at hand. Without NEON every vector goes lane by lane.
+  const TargetInfo *ownTarget = nullptr;
   std::array<DenseMap<Type, Type>, 2> passedTypes;
-  /// For a declaration, whether the callers that pass vectors to it have NEON.
-  DenseMap<Operation *, bool> neonOfCallers;
+  /// For a declaration, the target of the first caller that passes vectors to it.
+  DenseMap<Operation *, const TargetInfo *> callersTargets;
   /// The variables for results of tail calls. The caller's own pointer replaces them.
   DenseMap<Operation *, SmallVector<Value>> forwardedResults;
 };
@@ -97,7 +98,7 @@ Type CallLowering::getPassedVector(VectorType type) {
   bool isUsualLane = bits >= 8 && bits <= 64 && llvm::isPowerOf2_64(bits);
   auto fillsRegister = [](int64_t size) { return size == 64 || size == 128; };
 
-  if (hasNeon && llvm::isPowerOf2_64(lanes)) {
+  if (hasNeon() && llvm::isPowerOf2_64(lanes)) {
     if (isUsualLane && lanes * bits >= 64)
       return VectorType::get(lanes, lane);
     for (int64_t wider : {8, 16, 32, 64})
@@ -107,16 +108,16 @@ Type CallLowering::getPassedVector(VectorType type) {
       return VectorType::get(64 / bits, lane);
   }
   auto rounded = static_cast<int64_t>(llvm::PowerOf2Ceil(lanes));
-  if (hasNeon && isUsualLane && fillsRegister(rounded * bits))
+  if (hasNeon() && isUsualLane && fillsRegister(rounded * bits))
     return VectorType::get(rounded, lane);
-  Type member = hasNeon && lane.isInteger(64) ? VectorType::get(1, lane) : lane;
+  Type member = hasNeon() && lane.isInteger(64) ? VectorType::get(1, lane) : lane;
   return LLVM::LLVMStructType::getLiteral(type.getContext(), SmallVector<Type>(lanes, member));
 }
 
 Type CallLowering::getPassedType(Type type) {
   if (!isa<VectorType, LLVM::LLVMArrayType, LLVM::LLVMStructType>(type))
     return type;
-  if (Type known = passedTypes[unsigned(hasNeon)].lookup(type))
+  if (Type known = passedTypes[unsigned(hasNeon())].lookup(type))
     return known;
   Type passed = type;
   if (auto vector = dyn_cast<VectorType>(type)) {
@@ -131,7 +132,7 @@ Type CallLowering::getPassedType(Type type) {
     if (changed != members)
       passed = LLVM::LLVMStructType::getLiteral(type.getContext(), changed);
   }
-  return passedTypes[unsigned(hasNeon)][type] = passed;
+  return passedTypes[unsigned(hasNeon())][type] = passed;
 }
 
 /// Gives a scalar, or each lane, the type that it has in `type`. New bits are undefined, and for
@@ -194,8 +195,8 @@ DictionaryAttr CallLowering::getPassedAttrs(ArrayAttr list, unsigned index, Type
     attrs.clear();
     if (alignment)
       attrs.push_back(*alignment);
-    if (isa<VectorType>(type) && !isa<VectorType>(passed))
-      attrs.set(kLanesOfAttrName, TypeAttr::get(type));
+    if (!isa<VectorType>(passed))
+      attrs.set(kSourceTypeAttrName, TypeAttr::get(type));
   }
   return attrs.getDictionary(builder.getContext());
 }
@@ -205,7 +206,7 @@ bool CallLowering::returnsInMemory(Type passed, LLVM::CConv kind, bool isVariadi
     return false;
   Signature signature({}, passed, kind);
   signature.isVariadic = isVariadic;
-  return Convention::returnsInMemory(signature, target, layout);
+  return Convention::returnsInMemory(signature, *ownTarget, layout);
 }
 
 bool CallLowering::keepsType(LLVM::LLVMFunctionType type, TypeRange arguments, bool isInMemory) {
@@ -270,10 +271,6 @@ LogicalResult CallLowering::markTailCall(LLVM::CallOp call, LLVM::LLVMFuncOp fun
   return success();
 }
 
-static bool usesNeon(LLVM::LLVMFuncOp function) {
-  return mach::TargetInfo::lookup(function)->has(Feature::neon);
-}
-
 static bool holdsVector(Type type) {
   if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
     return holdsVector(array.getElementType());
@@ -284,8 +281,10 @@ LogicalResult CallLowering::checkVectors(LLVM::CallOp call, LLVM::LLVMFuncOp cal
   if (!callee || (llvm::none_of(call->getOperandTypes(), holdsVector) &&
                   llvm::none_of(call->getResultTypes(), holdsVector)))
     return success();
-  if (hasNeon == (callee.isExternal() ? neonOfCallers.try_emplace(callee, hasNeon).first->second
-                                      : usesNeon(callee)))
+  const TargetInfo *other = callee.isExternal()
+                                ? callersTargets.try_emplace(callee, ownTarget).first->second
+                                : TargetInfo::require(callee);
+  if (other->has(Feature::neon) == hasNeon())
     return success();
   return emitError(call.getLoc()) << "functions with and without NEON disagree on how to pass "
                                   << "vectors to '" << callee.getName() << "'";
@@ -343,7 +342,7 @@ void CallLowering::lowerCall(LLVM::CallOp call, LLVM::LLVMFuncOp callee) {
 }
 
 void CallLowering::lowerFunction(LLVM::LLVMFuncOp function) {
-  hasNeon = neonOfCallers.lookup_or(function, usesNeon(function));
+  ownTarget = callersTargets.lookup_or(function, TargetInfo::require(function));
   LLVM::LLVMFunctionType source = function.getFunctionType();
   Type result = getPassedType(source.getReturnType());
   bool isInMemory = returnsInMemory(result, function.getCConv(), source.isVarArg());
@@ -467,7 +466,7 @@ LogicalResult CallLowering::lowerNextArgument(LLVM::VaArgOp op) {
 }
 
 LogicalResult CallLowering::lowerBody(LLVM::LLVMFuncOp function) {
-  hasNeon = usesNeon(function);
+  ownTarget = TargetInfo::require(function);
   for (Block &block : function.getBody()) {
     for (Operation &op : llvm::make_early_inc_range(block)) {
       if (auto call = dyn_cast<LLVM::CallOp>(op)) {

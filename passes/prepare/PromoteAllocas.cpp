@@ -5,6 +5,7 @@
 #include "mlir/Transforms/Mem2Reg.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "mlir/Transforms/SROA.h"
+#include "passes/prepare/Frames.h"
 #include "passes/prepare/Passes.h"
 
 using namespace mlir;
@@ -26,10 +27,21 @@ SmallVector<Interface> findSlots(Region &body) {
 
 class PromoteAllocasPass : public impl::PromoteAllocasBase<PromoteAllocasPass> {
   void runOnOperation() override {
+    // After `longjmp` a variable in memory has its last value, which unoptimised C counts on.
+    llvm::DenseSet<StringAttr> returningTwice;
+    for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>())
+      if (findAttribute(function, "returns_twice"))
+        returningTwice.insert(function.getSymNameAttr());
+    auto returnsTwice = [&](LLVM::CallOp call) {
+      return returningTwice.contains(findCalleeName(call));
+    };
+
     std::optional<DataLayout> layout;
     for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>()) {
       Region &body = function.getBody();
       if (body.empty() || body.front().getOps<LLVM::AllocaOp>().empty())
+        continue;
+      if (!returningTwice.empty() && llvm::any_of(body.getOps<LLVM::CallOp>(), returnsTwice))
         continue;
       if (!layout)
         layout.emplace(getOperation());

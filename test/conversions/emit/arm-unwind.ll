@@ -43,6 +43,7 @@ done:
 ; A64-NEXT:    .cfi_def_cfa 29, 32
 ; A64:         add sp, x29, #16
 ; A64-NEXT:    .cfi_def_cfa 31, 16
+; A32:         add r11, sp, #0
 ; A32:         .save {r11, r14}
 ; A32-NEXT:    .pad #8
 ; A32-NEXT:    .setfp r11, sp

@@ -2,7 +2,7 @@
 // RUN:   --lathe-set-target=triple=aarch64-linux-gnu --arm-lower-calls | FileCheck %s
 
 // CHECK-LABEL: @odd_vectors
-// CHECK-SAME: vector<4xi16>, %{{.*}}: vector<4xf32>, %{{.*}}: !llvm.struct<(i8, i8, i8)> {arm.lanes_of = vector<3xi8>}
+// CHECK-SAME: vector<4xi16>, %{{.*}}: vector<4xf32>, %{{.*}}: !llvm.struct<(i8, i8, i8)> {arm.source_type = vector<3xi8>}
 // CHECK-SAME: vector<8xi32>) -> vector<16xi8>
 llvm.func @odd_vectors(%a: vector<4xi8>, %b: vector<3xf32>, %c: vector<3xi8>, %d: vector<8xi32>)
     -> vector<16xi1> {
@@ -63,5 +63,16 @@ llvm.func @late(%a: i32) -> i32 {
 llvm.func @aggregate(%list: !llvm.ptr) {
   // expected-error @below {{'va_arg' takes a scalar or a vector of up to 128 bits}}
   %r = llvm.va_arg %list : (!llvm.ptr) -> !llvm.struct<(i32, i32)>
+  llvm.return
+}
+
+// -----
+
+llvm.func @with_neon(%v: vector<4xi32>) attributes {target_features = #llvm.target_features<["+neon"]>} {
+  llvm.return
+}
+llvm.func @without(%v: vector<4xi32>) attributes {target_features = #llvm.target_features<["-neon"]>} {
+  // expected-error @below {{functions with and without NEON disagree}}
+  llvm.call @with_neon(%v) : (vector<4xi32>) -> ()
   llvm.return
 }

@@ -20,3 +20,16 @@ llvm.func @escaping_slot_stays(%p: !llvm.ptr) {
   llvm.store %slot, %p : !llvm.ptr, !llvm.ptr
   llvm.return
 }
+
+llvm.func @setjmp(!llvm.ptr) -> i32 attributes {passthrough = ["returns_twice"]}
+
+// CHECK-LABEL: @calls_setjmp
+// CHECK:       llvm.alloca
+llvm.func @calls_setjmp(%buffer: !llvm.ptr) -> i32 {
+  %one = llvm.mlir.constant(1 : i32) : i32
+  %variable = llvm.alloca %one x i32 : (i32) -> !llvm.ptr
+  llvm.store %one, %variable : i32, !llvm.ptr
+  %again = llvm.call @setjmp(%buffer) : (!llvm.ptr) -> i32
+  %value = llvm.load %variable : !llvm.ptr -> i32
+  llvm.return %value : i32
+}

@@ -153,6 +153,13 @@ class Writer:
             if wide != leaf:
                 extend = "sext" if own.attributes == "signext" else "zext"
                 value = self.emit(lines, f"{extend} {leaf} {value} to {wide}")
+            # llc may store more than the lanes of an odd vector.
+            lanes, lane = split(wide)
+            if lanes & (lanes - 1):
+                mask = ", ".join(f"i32 {min(index, lanes)}" for index in range(8))
+                value = self.emit(lines, f"shufflevector {wide} {value}, {wide} zeroinitializer, "
+                                         f"<8 x i32> <{mask}>")
+                wide = f"<8 x {lane}>"
             lines.append(f"store {wide} {value}, {place}, align 4")
 
     def signature(self, number, may_vary):
