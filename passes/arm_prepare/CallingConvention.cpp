@@ -186,10 +186,10 @@ bool Allocator::isOneBlock(Type type, ArrayRef<Type> leaves) {
   if (target.isA64())
     return isa<LLVM::LLVMArrayType>(type) &&
            !(first.isInteger() && first.getIntOrFloatBitWidth() <= 32);
-  if (!isa<FloatType, VectorType>(first))
-    return isa<LLVM::LLVMArrayType>(type);
-  bool isMember = isa<VectorType>(first) ? layout.getSizeInBits(first) <= 128
-                                         : first.isF32() || first.isF64();
+  if (auto array = dyn_cast<LLVM::LLVMArrayType>(type); array && array.getElementType().isInteger())
+    return true;
+  bool isMember =
+      isa<VectorType>(first) ? layout.getSizeInBits(first) <= 128 : first.isF32() || first.isF64();
   return usesVectorBank && isMember && leaves.size() <= 4;
 }
 
@@ -314,7 +314,8 @@ LogicalResult Allocator::place(const Parameter &parameter, unsigned index,
   }
   for (auto [position, leaf, end] : llvm::enumerate(leaves, ends)) {
     MutableArrayRef<Transfer> parts = MutableArrayRef(transfers).slice(start, end - start);
-    bool startsVector = whole && isa<VectorType>(whole.getValue()) && position == 0 && goesInCoreBank(parts.front());
+    bool startsVector = whole && isa<VectorType>(whole.getValue()) && position == 0 &&
+                        goesInCoreBank(parts.front());
     placeParts(parts, layout.getAlignment(startsVector ? whole.getValue() : leaf));
     start = end;
   }

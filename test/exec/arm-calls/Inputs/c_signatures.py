@@ -51,7 +51,7 @@ class Writer:
     def __init__(self, abi, seed):
         self.abi = abi
         self.random = random.Random(seed)
-        self.floats = ["float", "double"] + (["_Float16"] if abi.is_a64 else [])
+        self.floats = ["float", "double"] + (["_Float16", "long double"] if abi.is_a64 else [])
         self.integers = NARROW + INTEGERS + (["__int128"] if abi.is_a64 else [])
         self.shared, self.data = [], []
 

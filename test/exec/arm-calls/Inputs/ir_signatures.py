@@ -10,13 +10,14 @@ from dataclasses import dataclass
 import abis
 from harness.tools import CorpusError
 
-FLOAT_BITS = {"half": 16, "bfloat": 16, "float": 32, "double": 64}
+FLOATS = ["half", "bfloat", "float", "double", "fp128"]
 BUFFER_BYTES = 1 << 16
 MAIN = f"""#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 _Alignas(64) unsigned char source[{BUFFER_BYTES}], sent[{BUFFER_BYTES}], received[{BUFFER_BYTES}];
 extern void (*const calls[])(void);
+void clear_lane(int *vector) {{ vector[3] = 0; }}
 int main(void) {{
   for (unsigned at = 0; at < sizeof source; ++at)
     source[at] = rand() >> 8;
@@ -31,6 +32,7 @@ int main(void) {{
 }}
 """
 GLOBALS = "".join(f"@{name} = external global i8\n" for name in ("source", "sent", "received"))
+GLOBALS += "declare void @clear_lane(ptr)\n"
 
 
 @dataclass
@@ -69,7 +71,7 @@ class Writer:
             return pick(["ptr", "i32", "i64", "i128"] * 2
                         + [f"i{bits}" for bits in (1, 7, 8, 16, 24, 33, 48, 65, 96, 200, 256)])
         if kind == "float":
-            return pick(list(FLOAT_BITS))
+            return pick(FLOATS)
         # On ARMv7 llc has registers for vectors of half only with fullfp16.
         lanes = ["i1", "i8", "i16", "i32", "i64", "float", "double", "ptr"]
         lane = pick(lanes + (["half"] if self.abi.is_a64 else []))
@@ -153,14 +155,10 @@ class Writer:
             if wide != leaf:
                 extend = "sext" if own.attributes == "signext" else "zext"
                 value = self.emit(lines, f"{extend} {leaf} {value} to {wide}")
-            # llc may store more than the lanes of an odd vector.
-            lanes, lane = split(wide)
-            if lanes & (lanes - 1):
-                mask = ", ".join(f"i32 {min(index, lanes)}" for index in range(8))
-                value = self.emit(lines, f"shufflevector {wide} {value}, {wide} zeroinitializer, "
-                                         f"<8 x i32> <{mask}>")
-                wide = f"<8 x {lane}>"
             lines.append(f"store {wide} {value}, {place}, align 4")
+            # llc may store a fourth lane.
+            if leaf in ("<3 x float>", "<3 x i32>"):
+                lines.append(f"call void @clear_lane({place})")
 
     def signature(self, number, may_vary):
         """The caller and the callee."""
@@ -169,7 +167,7 @@ class Writer:
         named = [self.argument() for _ in range(self.random.randint(1, 10))]
         is_variadic = may_vary and self.random.random() < 0.3
         choices = ["i32", "i64", "ptr", "double", "<2 x float>", "<4 x i32>"]
-        choices += ["i128", "float", "<3 x i32>"] if self.abi.is_a64 else []
+        choices += ["i128", "fp128", "float", "<3 x i32>"] if self.abi.is_a64 else []
         leaves = [pick(choices) for _ in range(self.random.randint(1, 14) * is_variadic)]
         further = [self.parameter((leaf, [("", leaf)])) for leaf in leaves]
         result = self.parameter()
