@@ -316,7 +316,9 @@ LogicalResult Allocator::place(const Parameter &parameter, unsigned index,
     MutableArrayRef<Transfer> parts = MutableArrayRef(transfers).slice(start, end - start);
     bool startsVector = whole && isa<VectorType>(whole.getValue()) && position == 0 &&
                         goesInCoreBank(parts.front());
-    placeParts(parts, layout.getAlignment(startsVector ? whole.getValue() : leaf));
+    // AAPCS has no f128. LLVM passes it as four plain words.
+    bool isPlain = leaf.isF128() && !target.isA64();
+    placeParts(parts, isPlain ? 4 : layout.getAlignment(startsVector ? whole.getValue() : leaf));
     start = end;
   }
   return success();
