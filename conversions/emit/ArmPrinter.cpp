@@ -1,9 +1,11 @@
 #include "conversions/emit/ArmPrinter.h"
 #include "conversions/emit/ArmModifiers.h"
 #include "conversions/emit/ArmUnwind.h"
+#include "conversions/emit/Attributes.h"
 #include "conversions/emit/DataPrinter.h"
 #include "conversions/emit/Object.h"
 #include "dialects/arm/TargetInfo.h"
+#include "dialects/mach/CodeSize.h"
 #include "dialects/neon/Syntax.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -35,16 +37,26 @@ private:
   void printField(InstOp inst, const mach::FieldDesc &field, int32_t value,
                   StringRef modifier) override;
   void printFunctionHead(mach::FuncOp func) override { unwind.startFunction(func); }
-  void printAfter(Operation *op) override { unwind.pass(op); }
+  void printAfter(Operation *op) override {
+    if (auto assembly = dyn_cast<mach::InlineAsmOp>(op))
+      placePool(assembly);
+    unwind.pass(op);
+  }
   LogicalResult printFunctionTail(mach::FuncOp func) override;
   LogicalResult printFunctionEnd(mach::FuncOp) override {
     unwind.endFunction();
     return success();
   }
   bool printAsmOperand(Value value, StringRef modifier) override;
+  void printPool() override { out << "\t.ltorg\n"; }
+  void printAfterModuleAsm() override {
+    printPool();
+    out << (arm.isA64() ? "" : "\t.text\n\t.arm\n");
+  }
   StringRef getCommentMarker() const override { return arm.isA64() ? "//" : "@"; }
   LogicalResult printTableBranch(mach::TableBranchOp branch);
-  void printA32Directives();
+  void placePool(mach::InlineAsmOp op);
+  void printBuildAttributes(ModuleOp module);
   void printTargetChange(const mach::TargetInfo &next) override;
   void printExtensionsForInlineAsm(mach::TargetAttr attr);
   bool isCore(InstOp inst) const { return inst.getRow().table == &arm.core.table; }
@@ -52,6 +64,9 @@ private:
   const arm::TargetInfo &arm;
   bool hasAssembly = false;
   arm::UnwindPrinter unwind;
+  /// Whether constants can wait for the function's end. Empty until a statement has any.
+  std::optional<bool> poolsAtEnd;
+  unsigned numPools = 0;
 };
 } // namespace
 
@@ -120,13 +135,25 @@ void ArmPrinter::printTargetChange(const mach::TargetInfo &next) {
     printExtensionsForInlineAsm(own.getAttr());
 }
 
-void ArmPrinter::printA32Directives() {
-  out << "\t.syntax unified\n";
-  out << "\t.eabi_attribute Tag_ABI_align_needed, 1\n"
-         "\t.eabi_attribute Tag_ABI_align_preserved, 1\n";
-  if (arm.subtarget.hardFloat)
-    out << "\t.eabi_attribute Tag_ABI_VFP_args, 1\n";
-  out << "\t.arm\n";
+/// Linkers compare these between objects.
+void ArmPrinter::printBuildAttributes(ModuleOp module) {
+  auto print = [&](StringRef tag, uint64_t value) {
+    if (value != 0)
+      out << "\t.eabi_attribute Tag_" << tag << ", " << value << '\n';
+  };
+  print("CPU_unaligned_access", arm.subtarget.strictAlignment ? 0 : 1);
+  print("ABI_PCS_R9_use", (arm.subtarget.reservedGprs >> 9 & 1) != 0 ? 3 : 0);
+  print("ABI_PCS_GOT_use", arm.subtarget.positionIndependent ? 2 : 1);
+  print("ABI_PCS_wchar_t", findModuleFlag(module, "wchar_size").value_or(0));
+  print("ABI_FP_denormal", 1);
+  // GNU ld compares the float ABIs only of objects that say that they use floats.
+  print("ABI_FP_number_model", 3);
+  print("ABI_FP_16bit_format", 1);
+  print("ABI_align_needed", 1);
+  print("ABI_align_preserved", 1);
+  if (std::optional<uint64_t> bytes = findModuleFlag(module, "min_enum_size"))
+    print("ABI_enum_size", *bytes == 1 ? 1 : 2);
+  print("ABI_VFP_args", arm.subtarget.hardFloat ? 1 : 0);
 }
 
 /// The architecture's directive has switched off all that Lathe's own code has no use for.
@@ -152,17 +179,33 @@ LogicalResult ArmPrinter::printModuleStart(ModuleOp module) {
   hasAssembly =
       !getModuleAsm(module).empty() || llvm::any_of(module.getOps<mach::FuncOp>(), hasInlineAsm);
   printTargetChange(arm);
-  if (!arm.isA64())
-    printA32Directives();
+  if (!arm.isA64()) {
+    out << "\t.syntax unified\n\t.arm\n";
+    printBuildAttributes(module);
+  }
   unwind.startModule(module);
   return success();
 }
 
 /// The constants of `ldr r0, =1234` must lie near it.
+void ArmPrinter::placePool(mach::InlineAsmOp op) {
+  if (!op->hasAttr(kPoolBytesAttrName))
+    return;
+  if (!poolsAtEnd) {
+    mach::CodeLayout layout(op->getParentOfType<mach::FuncOp>(),
+                            [&](InstOp inst) { return arm.getForm(inst).bytes; });
+    poolsAtEnd = layout.getSize() < (arm.isA64() ? 1 << 20 : 1 << 12);
+  }
+  if (*poolsAtEnd)
+    return;
+  out << "\tb .Lpool" << numPools << '\n';
+  printPool();
+  out << ".Lpool" << numPools++ << ":\n";
+}
+
 LogicalResult ArmPrinter::printFunctionTail(mach::FuncOp func) {
-  if (llvm::any_of(func.getOps<mach::InlineAsmOp>(),
-                   [](mach::InlineAsmOp op) { return op.getText().contains('='); }))
-    out << "\t.ltorg\n";
+  if (std::exchange(poolsAtEnd, std::nullopt).value_or(false))
+    printPool();
   return success();
 }
 
@@ -175,7 +218,7 @@ bool ArmPrinter::printAsmOperand(Value value, StringRef modifier) {
 }
 
 LogicalResult ArmPrinter::printModuleEnd(ModuleOp module) {
-  if (failed(printData(module, out)))
+  if (failed(printData(module, arm.getAttr().getRelocationModel() != "static", *sections, out)))
     return failure();
   unwind.endModule(module);
   out << "\t.section \".note.GNU-stack\",\"\",%progbits\n";

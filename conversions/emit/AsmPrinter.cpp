@@ -1,4 +1,5 @@
 #include "conversions/emit/AsmPrinter.h"
+#include "conversions/emit/Attributes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/Triple.h"
@@ -13,9 +14,28 @@ lathe::AsmPrinter::AsmPrinter(const TargetInfo &target, raw_ostream &out,
 
 lathe::AsmPrinter::~AsmPrinter() = default;
 
+/// Whether some assembler may take the name, as an operand, for a register or a keyword.
+static bool looksReserved(StringRef name) {
+  static constexpr StringLiteral kWords[] = {
+      "apsr",  "asl",  "asr",  "cpsr", "exec", "ffr", "fp",   "fpcr", "fpexc", "fpinst", "fpscr",
+      "fpsid", "fpsr", "ip",   "lr",   "lsl",  "lsr", "msl",  "mul",  "mvfr",  "nzcv",   "pc",
+      "ror",   "rrx",  "sb",   "scc",  "sl",   "sp",  "spsr", "sxtb", "sxth",  "sxtw",   "sxtx",
+      "uxtb",  "uxth", "uxtw", "uxtx", "vcc",  "vg",  "vpr",  "wsp",  "wzr",   "xzr",    "za"};
+  StringRef word = name.take_while(llvm::isAlpha);
+  StringRef rest = name.drop_front(word.size());
+  if (word.size() == 1 || word.size() == 2)
+    if (StringRef number = rest.take_while(llvm::isDigit);
+        !number.empty() && (number == rest || rest[number.size()] == '.'))
+      return !word.equals_insensitive("f");
+  return word.size() <= 6 &&
+         llvm::any_of(kWords, [&](StringRef other) { return word.equals_insensitive(other); }) &&
+         (!rest.starts_with("_") || word.size() > 3);
+}
+
 void lathe::AsmPrinter::printSymbolName(raw_ostream &out, StringRef name) {
   auto isPlain = [](char c) { return llvm::isAlnum(c) || c == '_' || c == '.'; };
-  if (!name.empty() && !llvm::isDigit(name.front()) && llvm::all_of(name, isPlain)) {
+  if (!name.empty() && !llvm::isDigit(name.front()) && llvm::all_of(name, isPlain) &&
+      !looksReserved(name)) {
     out << name;
     return;
   }
@@ -47,6 +67,7 @@ LogicalResult lathe::AsmPrinter::print(ModuleOp module, Extent extent) {
   printModuleAsm(module);
   if (extent == Extent::InlineAsm)
     return printInlineAsmAlone(module);
+  sections.emplace(module, out);
   for (Operation &op : *module.getBody()) {
     auto func = dyn_cast<FuncOp>(op);
     if (failed(func ? printFunction(func) : printOther(&op)))
@@ -85,16 +106,13 @@ LogicalResult lathe::AsmPrinter::printFunction(FuncOp func) {
     return failure();
   enterTargetOf(func);
   StringRef name = func.getSymName();
-  if (std::optional<StringRef> section = func.getSection()) {
-    out << "\t.section ";
-    printSymbolName(out, *section);
-    out << ",\"ax\",%progbits\n";
-  } else {
-    out << "\t.text\n";
-  }
-  printLinkage(out, name, func.getBinding(), func.getExposure());
   uint64_t alignment = std::max<uint64_t>(getAlignment(func), func.getAlignment().value_or(1));
-  out << "\t.p2align " << llvm::Log2_64(alignment) << "\n\t.type ";
+  if (failed(sections->enter({name, SectionKind::Code, func.getSection().value_or(""),
+                              func->getAttrOfType<SymbolRefAttr>(kComdatAttrName), alignment},
+                             func.getLoc())))
+    return failure();
+  printLinkage(out, name, func.getBinding(), func.getExposure());
+  out << "\t.type ";
   printSymbolName(out, name);
   out << ",%function\n";
   printFunctionHead(func);

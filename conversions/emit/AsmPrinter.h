@@ -5,6 +5,7 @@
 #define LATHE_CONVERSIONS_EMIT_ASMPRINTER_H
 
 #include "conversions/emit/LineTable.h"
+#include "conversions/emit/Sections.h"
 #include "dialects/mach/TargetInfo.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/raw_ostream.h"
@@ -13,7 +14,11 @@ namespace lathe {
 
 /// With a number, these mark each statement when only inline assembly is printed.
 constexpr llvm::StringLiteral kAsmStartLabel = ".Llathe_asm_start",
-                              kAsmEndLabel = ".Llathe_asm_end";
+                              kAsmEndLabel = ".Llathe_asm_end",
+                              kAsmPoolEndLabel = ".Llathe_asm_pool_end";
+
+/// On a `mach.inline_asm`: the bytes of the constants that it asks the assembler to place nearby.
+constexpr llvm::StringLiteral kPoolBytesAttrName = "lathe.pool_bytes";
 
 /// How much of a module to print.
 enum class Extent : uint8_t { Everything, InlineAsm };
@@ -71,6 +76,10 @@ protected:
 
   /// Prints an operand of inline assembly, or returns false if the modifier does not apply.
   virtual bool printAsmOperand(mlir::Value value, llvm::StringRef modifier);
+  /// Prints the constants that the assembler has collected from inline assembly.
+  virtual void printPool() {}
+  /// Undoes what the module's own assembly may have changed.
+  virtual void printAfterModuleAsm() {}
   virtual llvm::StringRef getCommentMarker() const { return "#"; }
   /// Whether a branch never goes to its second successor.
   virtual bool isAlwaysTaken(mach::InstOp branch) const { return false; }
@@ -79,6 +88,7 @@ protected:
 
   const mach::TargetInfo &target;
   llvm::raw_ostream &out;
+  std::optional<Sections> sections;
   /// Counts the functions, for labels that must be unique in the module.
   unsigned functionNumber = 0;
 

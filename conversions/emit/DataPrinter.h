@@ -3,7 +3,7 @@
 #ifndef LATHE_CONVERSIONS_EMIT_DATAPRINTER_H
 #define LATHE_CONVERSIONS_EMIT_DATAPRINTER_H
 
-#include "mlir/IR/BuiltinOps.h"
+#include "conversions/emit/Sections.h"
 #include "llvm/Support/raw_ostream.h"
 
 namespace lathe {
@@ -12,8 +12,9 @@ namespace lathe {
 /// declares something.
 bool isData(mlir::Operation *op);
 
-/// Prints every `llvm.mlir.global`, each after a directive for its section.
-mlir::LogicalResult printData(mlir::ModuleOp module, llvm::raw_ostream &out);
+/// Prints every variable and alias. `isRelocated` says that a loader may write addresses in them.
+mlir::LogicalResult printData(mlir::ModuleOp module, bool isRelocated, Sections &sections,
+                              llvm::raw_ostream &out);
 
 } // namespace lathe
 

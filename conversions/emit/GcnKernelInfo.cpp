@@ -1,6 +1,7 @@
 #include "conversions/emit/GcnKernelInfo.h"
 
 #include "conversions/emit/AsmPrinter.h"
+#include "conversions/emit/Attributes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/MsgPackDocument.h"
 
@@ -13,6 +14,8 @@ KernelInfo::KernelInfo(mach::FuncOp func, const Usage &usage)
     : Usage(usage), name(func.getSymName()), kernel(getKernel(func)), frame(getFrame(func)) {
   if (!frame)
     frame = FrameAttr::get(func.getContext(), 0, 0, 0);
+  if (auto own = func->getAttrOfType<StringAttr>(kKernelKindAttrName))
+    kind = own;
 }
 
 std::string gcn::getFullTargetId(const Target &target) {
@@ -114,6 +117,8 @@ static msgpack::DocNode describe(msgpack::Document &document, const Target &targ
   KernelAttr kernel = info.kernel;
   msgpack::MapDocNode node = document.getMapNode();
   node[".name"] = info.name;
+  if (!info.kind.empty())
+    node[".kind"] = info.kind;
   node[".symbol"] = document.getNode((info.name + ".kd").str(), /*Copy=*/true);
   for (ArgAttr arg : kernel.getArgs())
     node[".args"].getArray(/*Convert=*/true).push_back(describe(document, arg));

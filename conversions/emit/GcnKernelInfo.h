@@ -11,7 +11,8 @@ namespace lathe::gcn {
 struct KernelInfo : Usage {
   KernelInfo(mach::FuncOp func, const Usage &usage);
 
-  llvm::StringRef name;
+  /// `kind` is empty for an ordinary kernel.
+  llvm::StringRef name, kind;
   KernelAttr kernel;
   FrameAttr frame;
 };

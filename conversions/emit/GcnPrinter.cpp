@@ -3,6 +3,7 @@
 #include "conversions/emit/GcnPrinter.h"
 
 #include "conversions/emit/AsmPrinter.h"
+#include "conversions/emit/Attributes.h"
 #include "conversions/emit/DataPrinter.h"
 #include "conversions/emit/GcnKernelInfo.h"
 #include "dialects/gcn/Encoding.h"
@@ -56,26 +57,13 @@ private:
 
 } // namespace
 
-static FailureOr<unsigned> getCodeObjectVersion(ModuleOp module) {
-  for (auto flags : module.getOps<LLVM::ModuleFlagsOp>()) {
-    for (auto flag : flags.getFlags().getAsRange<LLVM::ModuleFlagAttr>()) {
-      if (flag.getKey() != "amdhsa_code_object_version")
-        continue;
-      auto value = dyn_cast<IntegerAttr>(flag.getValue());
-      if (value && (value.getValue() == 500 || value.getValue() == 600))
-        return value.getValue().getZExtValue() / 100;
-      return emitError(flags.getLoc(), "only code object versions 5 and 6 are supported");
-    }
-  }
-  return 6;
-}
-
 LogicalResult GcnPrinter::printModuleStart(ModuleOp module) {
-  FailureOr<unsigned> version = getCodeObjectVersion(module);
-  if (failed(version))
-    return failure();
+  uint64_t version = findModuleFlag(module, "amdhsa_code_object_version").value_or(600);
+  if (version != 500 && version != 600)
+    return emitError((*module.getOps<LLVM::ModuleFlagsOp>().begin()).getLoc(),
+                     "only code object versions 5 and 6 are supported");
   out << "\t.amdgcn_target \"" << getFullTargetId(chip) << "\"\n"
-      << "\t.amdhsa_code_object_version " << *version << '\n';
+      << "\t.amdhsa_code_object_version " << version / 100 << '\n';
   return success();
 }
 
@@ -83,7 +71,7 @@ LogicalResult GcnPrinter::printModuleEnd(ModuleOp module) {
   // Instruction prefetch runs past the last kernel, and must find valid code: `s_nop 0`.
   if (chip.has(Feature::unified_register_file))
     out << "\t.text\n\t.p2alignl 6, 0xbf800000\n\t.fill 256, 4, 0xbf800000\n";
-  if (failed(printData(module, out)))
+  if (failed(printData(module, /*isRelocated=*/true, *sections, out)))
     return failure();
   out << "\t.section \".note.GNU-stack\",\"\",@progbits\n";
   printMetadata(out, module, chip, kernels);
@@ -125,6 +113,8 @@ LogicalResult GcnPrinter::printOther(Operation *op) {
   if (global && !llvm::AMDGPU::isFlatGlobalAddrSpace(global.getAddrSpace()))
     return global.emitError() << "a code object cannot hold data in address space "
                               << global.getAddrSpace();
+  if (global && global.getThreadLocal_())
+    return global.emitError("a code object cannot hold thread-local data");
   return isData(op) ? success() : AsmPrinter::printOther(op);
 }
 

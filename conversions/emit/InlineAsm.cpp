@@ -15,6 +15,8 @@ void lathe::AsmPrinter::printModuleAsm(ModuleOp module) {
   for (Attribute line : getModuleAsm(module))
     if (auto text = dyn_cast<StringAttr>(line))
       out << text.getValue() << '\n';
+  if (!getModuleAsm(module).empty())
+    printAfterModuleAsm();
 }
 
 /// Without a modifier of the target's, `c` is a bare constant and `n` its negation.
@@ -74,9 +76,9 @@ LogicalResult lathe::AsmPrinter::printInlineAsmAlone(ModuleOp module) {
       if (failed(printInlineAsm(op)))
         return failure();
       out << kAsmEndLabel << number << ":\n";
+      printPool();
+      out << kAsmPoolEndLabel << number << ":\n";
     }
-    if (failed(printFunctionTail(func)))
-      return failure();
   }
   return success();
 }

@@ -7,24 +7,20 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/BinaryFormat/Dwarf.h"
-#include "llvm/Support/Format.h"
 
 using namespace mlir;
 using namespace lathe;
 using namespace llvm::dwarf;
 
-static std::string quote(StringRef text) {
-  std::string quoted;
-  llvm::raw_string_ostream out(quoted);
-  out << '"';
+std::string lathe::quoteForAssembler(StringRef text) {
+  std::string quoted = "\"";
   for (unsigned char c : text) {
     if (llvm::isPrint(c) && c != '"' && c != '\\')
-      out << c;
+      quoted += static_cast<char>(c);
     else
-      out << llvm::format("\\%03o", c);
+      quoted += {'\\', llvm::hexdigit(c >> 6), llvm::hexdigit(c >> 3 & 7), llvm::hexdigit(c & 7)};
   }
-  out << '"';
-  return quoted;
+  return quoted + '"';
 }
 
 static StringRef getDirectory(Location location) {
@@ -67,7 +63,8 @@ void LineTable::printPosition(Location location) {
   StringRef directory = name.starts_with("/") ? "" : getDirectory(location);
   auto [file, isNew] = files.try_emplace({directory, name}, files.size() + 1);
   if (isNew)
-    out << "\t.file " << file->second << ' ' << quote(directory) << ' ' << quote(name) << '\n';
+    out << "\t.file " << file->second << ' ' << quoteForAssembler(directory) << ' '
+        << quoteForAssembler(name) << '\n';
   std::tuple next(file->second, place.getLine(), place.getColumn());
   if (std::exchange(position, next) != next)
     out << "\t.loc " << file->second << ' ' << place.getLine() << ' ' << place.getColumn() << '\n';
@@ -89,7 +86,7 @@ void LineTable::finish(unsigned addressBytes) {
     for (unsigned number : numbers)
       out << "\t.uleb128 " << number << '\n';
   };
-  auto printText = [&](StringRef text) { out << "\t.asciz " << quote(text) << '\n'; };
+  auto printText = [&](StringRef text) { out << "\t.asciz " << quoteForAssembler(text) << '\n'; };
   std::string address = "\t." + std::to_string(addressBytes) + "byte ";
 
   startSection("abbrev");

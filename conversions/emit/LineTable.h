@@ -43,6 +43,9 @@ private:
   llvm::DenseMap<std::pair<llvm::StringRef, llvm::StringRef>, unsigned> files;
 };
 
+/// A string literal that the assembler reads as these bytes.
+std::string quoteForAssembler(llvm::StringRef text);
+
 } // namespace lathe
 
 #endif

@@ -56,8 +56,16 @@ static LogicalResult measure(mach::InlineAsmOp op, size_t number, llvm::MCAssemb
        fragment && fragment != end->getFragment(); fragment = fragment->getNext())
     if (fragment->getKind() == llvm::MCFragment::FT_Align)
       bytes += llvm::alignTo(fragment->getAlignment().value(), kInstructionAlignment);
-  op->setDiscardableAttr(mach::kBytesAttrName,
-                         Builder(op).getI64IntegerAttr(static_cast<int64_t>(bytes)));
+  const llvm::MCSymbol *poolEnd = findLabel(assembler.getContext(), kAsmPoolEndLabel, number);
+  auto note = [&](StringRef name, uint64_t value) {
+    op->setDiscardableAttr(name, Builder(op).getI64IntegerAttr(static_cast<int64_t>(value)));
+  };
+  // The constants may follow the statement, after a jump and each with its padding.
+  if (uint64_t pool = assembler.getSymbolOffset(*poolEnd) - assembler.getSymbolOffset(*end)) {
+    note(kPoolBytesAttrName, pool);
+    bytes += kInstructionAlignment + (2 * pool);
+  }
+  note(mach::kBytesAttrName, bytes);
   return success();
 }
 

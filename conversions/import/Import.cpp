@@ -1,9 +1,10 @@
 // Reads LLVM IR into the LLVM dialect: parse, upgrade, verify, then MLIR's importer.
 //
 // That importer drops what it has no place for, silently. Hints.cpp keeps the metadata that
-// selection uses, and an input whose meaning would change is refused here.
+// selection uses, and an input whose meaning would change is refused.
 
 #include "conversions/import/Import.h"
+#include "conversions/import/Globals.h"
 #include "conversions/import/Hints.h"
 #include "conversions/import/KernelNotes.h"
 #include "conversions/import/Locations.h"
@@ -20,7 +21,6 @@
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/DiagnosticInfo.h"
 #include "llvm/IR/DiagnosticPrinter.h"
-#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/CrashRecoveryContext.h"
@@ -41,8 +41,10 @@ public:
 private:
   LogicalResult parse();
   LogicalResult verifySource();
-  LogicalResult checkGlobal(const llvm::GlobalObject &global);
-  LogicalResult checkFunction(const llvm::Function &function);
+  LogicalResult report(const Refusal &refusal);
+  llvm::Triple getTriple(StringRef ofInput) const {
+    return llvm::Triple(options.getTriple ? options.getTriple(ofInput) : ofInput.str());
+  }
 
   Location locate(unsigned line = 0, unsigned column = 0) const {
     return FileLineColLoc::get(&context, input.getBufferIdentifier(), line, column);
@@ -76,9 +78,10 @@ static void forwardDiagnostic(const llvm::DiagnosticInfo *info, void *location) 
 
 LogicalResult Importer::parse() {
   auto chooseLayout = [&](StringRef triple, StringRef layout) -> std::optional<std::string> {
-    if (!layout.empty() || !options.getDefaultDataLayout)
+    if (!layout.empty() || !options.getTriple ||
+        getTriple(triple).getArch() == llvm::Triple::UnknownArch)
       return std::nullopt;
-    return options.getDefaultDataLayout(triple);
+    return getTriple(triple).computeDataLayout();
   };
 
   StringRef bytes = input.getBuffer();
@@ -129,60 +132,23 @@ LogicalResult Importer::verifySource() {
   return emitError(locate()) << "invalid LLVM IR: " << StringRef(report).rtrim();
 }
 
-static bool isSupportedConvention(llvm::CallingConv::ID convention) {
-  using namespace llvm::CallingConv;
-  constexpr ID supported[] = {
-      C, Fast, Cold, AMDGPU_KERNEL, ARM_AAPCS, ARM_AAPCS_VFP, AArch64_VectorCall, PreserveMost};
-  return llvm::is_contained(supported, convention);
-}
-
-static std::string describeConvention(llvm::CallingConv::ID convention) {
-  if (auto known = LLVM::cconv::symbolizeCConv(convention))
-    return stringifyCConv(*known).str();
-  return convention == llvm::CallingConv::AMDGPU_PS ? "amdgpu_ps"
-                                                    : "cc " + std::to_string(convention);
-}
-
-LogicalResult Importer::checkGlobal(const llvm::GlobalObject &global) {
-  auto refuse = [&](StringRef what) {
-    const auto *function = dyn_cast<llvm::Function>(&global);
-    return emitError(function ? locate(positions.getFunctionLocation(function)) : locate())
-           << "'" << global.getName() << "' has " << what << ", which is not supported";
-  };
-  if (global.isThreadLocal() &&
-      global.getThreadLocalMode() != llvm::GlobalValue::GeneralDynamicTLSModel)
-    return refuse("an explicit thread-local model");
-  if (global.hasMetadata(llvm::LLVMContext::MD_absolute_symbol))
-    return refuse("an absolute address");
-  if (global.hasMetadata(llvm::LLVMContext::MD_associated))
-    return refuse("an associated symbol");
-  if (const auto *variable = dyn_cast<llvm::GlobalVariable>(&global)) {
-    if (variable->getCodeModel())
-      return refuse("a code model of its own");
-    return success();
-  }
-  const auto *function = dyn_cast<llvm::Function>(&global);
-  if (!function)
-    return success();
-  if (function->hasPrefixData() || function->hasPrologueData())
-    return refuse("prefix or prologue data");
-  if (!isSupportedConvention(function->getCallingConv())) {
-    std::string name = describeConvention(function->getCallingConv());
-    return refuse("the calling convention " + name +
-                  (StringRef(name).starts_with("amdgpu_") ? " of graphics shaders" : ""));
-  }
-  return checkFunction(*function);
-}
-
-LogicalResult Importer::checkFunction(const llvm::Function &function) {
-  for (const llvm::Instruction &instruction : llvm::instructions(function)) {
-    const auto *call = dyn_cast<llvm::CallBase>(&instruction);
-    if (call && !isSupportedConvention(call->getCallingConv()))
-      return emitError(locate(positions.getInstructionLocation(call)))
-             << "'" << function.getName() << "' makes a call with the calling convention "
-             << describeConvention(call->getCallingConv()) << ", which is not supported";
-  }
-  return success();
+/// In the source if there is debug information, and else in the input.
+LogicalResult Importer::report(const Refusal &refusal) {
+  const auto *instruction = dyn_cast<llvm::Instruction>(refusal.culprit);
+  const auto *function =
+      instruction ? instruction->getFunction() : dyn_cast<llvm::Function>(refusal.culprit);
+  Location location = locate();
+  if (instruction)
+    location = locate(positions.getInstructionLocation(instruction));
+  else if (function)
+    location = locate(positions.getFunctionLocation(function));
+  if (const llvm::DILocation *own = instruction ? instruction->getDebugLoc().get() : nullptr;
+      own && own->getLine() != 0)
+    location = FileLineColLoc::get(&context, own->getFilename(), own->getLine(), own->getColumn());
+  else if (const llvm::DISubprogram *scope = function ? function->getSubprogram() : nullptr)
+    location = FileLineColLoc::get(&context, scope->getFilename(), scope->getLine(), 1);
+  return emitError(location) << "'" << (function ? function : refusal.culprit)->getName() << "' "
+                             << refusal.cause << ", which is not supported";
 }
 
 OwningOpRef<ModuleOp> Importer::run() {
@@ -191,23 +157,16 @@ OwningOpRef<ModuleOp> Importer::run() {
   if (failed(parse()) || failed(verifySource()))
     return nullptr;
 
-  // MLIR refers to symbols by name. A clash gets a number from LLVM's symbol table.
-  for (llvm::GlobalValue &global : source->global_values())
-    if (!global.hasName())
-      global.setName("__unnamed");
-  for (const llvm::GlobalObject &global : source->global_objects())
-    if (failed(checkGlobal(global)))
-      return nullptr;
+  if (std::optional<Refusal> refusal = findRefusal(*source); refusal && failed(report(*refusal)))
+    return nullptr;
+  prepareGlobals(*source);
   bool isLocated = options.locations || !source->debug_compile_units().empty();
   if (options.locations)
     addLineTable(*source, positions);
-  if (llvm::Instruction *call = rewriteForImport(*source)) {
-    emitError(locate(positions.getInstructionLocation(call)))
-        << "'" << call->getFunction()->getName() << "' calls '"
-        << cast<llvm::CallBase>(call)->getCalledFunction()->getName()
-        << "', which is not supported with these operands";
+  if (std::optional<Refusal> refusal =
+          rewriteForImport(*source, getTriple(source->getTargetTriple().str()));
+      refusal && failed(report(*refusal)))
     return nullptr;
-  }
 
   DialectRegistry registry;
   registerLLVMDialectImport(registry);

@@ -11,9 +11,9 @@
 namespace lathe {
 
 struct ImportOptions {
-  /// Given the triple that the input names, which may be empty, returns the data layout to assume
-  /// if the input has none. The layout decides the alignments that the input leaves out.
-  std::function<std::string(llvm::StringRef triple)> getDefaultDataLayout;
+  /// Given the triple that the input names, which may be empty, returns the one to compile for. An
+  /// input without a data layout gets that triple's, which decides the alignments left out.
+  std::function<std::string(llvm::StringRef triple)> getTriple;
 
   /// Gives each op a location: its line in the source if the input has debug information, else its
   /// line in the input. This is slow, and has no effect on the code.

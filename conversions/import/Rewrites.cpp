@@ -1,4 +1,5 @@
 #include "conversions/import/Rewrites.h"
+#include "conversions/import/ArmAssembly.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InstIterator.h"
@@ -7,6 +8,7 @@
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
+using namespace lathe;
 
 static StringRef getText(Value *operand) {
   Metadata *metadata = cast<MetadataAsValue>(operand)->getMetadata();
@@ -81,7 +83,7 @@ static Value *dropConstraints(IRBuilder<> &builder, ConstrainedFPIntrinsic &call
 }
 
 /// Null if the call stays.
-static Value *rewriteIntrinsic(IRBuilder<> &builder, IntrinsicInst &call) {
+static Value *rewriteIntrinsic(IRBuilder<> &builder, IntrinsicInst &call, const Triple &triple) {
   if (auto *constrained = dyn_cast<ConstrainedFPIntrinsic>(&call))
     return dropConstraints(builder, *constrained);
   if (auto *comparison = dyn_cast<VPCmpIntrinsic>(&call))
@@ -96,11 +98,19 @@ static Value *rewriteIntrinsic(IRBuilder<> &builder, IntrinsicInst &call) {
                                type);
   case Intrinsic::fptrunc_round:
     return roundDirected(builder, call.getOperand(0), type, getText(call.getOperand(1)));
+  case Intrinsic::load_relative: {
+    Value *table = call.getOperand(0);
+    Value *entry = builder.CreatePtrAdd(table, call.getOperand(1));
+    return builder.CreatePtrAdd(table,
+                                builder.CreateAlignedLoad(builder.getInt32Ty(), entry, Align(4)));
+  }
+  case Intrinsic::write_register:
   case Intrinsic::read_register:
   case Intrinsic::read_volatile_register: {
     StringRef name = getText(call.getOperand(0));
-    if (!call.getModule()->getTargetTriple().isAMDGCN() ||
-        !is_contained({"exec", "exec_lo", "exec_hi"}, name))
+    if (!triple.isAMDGCN())
+      return accessRegister(builder, call, name, triple.isAArch64());
+    if (type->isVoidTy() || !is_contained({"exec", "exec_lo", "exec_hi"}, name))
       return nullptr;
     Value *lanes = builder.CreateIntrinsic(builder.getInt64Ty(), Intrinsic::amdgcn_ballot,
                                            {builder.getTrue()});
@@ -110,6 +120,15 @@ static Value *rewriteIntrinsic(IRBuilder<> &builder, IntrinsicInst &call) {
   default:
     return nullptr;
   }
+}
+
+static std::string describeCall(IntrinsicInst &call) {
+  StringRef name = call.getCalledFunction()->getName();
+  if (name.contains("_register"))
+    return ("names '" + getText(call.getOperand(0)) +
+            "', no reserved register or system register of this width")
+        .str();
+  return ("calls '" + name + "' with these operands").str();
 }
 
 /// Lanes that part meet again as early as they can, which is all that the tokens of structured
@@ -132,10 +151,16 @@ static void eraseConvergenceTokens(ArrayRef<Instruction *> tokens) {
     token->eraseFromParent();
 }
 
-Instruction *lathe::rewriteForImport(Module &module) {
+std::optional<Refusal> lathe::rewriteForImport(Module &module, const Triple &triple) {
   for (Function &function : module) {
     SmallVector<Instruction *> tokens;
     for (Instruction &instruction : make_early_inc_range(instructions(function))) {
+      if (auto *jump = dyn_cast<CallBrInst>(&instruction)) {
+        if (!jump->isInlineAsm() || triple.isAMDGCN())
+          return Refusal{jump, "uses asm goto on this target"};
+        rewriteAsmGoto(*jump);
+        continue;
+      }
       auto *call = dyn_cast<IntrinsicInst>(&instruction);
       if (!call && !isa<PtrToAddrInst>(instruction))
         continue;
@@ -149,12 +174,12 @@ Instruction *lathe::rewriteForImport(Module &module) {
       }
       IRBuilder<> builder(&instruction);
       if (Value *value =
-              call ? rewriteIntrinsic(builder, *call)
+              call ? rewriteIntrinsic(builder, *call, triple)
                    : builder.CreatePtrToInt(instruction.getOperand(0), instruction.getType())) {
         instruction.replaceAllUsesWith(value);
         instruction.eraseFromParent();
       } else if (any_of(call->args(), IsaPred<MetadataAsValue>)) {
-        return call;
+        return Refusal{call, describeCall(*call)};
       }
     }
     eraseConvergenceTokens(tokens);
@@ -162,5 +187,5 @@ Instruction *lathe::rewriteForImport(Module &module) {
   for (Function &function : make_early_inc_range(module))
     if (function.isIntrinsic() && function.use_empty())
       function.eraseFromParent();
-  return nullptr;
+  return std::nullopt;
 }

@@ -218,7 +218,7 @@ LogicalResult ScalarSelector::selectCall(LLVM::CallOp op) {
   if (name && name.getValue().starts_with("llvm."))
     return refuse(op) << "the intrinsic '" << name.getValue() << "' is not supported";
   auto callee = dyn_cast_or_null<LLVM::LLVMFuncOp>(name ? symbols.lookup(name) : nullptr);
-  Call call = {op.getCallee() || callee ? builder.symbol(name)
+  Call call = {op.getCallee() || callee ? buildCallee(name)
                                         : getCore(op.getCalleeOperands().front()),
                Signature(op, callee), op.getArgOperands()};
   call.returnsTwice = prepare::findAttribute(callee, "returns_twice").has_value();
@@ -235,6 +235,6 @@ LogicalResult ScalarSelector::selectCall(LLVM::CallOp op) {
 
 LogicalResult ScalarSelector::selectAsCall(Operation *op, StringRef name, ValueRange arguments) {
   LLVM::CConv kind = name.starts_with("__aeabi_") ? LLVM::CConv::ARM_AAPCS : LLVM::CConv::C;
-  return buildCall(op, {builder.symbol(name),
+  return buildCall(op, {buildCallee(name),
                         Signature(arguments.getTypes(), op->getResultTypes(), kind), arguments});
 }

@@ -52,6 +52,8 @@ mach::RegType ScalarSelector::AsmRules::findRegister(StringRef name) const {
     return arm.getType(Bank::nzcv, 1, 0);
   if (name == "lr")
     return arm.getGpr(arm.isA64() ? kA64LinkRegister : kA32LinkRegister);
+  if (name == "sp" || name == (arm.isA64() ? "wsp" : "r13"))
+    return arm.getStackPointer();
   if (name == "fp")
     return arm.getGpr(arm.isA64() ? 29 : 11);
   if (name == "ip" && !arm.isA64())
@@ -112,7 +114,8 @@ std::optional<AsmRules::Registers> ScalarSelector::AsmRules::matchClass(StringRe
                                                                         Type type) const {
   if (code == "X")
     code = isCoreType(type) ? "r" : "w";
-  bool isCore = code == "r" || code == "p" || (!arm.isA64() && (code == "l" || code == "Te"));
+  bool isCore =
+      code == "r" || code == "p" || (!arm.isA64() && llvm::is_contained({"l", "h", "Te"}, code));
   unsigned bank = isCore ? Bank::gpr : Bank::vector;
   unsigned units = getUnits(bank, type);
   if (units == 0)
@@ -170,7 +173,8 @@ bool ScalarSelector::AsmRules::matchConstant(StringRef code, const APInt &value)
 /// A bare base register suits them all.
 bool ScalarSelector::AsmRules::isMemory(StringRef code) const {
   return llvm::is_contained(
-      {"m", "o", "g", "X", "Q", "Um", "Ump", "Un", "Uq", "Us", "Ut", "Uv", "Uy"}, code);
+      {"m", "o", "V", "<", ">", "g", "X", "Q", "Um", "Ump", "Un", "Uq", "Us", "Ut", "Uv", "Uy"},
+      code);
 }
 
 /// The type of the same size that is at home in `bank`.

@@ -255,22 +255,3 @@ Value ScalarSelector::buildConstantData(ArrayRef<uint8_t> bytes, uint64_t alignm
   return arm.buildSymbolAddress(builder, symbols.getConstant(builder.getLoc(), bytes, alignment),
                                 /*isLocal=*/true);
 }
-
-template <typename Op>
-static bool isLocal(Op symbol) {
-  LLVM::Linkage linkage = symbol.getLinkage();
-  return linkage != LLVM::Linkage::ExternWeak &&
-         (symbol.getDsoLocal() || linkage == LLVM::Linkage::Private ||
-          linkage == LLVM::Linkage::Internal ||
-          symbol.getVisibility_() != LLVM::Visibility::Default);
-}
-
-LogicalResult ScalarSelector::selectAddressOf(LLVM::AddressOfOp op) {
-  Operation *symbol = symbols.lookup(op.getGlobalName());
-  auto global = dyn_cast_or_null<LLVM::GlobalOp>(symbol);
-  auto func = dyn_cast_or_null<LLVM::LLVMFuncOp>(symbol);
-  if (global ? global.getThreadLocal_() : !func)
-    return refuse(op) << "aliases and thread-local variables are not supported";
-  return define(op, arm.buildSymbolAddress(builder, op.getGlobalName(),
-                                           global ? isLocal(global) : isLocal(func)));
-}

@@ -8,23 +8,39 @@
 
 namespace lathe::arm {
 
+/// From the most general to the fastest.
+enum class TlsModel : uint8_t { None, Dynamic, InitialExec, LocalExec };
+
+/// How code reaches a symbol.
+struct Reference {
+  /// The symbol, or a private name for its definition.
+  llvm::StringRef name;
+  /// It lies in the same executable or shared library as the code.
+  bool isLocal = false;
+  TlsModel tls = TlsModel::None;
+};
+
 class ModuleSymbols {
 public:
-  explicit ModuleSymbols(mlir::ModuleOp module);
+  ModuleSymbols(mlir::ModuleOp module, bool isPositionIndependent);
 
   /// Valid until the source functions are replaced.
   mlir::Operation *lookup(llvm::StringRef name) const { return table.lookup(name); }
+  /// The module need not declare `name`.
+  Reference getReference(llvm::StringRef name);
   /// The name of a private global that holds `bytes`.
   llvm::StringRef getConstant(mlir::Location loc, llvm::ArrayRef<uint8_t> bytes,
                               uint64_t alignment);
-  /// Selection erases the declarations of functions. This brings back the weak ones, as globals.
-  void redeclareWeakFunctions();
 
 private:
+  template <typename Op>
+  Reference getReference(Op symbol, bool isDefinition, bool isThreadLocal);
+
   mlir::ModuleOp module;
   mlir::SymbolTable table;
+  bool isForSharedLibrary;
   llvm::DenseMap<mlir::StringAttr, mlir::Operation *> constants;
-  llvm::SmallVector<std::pair<mlir::StringAttr, mlir::Location>> weakFunctions;
+  llvm::DenseMap<mlir::Operation *, llvm::StringRef> privateNames;
 };
 
 } // namespace lathe::arm

@@ -21,15 +21,12 @@ static LogicalResult selectFor(ModuleOp module, Feature isa) {
     return emitError(module.getLoc())
            << "this pass cannot select for " << target->getAttr().getTriple();
   prepare::TypeLayout layout(module);
-  ModuleSymbols symbols(module);
+  ModuleSymbols symbols(module, target->subtarget.positionIndependent);
   auto create = [&](LLVM::LLVMFuncOp func, const mach::TargetInfo &own) {
     return std::make_unique<ScalarSelector>(func, static_cast<const TargetInfo &>(own), layout,
                                             symbols);
   };
-  if (failed(lathe::Selector::selectModule(module, create)))
-    return failure();
-  symbols.redeclareWeakFunctions();
-  return success();
+  return lathe::Selector::selectModule(module, create);
 }
 
 namespace {

@@ -133,6 +133,10 @@ LogicalResult ScalarSelector::selectIntrinsic(LLVM::CallIntrinsicOp op) {
     emit(Role::trap, false, {});
     return success();
   }
+  if (id == llvm::Intrinsic::threadlocal_address)
+    return define(op, getCore(op.getOperand(0)));
+  if (id == llvm::Intrinsic::thread_pointer)
+    return define(op, buildThreadPointer());
   Value result = op.getNumResults() == 1 ? op.getResult(0) : nullptr;
   if (result && (result.getType().isInteger(32) || result.getType().isInteger(wordBits))) {
     auto selectUnary = [&](Role role) {
@@ -183,7 +187,8 @@ LogicalResult ScalarSelector::selectScalar(Operation *op) {
       .Case([&](LLVM::TruncOp) { return selectTruncate(op); })
       .Case([&](LLVM::SelectOp choice) { return selectChoice(choice); })
       .Case([&](LLVM::AllocaOp alloca) { return selectAlloca(alloca); })
-      .Case([&](LLVM::AddressOfOp address) { return selectAddressOf(address); })
+      .Case([&](LLVM::AddressOfOp address) { return selectAddressOf(op, address.getGlobalName()); })
+      .Case([&](LLVM::DSOLocalEquivalentOp f) { return selectAddressOf(op, f.getFunctionName()); })
       .Case([&](LLVM::CallIntrinsicOp call) { return selectIntrinsic(call); })
       .Case<LLVM::ICmpOp, LLVM::FCmpOp>(
           [&](Operation *) { return define(op, buildBoolean(getCondition(op->getResult(0)))); })

@@ -145,7 +145,6 @@ private:
   LogicalResult selectStore(mlir::LLVM::StoreOp op);
   LogicalResult selectGep(mlir::LLVM::GEPOp op);
   LogicalResult selectAlloca(mlir::LLVM::AllocaOp op);
-  LogicalResult selectAddressOf(mlir::LLVM::AddressOfOp op);
   Value addScaledIndex(Value base, Value index, int64_t scale);
   Value createSlot(uint64_t size, uint64_t alignment);
   Value buildSlotAddress(Value slot, uint64_t alignment);
@@ -172,6 +171,14 @@ private:
   LogicalResult selectCoreIntrinsic(mlir::LLVM::CallIntrinsicOp op);
   LogicalResult selectSignBitCount(mlir::LLVM::CallIntrinsicOp op);
   LogicalResult selectPrefetch(mlir::LLVM::CallIntrinsicOp op, bool hasLocality);
+
+  // Symbols.cpp
+  LogicalResult selectAddressOf(Operation *op, llvm::StringRef name);
+  /// The operand of a `mach.call`.
+  Value buildCallee(llvm::StringRef name);
+  Value buildWordCall(llvm::StringRef name, mlir::ValueRange argument);
+  Value buildThreadPointer();
+  Value buildThreadLocalAddress(const Reference &variable);
 
   // InlineAsm.cpp
   class AsmRules;

@@ -1,5 +1,6 @@
 #include "conversions/llvm_to_gcn/EntryInterface.h"
 
+#include "conversions/emit/Attributes.h"
 #include "conversions/llvm_to_gcn/SourceInfo.h"
 #include "dialects/gcn/Limits.h"
 #include "passes/prepare/Patterns.h"
@@ -269,6 +270,9 @@ LogicalResult EntryInterface::declare(mach::FuncOp func, LLVM::LLVMFuncOp source
     func->setAttr(kFrameAttrName, FrameAttr::get(context, privateSize, 0, 0));
   if (attribute) {
     func->setAttr(kKernelAttrName, attribute);
+    for (StringRef name : {"device-init", "device-fini"})
+      if (findAttribute(source, name))
+        func->setAttr(kKernelKindAttrName, StringAttr::get(context, name.split('-').second));
     if (needsStack)
       func->setAttr(kStackAttrName, UnitAttr::get(context));
     SmallVector<Type> types = getEntryTypes(*target, inputs);

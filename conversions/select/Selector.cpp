@@ -1,4 +1,6 @@
 #include "conversions/select/Selector.h"
+#include "conversions/emit/Attributes.h"
+#include "conversions/select/Symbols.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 
@@ -38,6 +40,8 @@ mach::FuncOp Selector::createFunction(LLVM::LLVMFuncOp source) {
   func.setAlignmentAttr(source.getAlignmentAttr());
   if (Attribute target = source->getDiscardableAttr(mach::kTargetAttrName))
     func->setDiscardableAttr(mach::kTargetAttrName, target);
+  if (SymbolRefAttr comdat = source.getComdatAttr())
+    func->setDiscardableAttr(kComdatAttrName, comdat);
   return func;
 }
 
@@ -73,31 +77,12 @@ LogicalResult Selector::selectModule(ModuleOp module, Factory create) {
     OpBuilder(source).insert(selector->function);
   done.clear();
 
-  // Data names a function by a mach.symbol, as llvm.mlir.addressof cannot name a mach.func.
-  llvm::DenseSet<StringAttr> names;
-  for (LLVM::LLVMFuncOp source : sources) {
-    names.insert(source.getSymNameAttr());
-    // These say something to the linker.
+  lowerSymbols(module);
+  // The declarations that stay say something to the linker.
+  for (LLVM::LLVMFuncOp source : sources)
     if (!source.isExternal() || (source.getLinkage() != LLVM::Linkage::ExternWeak &&
                                  source.getVisibility_() == LLVM::Visibility::Default))
       source.erase();
-  }
-  for (Operation &op : module.getOps()) {
-    if (isa<LLVM::GlobalCtorsOp, LLVM::GlobalDtorsOp>(op))
-      return emitError(op.getLoc(), "global constructors and destructors are not supported");
-    if (!isa<LLVM::GlobalOp, LLVM::AliasOp>(op))
-      continue;
-    op.walk([&](LLVM::AddressOfOp address) {
-      if (!names.contains(address.getGlobalNameAttr().getAttr()))
-        return;
-      ImplicitLocOpBuilder builder(address.getLoc(), address);
-      Value symbol = mach::SymbolOp::create(builder, mach::ImmType::get(op.getContext()),
-                                            address.getGlobalName(), 0, "");
-      address->replaceAllUsesWith(
-          UnrealizedConversionCastOp::create(builder, address.getType(), symbol));
-      address.erase();
-    });
-  }
   return success();
 }
 

@@ -89,6 +89,16 @@ def : Inst<"relative_address", [SymbolAddress<
 def : Inst<"got_address", [SymbolAddress<
     "ldr $dst, [pc, #4]\nldr $dst, [pc, $dst]\nb .+8\n.long ${symbol:bare}(GOT_PREL)", 16>]>;
 
+// Thread-local storage: the thread's pointer, a variable's offset from it, known or loaded from the
+// global offset table, and the argument of __tls_get_addr.
+def : Simple<"thread_pointer", (outs Gpr:$dst), (ins), "mrc p15, #0, $dst, c13, c0, #$holder",
+             [Field<"holder", 2, 4>]>;
+def : Inst<"tls_offset", [SymbolAddress<"ldr $dst, [pc]\nb .+8\n.long ${symbol:bare}(TPOFF)", 12>]>;
+def : Inst<"got_tls_offset", [SymbolAddress<
+    "ldr $dst, [pc, #4]\nldr $dst, [pc, $dst]\nb .+8\n.long ${symbol:bare}(GOTTPOFF)", 16>]>;
+def : Inst<"tls_index", [SymbolAddress<
+    "ldr $dst, [pc, #4]\nadd $dst, pc, $dst\nb .+8\n.long ${symbol:bare}(TLSGD)", 16>]>;
+
 // Loads and stores. Words and unsigned bytes have the longer offset and the shifted index.
 class Access<string name, dag loaded, dag stored, int reach, int maxShift, int cycles>
     : Inst<name, [

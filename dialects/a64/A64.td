@@ -141,6 +141,30 @@ def : Single<"adrp", (outs Gpr:$dst), (ins Symbolic:$symbol), "adrp $dst, ${symb
 def : Single<"ldr_got", (outs Gpr:$dst), (ins Gpr:$page, Symbolic:$symbol),
              "ldr $dst, [$page, :got_lo12:${symbol:bare}]", [], 4>;
 
+// Thread-local storage: the thread's pointer, and a variable's offset from it, loaded from the
+// global offset table or given by a descriptor's function. Linkers rewrite these sequences, and
+// count on their registers.
+def : Single<"thread_pointer", (outs Gpr:$dst), (ins), "mrs $dst, $holder",
+             [KeywordField<"holder", ["tpidr_el0", "tpidr_el1", "tpidr_el2", "tpidr_el3",
+                                      "tpidrro_el0"]>]>;
+class OffsetLoad : Form<
+    "", (outs Gpr:$dst), (ins Symbolic:$symbol),
+    "adrp $dst, :gottprel:${symbol:bare}\nldr $dst, [$dst, :gottprel_lo12:${symbol:bare}]"> {
+  let bytes = 8;
+  let latency = 5;
+}
+def : Inst<"got_tls_offset", [OffsetLoad<>]>;
+class FixedGpr<int unit> : Operand<[GprBank], 1> { let fixed = unit; }
+class DescriptorCall : Form<
+    "", (outs FixedGpr<0>:$dst, FixedGpr<1>:$callee, FixedGpr<30>:$link, Nzcv:$nzcv),
+    (ins Symbolic:$symbol),
+    "adrp $dst, :tlsdesc:${symbol:bare}\nldr $callee, [$dst, :tlsdesc_lo12:${symbol:bare}]\n"
+    # "add $dst, $dst, :tlsdesc_lo12:${symbol:bare}\n.tlsdesccall ${symbol:bare}\nblr $callee"> {
+  let bytes = 16;
+  let latency = 12;
+}
+def : Inst<"tls_descriptor", [DescriptorCall<>]>;
+
 // Loads and stores of 2^log bytes. An index is shifted by 0 or by log.
 class Addressing<string width, int log, dag loaded, dag stored, int cycles> {
   defvar size = !shl(1, log);

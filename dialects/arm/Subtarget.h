@@ -15,6 +15,10 @@ struct Subtarget {
   /// Whether floating-point arguments are passed in the vector bank.
   bool hardFloat = true;
   bool positionIndependent = false;
+  /// Calls go through a register, and so reach any address.
+  bool longCalls = false;
+  /// Each access must be aligned to its size.
+  bool strictAlignment = false;
 
   bool has(Feature feature) const { return (features >> static_cast<unsigned>(feature) & 1) != 0; }
 

@@ -12,6 +12,15 @@ def NormalizeRocdl : Pass<"gcn-normalize-rocdl", "mlir::ModuleOp"> {
   let dependentDialects = ["mlir::LLVM::LLVMDialect"];
 }
 
+def GcnAddLoaderKernels : Pass<"gcn-add-loader-kernels", "mlir::ModuleOp"> {
+  let summary = "Add the kernels that run constructors and destructors";
+  let description = [{
+    `amdgcn.device.init` calls each entry of `.init_array`, and `amdgcn.device.fini` each entry of
+    `.fini_array` in reverse.
+  }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
 def GcnLowerCalls : Pass<"gcn-lower-calls", "mlir::ModuleOp"> {
   let summary = "Cut arguments and results into registers and stack memory";
   let description = [{

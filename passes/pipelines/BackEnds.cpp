@@ -40,6 +40,7 @@ static void addAllocation(Pipeline &pipeline) {
 static void addGcnPasses(Pipeline &pipeline) {
   // On the LLVM dialect.
   pipeline.add(gcn::createNormalizeRocdl());
+  pipeline.add(gcn::createGcnAddLoaderKernels());
   pipeline.add(prepare::createNormalizeIntrinsics());
   pipeline.add(prepare::createNumberLabels());
   // clang gives each OpenCL kernel a twin, for other kernels to call.

@@ -27,7 +27,8 @@ struct SetTargetPass : lathe::impl::SetTargetPassBase<SetTargetPass> {
 
   void runOnOperation() final {
     if (failed(setTarget(getOperation(), {triple, cpu, features, floatAbi, relocationModel,
-                                          llvm::to_vector(maxRegisters), branchReach})))
+                                          llvm::to_vector(maxRegisters), branchReach,
+                                          functionSections, dataSections})))
       signalPassFailure();
   }
 };
@@ -53,7 +54,8 @@ struct CompilePass : lathe::impl::CompilePassBase<CompilePass> {
   void runOnOperation() final {
     ModuleOp module = getOperation();
     if (failed(setTarget(module, {triple, cpu, features, floatAbi, relocationModel,
-                                  llvm::to_vector(maxRegisters), branchReach})))
+                                  llvm::to_vector(maxRegisters), branchReach, functionSections,
+                                  dataSections})))
       return signalPassFailure();
     Pipeline pipeline(module, {optLevel, checkAllocation});
     OpPassManager manager(ModuleOp::getOperationName(), OpPassManager::Nesting::Implicit);

@@ -11,7 +11,9 @@ defvar targetOptions = [
   Option<"relocationModel", "relocation-model", "std::string", "", "static or pic">,
   ListOption<"maxRegisters", "max-registers", "std::string", "Register budgets, each BANK=N">,
   Option<"branchReach", "branch-reach", "unsigned", "0",
-         "For tests: relax the branches that are longer than so many bytes">];
+         "For tests: relax the branches that are longer than so many bytes">,
+  Option<"functionSections", "function-sections", "bool", "false", "A section for each function">,
+  Option<"dataSections", "data-sections", "bool", "false", "A section for each variable">];
 
 def SetTargetPass : Pass<"lathe-set-target", "::mlir::ModuleOp"> {
   let summary = "Records the machine that a module is compiled for";

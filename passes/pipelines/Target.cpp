@@ -1,6 +1,7 @@
 // Decides a module's target from the options and from what the module says of itself.
 
 #include "passes/pipelines/Target.h"
+#include "conversions/emit/Attributes.h"
 #include "conversions/emit/Object.h"
 #include "dialects/mach/CodeSize.h"
 #include "dialects/mach/TargetInfo.h"
@@ -50,6 +51,13 @@ static FailureOr<llvm::Triple> chooseTriple(ModuleOp module, StringRef option, S
     return emitError(module.getLoc(), "the input names no target, and no triple was given");
   llvm::Triple triple(llvm::Triple::normalize(option.empty() ? own : option));
   const BackEnd *backEnd = findBackEnd(triple);
+  for (const llvm::Triple &named : {triple, llvm::Triple(llvm::Triple::normalize(own))})
+    if (named.getArch() != llvm::Triple::UnknownArch && !named.isLittleEndian())
+      return emitError(module.getLoc())
+             << "unsupported target '" << named.str() << "': big-endian code is not supported";
+  if (triple.isArmMClass())
+    return emitError(module.getLoc()) << "unsupported target '" << triple.str()
+                                      << "': the M profile and its MVE are not supported";
   if (!backEnd)
     return emitError(module.getLoc())
            << "unsupported target '" << triple.str()
@@ -173,6 +181,9 @@ static mach::TargetAttr chooseTarget(ModuleOp module, const llvm::Triple &triple
       choose(module, "float ABI", options.floatAbi, own ? own.getFloatAbi() : "", {"soft", "hard"});
   FailureOr<StringRef> relocation = choose(module, "relocation model", options.relocationModel,
                                            own ? own.getRelocationModel() : "", {"static", "pic"});
+  if (succeeded(relocation) && relocation->empty() && !own && !triple.isAMDGCN() &&
+      findModuleFlag(module, "PIC Level").value_or(0) != 0)
+    relocation = StringRef("pic");
 
   SmallVector<StringRef> features;
   if (own) {
@@ -231,6 +242,42 @@ static LogicalResult checkFeatureNames(ModuleOp module, const llvm::Triple &trip
   return success();
 }
 
+/// Only on AArch64 do the models differ.
+static LogicalResult checkCodeModel(ModuleOp module, const llvm::Triple &triple, StringRef model) {
+  // By llvm::CodeModel::Model.
+  constexpr StringLiteral kModels[] = {"tiny", "small", "kernel", "medium", "large"};
+  if (std::optional<uint64_t> own = findModuleFlag(module, "Code Model");
+      own && *own < std::size(kModels) && (model.empty() || model == "small"))
+    model = kModels[*own];
+  if (model.empty() || model == "small" ||
+      (!triple.isAArch64() && (model == "medium" || model == "large")))
+    return success();
+  return emitError(module.getLoc())
+         << "the code model '" << model << "' is not supported on " << triple.str();
+}
+
+/// Import has refused these in LLVM IR, at the instruction.
+static LogicalResult checkFunctions(ModuleOp module) {
+  for (LLVM::LLVMFuncOp func : getDefinitions(module))
+    if (func.getPersonality())
+      for (Block &block : func.getBody())
+        if (isa<LLVM::InvokeOp, LLVM::ResumeOp>(block.back()))
+          return emitError(block.back().getLoc(), "C++ exceptions are not supported");
+  return success();
+}
+
+static LogicalResult setFramePointer(ModuleOp module, StringRef option) {
+  if (option.empty())
+    return success();
+  auto kind = LLVM::framePointerKind::symbolizeFramePointerKind(option);
+  if (!kind)
+    return emitError(module.getLoc()) << "unknown choice of frame pointers '" << option << "'";
+  for (LLVM::LLVMFuncOp func : getDefinitions(module))
+    if (!func.getFramePointerAttr())
+      func.setFramePointerAttr(LLVM::FramePointerKindAttr::get(module.getContext(), *kind));
+  return success();
+}
+
 static LogicalResult setMaxRegisters(ModuleOp module, mach::MachDialect &dialect,
                                      ArrayRef<std::string> options) {
   if (options.empty())
@@ -261,6 +308,9 @@ LogicalResult lathe::setTarget(ModuleOp module, const TargetOptions &options) {
       own ? own.getTriple() : getString(module, LLVMDialect::getTargetTripleAttrName()));
   if (failed(triple) || failed(setDataLayout(module, *triple)))
     return failure();
+  if (failed(checkCodeModel(module, *triple, options.codeModel)) ||
+      failed(checkFunctions(module)) || failed(setFramePointer(module, options.framePointer)))
+    return failure();
   mach::TargetAttr target = chooseTarget(module, *triple, options, own);
   if (!target || failed(checkFeatureNames(module, *triple, options.features)))
     return failure();
@@ -275,6 +325,10 @@ LogicalResult lathe::setTarget(ModuleOp module, const TargetOptions &options) {
   module->setAttr(LLVMDialect::getTargetTripleAttrName(), StringAttr::get(context, triple->str()));
   if (failed(setMaxRegisters(module, *machDialect, options.maxRegisters)))
     return failure();
+  if (options.functionSections)
+    module->setAttr(kFunctionSectionsAttrName, UnitAttr::get(context));
+  if (options.dataSections)
+    module->setAttr(kDataSectionsAttrName, UnitAttr::get(context));
   if (options.branchReach != 0)
     module->setAttr(mach::kBranchReachAttrName,
                     Builder(context).getI64IntegerAttr(options.branchReach));

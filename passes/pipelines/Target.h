@@ -18,6 +18,11 @@ struct TargetOptions {
   llvm::SmallVector<std::string> maxRegisters;
   /// If not 0, the module's `mach.branch_reach`.
   unsigned branchReach = 0;
+  bool functionSections = false;
+  bool dataSections = false;
+  std::string codeModel = {};
+  /// `all`, `non-leaf` or `none`, for the functions that do not say.
+  std::string framePointer = {};
 };
 
 /// Does the work of `lathe-set-target` on a verified module, and loads the target's dialects.

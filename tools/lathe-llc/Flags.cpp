@@ -37,6 +37,18 @@ static cl::opt<std::string> floatAbi("float-abi", cl::desc("Where Arm passes flo
 static cl::opt<std::string> relocationModel("relocation-model",
                                             cl::desc("How symbols are addressed"),
                                             cl::value_desc("static|pic"), listed);
+static cl::opt<std::string> codeModel("code-model", cl::desc("How far apart code and data may lie"),
+                                      cl::value_desc("small"), listed);
+static cl::opt<std::string> framePointer("frame-pointer",
+                                         cl::desc("Which functions keep one, unless they say"),
+                                         cl::value_desc("all|non-leaf|none"), listed);
+static cl::opt<bool> functionSections("function-sections", cl::desc("A section for each function"),
+                                      listed);
+static cl::opt<bool> dataSections("data-sections", cl::desc("A section for each variable"), listed);
+static cl::opt<bool> emulatedTls("emulated-tls", cl::desc("Must be false"), cl::Hidden);
+// These of llc's flags change nothing that a program can see.
+static cl::opt<bool> addrsig("addrsig", cl::Hidden), asmVerbose("asm-verbose", cl::Hidden),
+    uniqueSectionNames("unique-section-names", cl::Hidden);
 
 static cl::opt<unsigned> optLevel("O", cl::desc("The optimisation level, 0 to 3 (default 2)"),
                                   cl::Prefix, cl::init(2), listed);
@@ -92,6 +104,10 @@ lathe::Flags lathe::parseFlags(int argc, char **argv) {
     optLevel.error("must be from 0 to 3");
     std::exit(1);
   }
+  if (emulatedTls) {
+    emulatedTls.error("emulated thread-local storage is not supported");
+    std::exit(1);
+  }
 
   Flags flags;
   flags.input = input;
@@ -102,9 +118,13 @@ lathe::Flags lathe::parseFlags(int argc, char **argv) {
                   cpu,
                   join(features, ","),
                   floatAbi == "default" ? "" : floatAbi.getValue(),
-                  relocationModel,
+                  relocationModel == "dynamic-no-pic" ? "static" : relocationModel.getValue(),
                   to_vector(maxRegisters),
-                  branchReach};
+                  branchReach,
+                  functionSections,
+                  dataSections,
+                  codeModel,
+                  framePointer};
   flags.pipeline = {optLevel, checkAllocation};
   flags.startAfter = startAfter;
   flags.stopAfter = stopAfter;

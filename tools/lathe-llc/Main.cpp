@@ -88,10 +88,7 @@ OwningOpRef<ModuleOp> Compilation::read(bool withLocations) {
     return parseSourceFile<ModuleOp>(sources, &context);
   ImportOptions options;
   options.locations = withLocations;
-  options.getDefaultDataLayout = [&](StringRef ofInput) {
-    llvm::Triple triple(flags.getTriple(ofInput));
-    return triple.getArch() == llvm::Triple::UnknownArch ? "" : triple.computeDataLayout();
-  };
+  options.getTriple = [&](StringRef ofInput) { return flags.getTriple(ofInput); };
   return importLlvmIr(input, context, options);
 }
 

@@ -81,7 +81,7 @@ private:
   Error relocate(const ElfFile::Elf_Shdr &section);
   Error readNotes(const ElfFile::Elf_Shdr &section);
   Error findKernel(StringRef name);
-  Error readKernel(msgpack::MapDocNode &entry);
+  Error readKernel(msgpack::MapDocNode &entry, Kernel &kernel);
 
   const ElfFile &elf;
   Memory &memory;
@@ -248,7 +248,7 @@ Error Loader::readNotes(const ElfFile::Elf_Shdr &section) {
 }
 
 Error Loader::findKernel(StringRef name) {
-  SmallVector<std::string> others;
+  SmallVector<std::string> names;
   for (StringRef note : metadataNotes) {
     msgpack::Document document;
     AMDGPU::HSAMD::V3::MetadataVerifier verifier(/*Strict=*/true);
@@ -257,17 +257,26 @@ Error Loader::findKernel(StringRef name) {
       return createStringError("malformed kernel metadata");
     for (msgpack::DocNode &entry : document.getRoot().getMap()["amdhsa.kernels"].getArray()) {
       StringRef entryName = entry.getMap()[".name"].getString();
-      if (entryName == name)
-        return readKernel(entry.getMap());
-      others.push_back(entryName.str());
+      // The linker has kept the first of several weak kernels.
+      if (is_contained(names, entryName))
+        continue;
+      names.push_back(entryName.str());
+      msgpack::DocNode kind = entry.getMap()[".kind"];
+      Kernel *kernel = entryName == name ? &object.kernel : nullptr;
+      if (!kernel && !kind.isEmpty() && kind.isString() && kind.getString() != "normal")
+        kernel =
+            &(kind.getString() == "init" ? object.constructors : object.destructors).emplace_back();
+      if (Error error = kernel ? readKernel(entry.getMap(), *kernel) : Error::success())
+        return error;
     }
   }
+  if (!object.kernel.name.empty())
+    return Error::success();
   return createStringError("no kernel named '" + name + "'; the metadata lists " +
-                           (others.empty() ? "none" : join(others, ", ")));
+                           (names.empty() ? "none" : join(names, ", ")));
 }
 
-Error Loader::readKernel(msgpack::MapDocNode &entry) {
-  Kernel &kernel = object.kernel;
+Error Loader::readKernel(msgpack::MapDocNode &entry, Kernel &kernel) {
   kernel.name = entry[".name"].getString();
   StringRef symbol = entry[".symbol"].getString();
   kernel.descriptorAddress = symbols.lookup(symbol);

@@ -51,6 +51,8 @@ struct CodeObject {
   /// By device address.
   std::map<uint64_t, Function> functions;
   Kernel kernel;
+  /// A runtime starts these after it has loaded the code, and before it unloads it.
+  std::vector<Kernel> constructors, destructors;
 
   /// Formats a device address as `function+0x10`.
   std::string describe(uint64_t address) const;

@@ -102,6 +102,26 @@ Expected<CommandLine> parseCommandLine(ArrayRef<char *> words) {
   return line;
 }
 
+/// Runs each kernel with one work-item.
+Error runAlone(ArrayRef<Kernel> kernels, const CodeObject &loaded, Memory &memory,
+               RunOptions options) {
+  options.stats = false;
+  for (const Kernel &kernel : kernels) {
+    CodeObject object = loaded;
+    object.kernel = kernel;
+    auto launch = prepareLaunch(object, {{1, 1, 1}, {1, 1, 1}, 0, {}}, memory);
+    if (!launch)
+      return launch.takeError();
+    if (Error error = checkDescriptor(object, *launch))
+      return error;
+    // Each kernel starts with empty caches.
+    memory.clearStoreStamps();
+    simulate(object, *launch, memory, options);
+    memory.clearStoreStamps();
+  }
+  return Error::success();
+}
+
 Error run(ArrayRef<char *> words) {
   auto line = parseCommandLine(words);
   if (!line)
@@ -128,7 +148,11 @@ Error run(ArrayRef<char *> words) {
   if (Error error = checkDescriptor(*object, *launch))
     return error;
 
+  if (Error error = runAlone(object->constructors, *object, memory, line->options))
+    return error;
   simulate(*object, *launch, memory, line->options);
+  if (Error error = runAlone(object->destructors, *object, memory, line->options))
+    return error;
   return launch->saveBuffers();
 }
 

@@ -9,9 +9,7 @@ int scale(int x) {
 #ifdef BAD
   // CHECK: debug-info.c:[[#@LINE+2]]:3: error:
   // CHECK: (in function 'scale')
-  __asm__ goto("" : : : : done);
-  twice += 1;
-done:
+  __asm__("nonsense");
 #endif
   return twice + 5;
 }

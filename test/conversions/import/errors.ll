@@ -17,9 +17,6 @@
 ; RUN: %{refuse} call.ll 2>&1 | FileCheck %s --check-prefix=CALL
 ; CALL: call.ll:2:3: error: 'caller' makes a call with the calling convention preserve_mostcc
 
-; RUN: %{refuse} tls.ll 2>&1 | FileCheck %s --check-prefix=TLS
-; TLS: tls.ll: error: 'counter' has an explicit thread-local model
-
 ; RUN: %{refuse} absolute.ll 2>&1 | FileCheck %s --check-prefix=ABSOLUTE
 ; ABSOLUTE: absolute.ll: error: 'port' has an absolute address
 
@@ -33,8 +30,7 @@
 ; PROLOGUE: prologue.ll:1:1: error: 'marked' has prefix or prologue data
 
 ; RUN: %{refuse} goto.ll 2>&1 | FileCheck %s --check-prefix=GOTO
-; GOTO: goto.ll:2:3: error: unhandled instruction: {{.*}}callbr
-; GOTO: (in function 'jumps')
+; GOTO: goto.ll:2:3: error: 'jumps' uses asm goto on this target
 
 ;--- syntax.ll
 define i32 @f() {
@@ -58,8 +54,6 @@ define void @caller(ptr %f) {
   call preserve_mostcc void %f()
   ret void
 }
-;--- tls.ll
-@counter = thread_local(localexec) global i32 0
 ;--- absolute.ll
 @port = external global i8, !absolute_symbol !{i64 0, i64 256}
 ;--- associated.ll

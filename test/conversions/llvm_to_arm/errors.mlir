@@ -62,15 +62,6 @@ llvm.func @must_tail() {
 
 // -----
 
-llvm.mlir.global thread_local @counter() : i32
-llvm.func @thread_local() -> !llvm.ptr {
-  // expected-error @below {{thread-local variables are not supported}}
-  %p = llvm.mlir.addressof @counter : !llvm.ptr
-  llvm.return %p : !llvm.ptr
-}
-
-// -----
-
 llvm.func @misaligned_atomic(%p: !llvm.ptr) -> i32 {
   // expected-error @below {{no instruction does this atomically}}
   %v = llvm.load %p atomic acquire {alignment = 2} : !llvm.ptr -> i32

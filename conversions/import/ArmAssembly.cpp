@@ -1,0 +1,146 @@
+#include "conversions/import/ArmAssembly.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/Module.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+static std::string getLabel(size_t number) { return ".Lgoto${:uid}_" + std::to_string(number); }
+
+/// Makes room for a new operand at `inserted`. Labels, which start at `firstLabel`, become local.
+static std::string renumber(StringRef text, unsigned inserted, unsigned firstLabel) {
+  std::string result;
+  while (!text.empty()) {
+    StringRef rest = text;
+    unsigned number = 0;
+    bool isBraced = rest.consume_front("${");
+    if ((!isBraced && !rest.consume_front("$")) || rest.consumeInteger(10, number)) {
+      size_t count = text.starts_with("$$") ? 2 : 1;
+      result += text.take_front(count);
+      text = text.drop_front(count);
+    } else if (number >= firstLabel) {
+      result += getLabel(number - firstLabel + 1);
+      text = isBraced ? rest.split('}').second : rest;
+    } else {
+      result += (isBraced ? "${" : "$") + std::to_string(number + (number >= inserted ? 1 : 0));
+      text = rest;
+    }
+  }
+  return result;
+}
+
+void lathe::rewriteAsmGoto(CallBrInst &jump) {
+  auto *old = cast<InlineAsm>(jump.getCalledOperand());
+  SmallVector<StringRef> constraints;
+  StringRef(old->getConstraintString()).split(constraints, ',');
+  erase_if(constraints, [](StringRef code) { return code.starts_with("!"); });
+  unsigned outputs = count_if(constraints, [](StringRef code) { return code.starts_with("="); });
+  unsigned operands = count_if(constraints, [](StringRef code) { return !code.starts_with("~"); });
+  constraints.insert(constraints.begin() + outputs, "=r");
+
+  // Label 0 is the end of the text.
+  std::string text = renumber(old->getAsmString(), outputs, operands);
+  size_t exits = jump.getNumSuccessors();
+  for (size_t exit = 0; exit < exits; ++exit) {
+    text += formatv("\n{0}:\n\tmov ${1}, #{2}", getLabel(exit), outputs, exit);
+    text += exit + 1 < exits ? "\n\tb " + getLabel(exits) : "\n" + getLabel(exits) + ":";
+  }
+
+  IRBuilder<> builder(&jump);
+  auto *record = dyn_cast<StructType>(jump.getType());
+  SmallVector<Type *> types;
+  if (!jump.getType()->isVoidTy())
+    types.push_back(jump.getType());
+  if (record)
+    types.assign(record->element_begin(), record->element_end());
+  IntegerType *word = builder.getIntPtrTy(jump.getDataLayout());
+  types.push_back(word);
+  Type *returned = types.size() == 1 ? types.front() : StructType::get(jump.getContext(), types);
+  auto *type = FunctionType::get(returned, jump.getFunctionType()->params(), /*isVarArg=*/false);
+  CallInst *call = builder.CreateCall(
+      InlineAsm::get(type, text, join(constraints, ","), /*hasSideEffects=*/true),
+      SmallVector<Value *>(jump.args()));
+  call->setAttributes(
+      jump.getAttributes().removeAttributesAtIndex(jump.getContext(), AttributeList::ReturnIndex));
+  Value *reached = call;
+  if (unsigned count = types.size() - 1; count != 0) {
+    Value *results = PoisonValue::get(jump.getType());
+    for (unsigned index = 0; index < count; ++index) {
+      Value *result = builder.CreateExtractValue(call, index);
+      results = record ? builder.CreateInsertValue(results, result, index) : result;
+    }
+    jump.replaceAllUsesWith(results);
+    reached = builder.CreateExtractValue(call, count);
+  }
+  SwitchInst *dispatch = builder.CreateSwitch(reached, jump.getDefaultDest());
+  for (size_t exit = 1; exit < exits; ++exit)
+    dispatch->addCase(ConstantInt::get(word, exit), jump.getSuccessor(exit));
+  jump.eraseFromParent();
+}
+
+static bool isNeverAllocated(const Function &function, StringRef name, bool isA64) {
+  StringRef features = function.getFnAttribute("target-features").getValueAsString();
+  return name == "sp" || (isA64 ? is_contained({"x18", "x29"}, name) : name == "r13") ||
+         is_contained(split(features, ','), ("+reserve-" + name).str());
+}
+
+/// In the text `$0` is the value.
+static std::string spellA64(StringRef name, bool writes, bool isConstant) {
+  SmallVector<StringRef, 6> fields;
+  std::string operand = name.str();
+  if (Regex("^([0-3]):([0-7]):([0-9]+):([0-9]+):([0-7])$").match(name, &fields))
+    operand = formatv("s{0}_{1}_c{2}_c{3}_{4}", 2 | (fields[1].front() - '0'), fields[2], fields[3],
+                      fields[4], fields[5]);
+  if (!writes)
+    return "mrs ${0:x}, " + operand;
+  return "msr " + operand + (isConstant ? ", #$0" : ", ${0:x}");
+}
+
+static std::string spellA32(StringRef name, bool writes) {
+  SmallVector<StringRef, 6> fields;
+  if (Regex("^c?(p[0-9]+):([0-7]):(c[0-9]+):(c[0-9]+):([0-7])$").match(name, &fields))
+    return formatv("{0} {1}, #{2}, $0, {3}, {4}, #{5}", writes ? "mcr" : "mrc", fields[1],
+                   fields[2], fields[3], fields[4], fields[5]);
+  if (Regex("^c?(p[0-9]+):([0-9]+):(c[0-9]+)$").match(name, &fields))
+    return formatv("{0} {1}, #{2}, {3}, {4}", writes ? "mcrr" : "mrrc", fields[1], fields[2],
+                   "${0:Q}, ${0:R}", fields[3]);
+  std::string prefix = name.starts_with("fp") || name.starts_with("mvfr") ? "v" : "";
+  return prefix + (writes ? "msr " + name.str() + ", $0" : "mrs $0, " + name.str());
+}
+
+Value *lathe::accessRegister(IRBuilder<> &builder, CallBase &call, StringRef written, bool isA64) {
+  std::string name = written.lower();
+  SmallVector<Value *, 1> arguments(drop_begin(call.args()));
+  bool writes = !arguments.empty();
+  Type *type = writes ? arguments.front()->getType() : call.getType();
+  if (!type->isIntegerTy(32) && !type->isIntegerTy(64))
+    return nullptr;
+  // The fields of PSTATE that an instruction sets from a constant.
+  bool isConstant = isA64 && writes && isa<ConstantInt>(arguments.front()) &&
+                    is_contained({"daifset", "daifclr", "spsel", "pan", "uao", "dit", "ssbs", "tco",
+                                  "allint", "pm"},
+                                 name);
+  std::string text;
+  if (Regex("^([rwx][0-9]+|sp|fp|lr|ip|pc)$").match(name)) {
+    if (isA64 && isDigit(name.back()))
+      name.front() = 'x';
+    if (isA64 && name == "fp")
+      name = "x29";
+    if (!isNeverAllocated(*call.getFunction(), name, isA64) || (!isA64 && type->isIntegerTy(64)))
+      return nullptr;
+    text = writes ? "mov " + name + ", $0" : "mov $0, " + name;
+  } else if (Regex("^[a-z0-9_:]+$").match(name)) {
+    text = isA64 ? spellA64(name, writes, isConstant) : spellA32(name, writes);
+  } else {
+    return nullptr;
+  }
+  StringRef constraints = isConstant ? "i,~{memory}" : "r,~{cc},~{memory}";
+  auto *signature = writes ? FunctionType::get(call.getType(), type, /*isVarArg=*/false)
+                           : FunctionType::get(type, /*isVarArg=*/false);
+  return builder.CreateCall(
+      InlineAsm::get(signature, text, writes ? constraints : "=r", /*hasSideEffects=*/true),
+      arguments);
+}

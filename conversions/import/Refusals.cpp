@@ -1,0 +1,136 @@
+#include "conversions/import/Refusals.h"
+
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+using lathe::Refusal;
+
+static bool isSupportedConvention(CallingConv::ID convention) {
+  using namespace CallingConv;
+  constexpr ID supported[] = {
+      C, Fast, Cold, AMDGPU_KERNEL, ARM_AAPCS, ARM_AAPCS_VFP, AArch64_VectorCall, PreserveMost};
+  return is_contained(supported, convention);
+}
+
+static std::string describeConvention(CallingConv::ID convention) {
+  if (auto known = mlir::LLVM::cconv::symbolizeCConv(convention))
+    return stringifyCConv(*known).str();
+  return convention == CallingConv::AMDGPU_PS ? "amdgpu_ps" : "cc " + std::to_string(convention);
+}
+
+/// The attributes that ask for code which Lathe does not write, and the flags that set them.
+static std::string checkAttributes(AttributeSet attributes, bool isDefinition) {
+  static constexpr std::pair<StringLiteral, StringLiteral> kRequests[] = {
+      {"instrument-function-entry-inlined", "-pg or -finstrument-functions-after-inlining"},
+      {"instrument-function-exit-inlined", "-finstrument-functions-after-inlining"},
+      {"patchable-function-entry", "-fpatchable-function-entry"},
+      {"patchable-function-prefix", "-fpatchable-function-entry"},
+      {"xray-instruction-threshold", "-fxray-instrument"},
+      {"function-instrument", "-fxray-instrument"},
+      {"split-stack", "-fsplit-stack"},
+      {"shadowcallstack", "-fsanitize=shadow-call-stack"},
+      {"safestack", "-fsanitize=safe-stack"},
+      {"sanitize_memtag", "-fsanitize=memtag"},
+      {"speculative_load_hardening", "-mspeculative-load-hardening"},
+      {"zero-call-used-regs", "-fzero-call-used-regs"},
+      {"ptrauth-calls", "-fptrauth-calls"},
+      {"ptrauth-returns", "-fptrauth-returns"}};
+  for (Attribute attribute : attributes) {
+    bool isString = attribute.isStringAttribute();
+    StringRef name = isString ? attribute.getKindAsString()
+                              : Attribute::getNameFromAttrKind(attribute.getKindAsEnum());
+    if (name.starts_with("aarch64_") && (isDefinition || name != "aarch64_pstate_sm_compatible"))
+      return ("uses SME, through '" + name + "'").str();
+    if (!isDefinition || (isString && is_contained({"0", "false", "none", "skip", "xray-never"},
+                                                   attribute.getValueAsString())))
+      continue;
+    for (auto [request, flag] : kRequests)
+      if (name == request)
+        return ("has the attribute '" + name + "' of " + flag).str();
+  }
+  return "";
+}
+
+static bool isScalable(const Value *value) { return value->getType()->isScalableTy(); }
+
+static std::string checkCall(const CallBase &call) {
+  if (!isSupportedConvention(call.getCallingConv()))
+    return "makes a call with the calling convention " + describeConvention(call.getCallingConv());
+  const Function *callee = call.getCalledFunction();
+  if (!callee || !callee->isIntrinsic()) {
+    std::string cause = checkAttributes(call.getAttributes().getFnAttrs(), false);
+    return cause.empty() && callee ? checkAttributes(callee->getAttributes().getFnAttrs(), false)
+                                   : cause;
+  }
+  static constexpr std::pair<StringLiteral, StringLiteral> kExtensions[] = {
+      {"llvm.aarch64.sve.", "SVE"},
+      {"llvm.vscale", "SVE"},
+      {"llvm.aarch64.sme.", "SME"},
+      {"llvm.arm.mve.", "MVE"},
+      {"llvm.arm.cde.", "CDE"}};
+  for (auto [prefix, extension] : kExtensions)
+    if (callee->getName().starts_with(prefix))
+      return ("uses " + extension + ", through '" + callee->getName() + "'").str();
+  return "";
+}
+
+static std::string checkInstruction(const Instruction &instruction) {
+  if (isa<InvokeInst, ResumeInst>(instruction) || instruction.isEHPad())
+    return "handles C++ exceptions, or cleans up under -fexceptions";
+  if (const auto *call = dyn_cast<CallBase>(&instruction))
+    if (std::string cause = checkCall(*call); !cause.empty())
+      return cause;
+  const auto *variable = dyn_cast<AllocaInst>(&instruction);
+  const auto *address = dyn_cast<GetElementPtrInst>(&instruction);
+  if (isScalable(&instruction) || any_of(instruction.operands(), isScalable) ||
+      (variable && variable->getAllocatedType()->isScalableTy()) ||
+      (address && address->getSourceElementType()->isScalableTy()))
+    return "uses a scalable vector of SVE";
+  return "";
+}
+
+static std::string checkGlobal(const GlobalObject &global) {
+  if (global.hasMetadata(LLVMContext::MD_absolute_symbol))
+    return "has an absolute address";
+  if (global.hasMetadata(LLVMContext::MD_associated))
+    return "has an associated symbol";
+  if (global.hasMetadata(LLVMContext::MD_kcfi_type) ||
+      global.hasMetadata(LLVMContext::MD_func_sanitize))
+    return "has a type for -fsanitize=function or -fsanitize=kcfi";
+  if (global.isTagged())
+    return "has a tag for -fsanitize=memtag";
+  if (const auto *variable = dyn_cast<GlobalVariable>(&global))
+    return variable->getCodeModel() ? "has a code model of its own" : "";
+  const auto *function = dyn_cast<Function>(&global);
+  if (!function)
+    return "";
+  if (function->hasPrefixData() || function->hasPrologueData())
+    return "has prefix or prologue data";
+  if (!isSupportedConvention(function->getCallingConv())) {
+    std::string name = describeConvention(function->getCallingConv());
+    return function->getCallingConv() == CallingConv::AArch64_SVE_VectorCall
+               ? "has the calling convention of SVE"
+               : "has the calling convention " + name +
+                     (StringRef(name).starts_with("amdgpu_") ? " of graphics shaders" : "");
+  }
+  if (function->isDeclaration())
+    return "";
+  if (any_of(make_pointer_range(function->args()), isScalable))
+    return "takes a scalable vector of SVE";
+  return checkAttributes(function->getAttributes().getFnAttrs(), /*isDefinition=*/true);
+}
+
+std::optional<Refusal> lathe::findRefusal(const Module &module) {
+  for (const GlobalObject &global : module.global_objects()) {
+    if (std::string cause = checkGlobal(global); !cause.empty())
+      return Refusal{&global, cause};
+    if (const auto *function = dyn_cast<Function>(&global))
+      for (const Instruction &instruction : instructions(*function))
+        if (std::string cause = checkInstruction(instruction); !cause.empty())
+          return Refusal{&instruction, cause};
+  }
+  return std::nullopt;
+}
