@@ -14,10 +14,14 @@ static std::string getName(const arm::TargetInfo &target, unsigned bank, unsigne
 static std::string spellA64(const arm::TargetInfo &target, mach::RegType type, char modifier) {
   unsigned bank = target.getBank(type);
   std::string name = getName(target, bank, 1, type.getFirst());
-  if (modifier == '\0' || (bank == Bank::gpr && modifier == 'x'))
-    return name;
   if (bank == Bank::gpr && modifier == 'w')
     return name == "sp" ? "wsp" : "w" + name.substr(1);
+  if (modifier == '\0' || modifier == 'x' || modifier == 'w')
+    return name;
+  if (bank == Bank::gpr && type.getUnits() == 2 && StringRef("QRH").contains(modifier))
+    return getName(target, bank, 1, type.getFirst() + (modifier == 'Q' ? 0 : 1));
+  if (bank == Bank::vector && modifier >= 'S' && modifier <= 'V')
+    return getName(target, bank, 1, (type.getFirst() + modifier - 'S') % 32);
   if (bank == Bank::vector && StringRef("bhsdq").contains(modifier))
     return modifier + name.substr(1);
   return "";
@@ -88,11 +92,18 @@ bool arm::printAsmRegister(raw_ostream &out, const TargetInfo &target, mach::Reg
 bool arm::printAsmConstant(raw_ostream &out, const TargetInfo &target, int64_t value,
                            StringRef modifier) {
   if (target.isA64()) {
-    if (modifier != "w" && modifier != "x")
+    if (modifier.size() != 1 || !StringRef(value == 0 ? "wxbhsdqf" : "wxbhsdq").contains(modifier))
       return false;
-    out << (value == 0 ? modifier.str() + "zr" : std::to_string(value));
+    if (modifier == "f")
+      out << "#0.0";
+    else if (value == 0 && (modifier == "w" || modifier == "x"))
+      out << modifier << "zr";
+    else
+      out << value;
   } else if (modifier.empty()) {
     out << '#' << value;
+  } else if (modifier == "Q" || modifier == "R") {
+    out << '#' << static_cast<int32_t>(modifier == "Q" ? value : value >> 32);
   } else if (modifier == "B") {
     out << ~value;
   } else if (modifier == "L") {

@@ -213,6 +213,11 @@ bool ArmPrinter::printAsmOperand(Value value, StringRef modifier) {
   if (auto type = dyn_cast<mach::RegType>(value.getType()))
     return arm::printAsmRegister(out, arm, type, modifier);
   std::optional<int64_t> number = mach::matchImm(value);
+  // The page of a symbol, and the rest of its address.
+  if (!number && arm.isA64() && (modifier == "A" || modifier == "L")) {
+    out << (modifier == "L" ? ":lo12:" : "");
+    modifier = "";
+  }
   return (number && arm::printAsmConstant(out, arm, *number, modifier)) ||
          AsmPrinter::printAsmOperand(value, modifier == "a" ? "c" : modifier);
 }

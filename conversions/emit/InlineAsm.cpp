@@ -67,10 +67,22 @@ LogicalResult lathe::AsmPrinter::printInlineAsm(InlineAsmOp op) {
 }
 
 LogicalResult lathe::AsmPrinter::printInlineAsmAlone(ModuleOp module) {
+  // The assembler insists on a definition of each private symbol.
+  llvm::SetVector<StringRef> privateSymbols;
   for (FuncOp func : module.getOps<FuncOp>()) {
     enterTargetOf(func);
     out << "\t.text\n";
+    auto mentions = [&](StringRef directive) {
+      return llvm::any_of(func.getOps<InlineAsmOp>(),
+                          [&](InlineAsmOp op) { return op.getText().contains(directive); });
+    };
+    bool describesFrame = mentions(".cfi_") && !mentions(".cfi_startproc");
+    out << (describesFrame ? "\t.cfi_startproc\n" : "");
     for (InlineAsmOp op : func.getOps<InlineAsmOp>()) {
+      for (Value operand : op.getOperands())
+        if (auto symbol = operand.getDefiningOp<SymbolOp>();
+            symbol && symbol.getSymbol().starts_with(".L"))
+          privateSymbols.insert(symbol.getSymbol());
       unsigned number = inlineAsmNumber;
       out << kAsmStartLabel << number << ":\n";
       if (failed(printInlineAsm(op)))
@@ -79,6 +91,11 @@ LogicalResult lathe::AsmPrinter::printInlineAsmAlone(ModuleOp module) {
       printPool();
       out << kAsmPoolEndLabel << number << ":\n";
     }
+    out << (describesFrame ? "\t.cfi_endproc\n" : "");
+  }
+  for (StringRef name : privateSymbols) {
+    printSymbolName(out << "\t.data\n", name);
+    out << ":\n";
   }
   return success();
 }

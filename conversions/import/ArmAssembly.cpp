@@ -32,7 +32,7 @@ static std::string renumber(StringRef text, unsigned inserted, unsigned firstLab
   return result;
 }
 
-void lathe::rewriteAsmGoto(CallBrInst &jump) {
+CallInst &lathe::rewriteAsmGoto(CallBrInst &jump) {
   auto *old = cast<InlineAsm>(jump.getCalledOperand());
   SmallVector<StringRef> constraints;
   StringRef(old->getConstraintString()).split(constraints, ',');
@@ -79,6 +79,56 @@ void lathe::rewriteAsmGoto(CallBrInst &jump) {
   for (size_t exit = 1; exit < exits; ++exit)
     dispatch->addCase(ConstantInt::get(word, exit), jump.getSuccessor(exit));
   jump.eraseFromParent();
+  return *call;
+}
+
+static bool needsMemory(const InlineAsm::ConstraintInfo &constraint, uint64_t bits) {
+  SmallVector<StringRef> codes(constraint.Codes.begin(), constraint.Codes.end());
+  for (const InlineAsm::SubConstraintInfo &alternative : constraint.multipleAlternatives)
+    append_range(codes, alternative.Codes);
+  auto isMemory = [](StringRef code) { return is_contained({"m", "o", "V", "Q"}, code); };
+  auto fits = [&](StringRef code) {
+    return !isMemory(code) && bits <= (is_contained({"w", "t", "x", "y", "X"}, code) ? 128U : 64U);
+  };
+  return none_of(codes, fits) && (any_of(codes, isMemory) || is_contained(codes, "X"));
+}
+
+void lathe::moveOperandsToMemory(CallInst &statement) {
+  auto *old = cast<InlineAsm>(statement.getCalledOperand());
+  SmallVector<StringRef> spellings;
+  StringRef(old->getConstraintString()).split(spellings, ',');
+  SmallVector<Value *> arguments(statement.args());
+  AttributeList attributes = statement.getAttributes();
+  LLVMContext &context = statement.getContext();
+  IRBuilder<> builder(&statement);
+  unsigned next = 0;
+  for (auto [number, constraint] : enumerate(old->ParseConstraints())) {
+    if (!constraint.hasArg())
+      continue;
+    unsigned index = next++;
+    Type *type = arguments[index]->getType();
+    if (constraint.isIndirect || !type->isSized() ||
+        !needsMemory(constraint, statement.getDataLayout().getTypeSizeInBits(type)))
+      continue;
+    BasicBlock &entry = statement.getFunction()->getEntryBlock();
+    Value *slot = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
+    builder.CreateStore(std::exchange(arguments[index], slot), slot);
+    spellings[number] = "*m";
+    attributes = attributes.removeParamAttributes(context, index)
+                     .addParamAttribute(context, index,
+                                        Attribute::get(context, Attribute::ElementType, type));
+  }
+  if (attributes == statement.getAttributes())
+    return;
+  auto *type =
+      FunctionType::get(statement.getType(), map_to_vector(arguments, std::mem_fn(&Value::getType)),
+                        /*isVarArg=*/false);
+  CallInst *call = builder.CreateCall(
+      InlineAsm::get(type, old->getAsmString(), join(spellings, ","), old->hasSideEffects()),
+      arguments);
+  call->setAttributes(attributes);
+  statement.replaceAllUsesWith(call);
+  statement.eraseFromParent();
 }
 
 static bool isNeverAllocated(const Function &function, StringRef name, bool isA64) {

@@ -1,4 +1,4 @@
-// Restates as ordinary inline assembly two things of Arm's that the LLVM dialect lacks.
+// Restates as ordinary inline assembly what the LLVM dialect lacks for Arm.
 
 #ifndef LATHE_CONVERSIONS_IMPORT_ARMASSEMBLY_H
 #define LATHE_CONVERSIONS_IMPORT_ARMASSEMBLY_H
@@ -9,7 +9,11 @@ namespace lathe {
 
 /// Replaces `asm goto` by a statement that also returns the number of the label that it has
 /// reached, and a `switch` on that number.
-void rewriteAsmGoto(llvm::CallBrInst &jump);
+llvm::CallInst &rewriteAsmGoto(llvm::CallBrInst &jump);
+
+/// Passes on the stack each input that may be in memory, and that its registers cannot hold. This
+/// may replace the statement.
+void moveOperandsToMemory(llvm::CallInst &statement);
 
 /// The statement for `llvm.read_register` or `llvm.write_register`. Null unless `name` may be a
 /// system register, or is a core register that is never allocated.

@@ -148,7 +148,8 @@ LogicalResult Importer::report(const Refusal &refusal) {
   else if (const llvm::DISubprogram *scope = function ? function->getSubprogram() : nullptr)
     location = FileLineColLoc::get(&context, scope->getFilename(), scope->getLine(), 1);
   return emitError(location) << "'" << (function ? function : refusal.culprit)->getName() << "' "
-                             << refusal.cause << ", which is not supported";
+                             << refusal.cause
+                             << (refusal.isLimit ? ", which is not supported" : "");
 }
 
 OwningOpRef<ModuleOp> Importer::run() {

@@ -21,35 +21,12 @@ static std::string describeConvention(CallingConv::ID convention) {
   return convention == CallingConv::AMDGPU_PS ? "amdgpu_ps" : "cc " + std::to_string(convention);
 }
 
-/// The attributes that ask for code which Lathe does not write, and the flags that set them.
+/// The importer drops these from calls.
 static std::string checkAttributes(AttributeSet attributes, bool isDefinition) {
-  static constexpr std::pair<StringLiteral, StringLiteral> kRequests[] = {
-      {"instrument-function-entry-inlined", "-pg or -finstrument-functions-after-inlining"},
-      {"instrument-function-exit-inlined", "-finstrument-functions-after-inlining"},
-      {"patchable-function-entry", "-fpatchable-function-entry"},
-      {"patchable-function-prefix", "-fpatchable-function-entry"},
-      {"xray-instruction-threshold", "-fxray-instrument"},
-      {"function-instrument", "-fxray-instrument"},
-      {"split-stack", "-fsplit-stack"},
-      {"shadowcallstack", "-fsanitize=shadow-call-stack"},
-      {"safestack", "-fsanitize=safe-stack"},
-      {"sanitize_memtag", "-fsanitize=memtag"},
-      {"speculative_load_hardening", "-mspeculative-load-hardening"},
-      {"zero-call-used-regs", "-fzero-call-used-regs"},
-      {"ptrauth-calls", "-fptrauth-calls"},
-      {"ptrauth-returns", "-fptrauth-returns"}};
   for (Attribute attribute : attributes) {
-    bool isString = attribute.isStringAttribute();
-    StringRef name = isString ? attribute.getKindAsString()
-                              : Attribute::getNameFromAttrKind(attribute.getKindAsEnum());
+    StringRef name = attribute.isStringAttribute() ? attribute.getKindAsString() : "";
     if (name.starts_with("aarch64_") && (isDefinition || name != "aarch64_pstate_sm_compatible"))
       return ("uses SME, through '" + name + "'").str();
-    if (!isDefinition || (isString && is_contained({"0", "false", "none", "skip", "xray-never"},
-                                                   attribute.getValueAsString())))
-      continue;
-    for (auto [request, flag] : kRequests)
-      if (name == request)
-        return ("has the attribute '" + name + "' of " + flag).str();
   }
   return "";
 }

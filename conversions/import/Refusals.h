@@ -16,6 +16,8 @@ struct Refusal {
   const llvm::Value *culprit;
   /// The predicate of a sentence about the symbol, or about the instruction's function.
   std::string cause;
+  /// False if no compiler could do it.
+  bool isLimit = true;
 };
 
 /// The first thing that no target can compile, or whose meaning MLIR's importer would change.

@@ -98,6 +98,16 @@ static Value *rewriteIntrinsic(IRBuilder<> &builder, IntrinsicInst &call, const 
                                type);
   case Intrinsic::fptrunc_round:
     return roundDirected(builder, call.getOperand(0), type, getText(call.getOperand(1)));
+  case Intrinsic::trap:
+  case Intrinsic::debugtrap:
+  case Intrinsic::ubsantrap: {
+    StringRef name = call.getFnAttr("trap-func-name").getValueAsString();
+    if (name.empty())
+      return nullptr;
+    SmallVector<Value *, 1> arguments(call.args());
+    return builder.CreateCall(call.getModule()->getOrInsertFunction(name, call.getFunctionType()),
+                              arguments);
+  }
   case Intrinsic::load_relative: {
     Value *table = call.getOperand(0);
     Value *entry = builder.CreatePtrAdd(table, call.getOperand(1));
@@ -158,7 +168,19 @@ std::optional<Refusal> lathe::rewriteForImport(Module &module, const Triple &tri
       if (auto *jump = dyn_cast<CallBrInst>(&instruction)) {
         if (!jump->isInlineAsm() || triple.isAMDGCN())
           return Refusal{jump, "uses asm goto on this target"};
-        rewriteAsmGoto(*jump);
+        moveOperandsToMemory(rewriteAsmGoto(*jump));
+        continue;
+      }
+      if (auto *plain = dyn_cast<CallInst>(&instruction); plain && !isa<IntrinsicInst>(plain)) {
+        const Function *callee = plain->getCalledFunction();
+        if (Attribute error = callee ? callee->getFnAttribute("dontcall-error") : Attribute();
+            error.isValid())
+          return Refusal{
+              plain,
+              ("must not call '" + callee->getName() + "': " + error.getValueAsString()).str(),
+              /*isLimit=*/false};
+        if (plain->isInlineAsm() && !triple.isAMDGCN())
+          moveOperandsToMemory(*plain);
         continue;
       }
       auto *call = dyn_cast<IntrinsicInst>(&instruction);
@@ -168,7 +190,8 @@ std::optional<Refusal> lathe::rewriteForImport(Module &module, const Triple &tri
         tokens.push_back(call);
         continue;
       }
-      if (isa<NoAliasScopeDeclInst>(instruction)) {
+      if (isa<NoAliasScopeDeclInst, PseudoProbeInst>(instruction) ||
+          (call && call->getIntrinsicID() == Intrinsic::fake_use)) {
         instruction.eraseFromParent();
         continue;
       }

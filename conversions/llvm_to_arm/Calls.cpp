@@ -29,7 +29,7 @@ void ScalarSelector::copyBytes(Value to, uint64_t toOffset, Value from, uint64_t
                         buildOffset(from, static_cast<int64_t>(fromOffset)),
                         buildConstant(static_cast<int64_t>(bytes), wordBits)};
     mach::CallOp::create(
-        builder, builder.getLoc(), TypeRange(), builder.symbol("memcpy"), operands,
+        builder, builder.getLoc(), TypeRange(), buildCallee("memcpy"), operands,
         builder.getFunctionType({arm.getGpr(0), arm.getGpr(1), arm.getGpr(2)}, {}));
     return;
   }

@@ -3,6 +3,8 @@
 #include "conversions/select/InlineAsm.h"
 #include "conversions/llvm_to_arm/ScalarSelector.h"
 
+#include "llvm/Support/Regex.h"
+
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::arm;
@@ -18,6 +20,8 @@ private:
   mach::RegType fit(mach::RegType named, Type type) const override;
   bool matchConstant(StringRef code, const APInt &value) const override;
   bool isMemory(StringRef code) const override;
+  StringRef getDefaultModifier(StringRef code, Type type) const override;
+  std::string enclose(std::string text) const override;
   Value send(Value source, mach::RegType type) override;
   void receive(Value result, Type type, StringRef code, SmallVectorImpl<Value> &parts) override;
   Value copy(Value reserved) override { return s.emitValue(Role::mov, arm.isA64(), reserved); }
@@ -27,6 +31,8 @@ private:
   unsigned getUnits(unsigned bank, Type type) const;
   Type getCarrier(unsigned bank, Type type) const;
   Value buildCast(Value source, Type type);
+  Value buildStandIn(Type type, ValueRange parts);
+  bool isThumb() const;
 
   ScalarSelector &s;
   const TargetInfo &arm;
@@ -83,7 +89,8 @@ bool ScalarSelector::AsmRules::isHarmlessClobber(StringRef name) const {
   uint8_t number = 0;
   if (arm.isA64() && name.starts_with("p") && !name.drop_front().getAsInteger(10, number))
     return number < 16;
-  return llvm::is_contained({"ffr", "fpcr", "fpscr", "fpsr", "pc", "sp"}, name) ||
+  return llvm::is_contained(
+             {"ffr", "fpcr", "fpmr", "fpscr", "fpsr", "pc", "sp", "wsp", "za", "zt0"}, name) ||
          (!arm.isA64() && (name == "r13" || name == "r15"));
 }
 
@@ -104,8 +111,9 @@ unsigned ScalarSelector::AsmRules::getUnits(unsigned bank, Type type) const {
   if (bank == Bank::nzcv)
     return type.isInteger() && bits <= 64 ? 1 : 0;
   if (bank == Bank::gpr)
-    return bits <= 64 ? llvm::divideCeil(bits, s.wordBits) : 0;
-  if (isCoreType(type) ? !type.isInteger() || bits < 32 || bits > 64 : parts.size() != 1)
+    return bits <= (type.isInteger() ? 2 * s.wordBits : 64) ? llvm::divideCeil(bits, s.wordBits)
+                                                            : 0;
+  if (isCoreType(type) ? bits > 64 : parts.size() != 1)
     return 0;
   return arm.isA64() ? 1 : llvm::divideCeil(bits, 32);
 }
@@ -123,6 +131,8 @@ std::optional<AsmRules::Registers> ScalarSelector::AsmRules::matchClass(StringRe
   Registers registers = {arm.getType(bank, units)};
   mach::Place &place = registers.place;
   place.align = code == "Te" ? 2 : units;
+  if (code == "l" && isThumb())
+    place.limit = 8;
   if (isCore)
     return registers;
   if (code == "x")
@@ -140,8 +150,13 @@ mach::RegType ScalarSelector::AsmRules::fit(mach::RegType named, Type type) cons
   unsigned bank = arm.getBank(named);
   unsigned units = getUnits(bank, type);
   // A pair of core registers goes by the name of its first.
-  if (bank == Bank::gpr && units == 2 && named.getFirst() + 1 < static_cast<int>(kA32StackPointer))
+  int end = arm.isA64() ? 29 : static_cast<int>(kA32StackPointer);
+  if (bank == Bank::gpr && units == 2 && named.getFirst() + 1 < end)
     return arm.getType(bank, 2, named.getFirst());
+  // So does a vector register, by that of any other that starts where it does.
+  if (bank == Bank::vector && units != 0 && named.getFirst() % units == 0 &&
+      (units > 1 || named.getFirst() < 32))
+    return arm.getType(bank, units, named.getFirst());
   return units == named.getUnits() ? named : nullptr;
 }
 
@@ -177,13 +192,46 @@ bool ScalarSelector::AsmRules::isMemory(StringRef code) const {
       code);
 }
 
+StringRef ScalarSelector::AsmRules::getDefaultModifier(StringRef code, Type type) const {
+  if (code == "z")
+    return getBits(type) > 32 ? "x" : "w";
+  return code == "Y" ? "f" : "";
+}
+
+bool ScalarSelector::AsmRules::isThumb() const {
+  mach::TargetAttr attr = arm.getAttr();
+  return attr.getFeatures().contains("+thumb-mode") ||
+         (attr.getTriple().starts_with("thumb") && !attr.getFeatures().contains("-thumb-mode"));
+}
+
+/// Most text for Thumb means the same in A32. The rest runs in the Thumb state, and neither switch
+/// needs a register.
+std::string ScalarSelector::AsmRules::enclose(std::string text) const {
+  if (!isThumb() ||
+      !llvm::Regex("(^|[^a-z0-9_])(cbn?z|orn[a-z]*|tb[bh]|addw|subw|pc|r15|[a-z]+\\.[wn]|\\.inst|"
+                   "\\.thumb)($|[^a-z0-9_])",
+                   llvm::Regex::IgnoreCase)
+           .match(text))
+    return text;
+  return "sub pc, pc, #3\n\t.thumb\n\t" + text + "\n\t.p2align 2\n\tbx pc\n\tnop\n\t.arm";
+}
+
 /// The type of the same size that is at home in `bank`.
 Type ScalarSelector::AsmRules::getCarrier(unsigned bank, Type type) const {
   if (isCoreType(type) == (bank == Bank::gpr))
     return type;
   if (bank == Bank::gpr)
     return s.builder.getIntegerType(getBits(type));
-  return getBits(type) == 32 ? s.builder.getF32Type() : s.builder.getF64Type();
+  return getBits(type) <= 32 ? s.builder.getF32Type() : s.builder.getF64Type();
+}
+
+/// A source value for these parts.
+Value ScalarSelector::AsmRules::buildStandIn(Type type, ValueRange parts) {
+  OpBuilder builder(op);
+  Value standIn =
+      UnrealizedConversionCastOp::create(builder, op->getLoc(), type, ValueRange()).getResult(0);
+  s.map(standIn, parts);
+  return standIn;
 }
 
 Value ScalarSelector::AsmRules::buildCast(Value source, Type type) {
@@ -200,7 +248,10 @@ Value ScalarSelector::AsmRules::send(Value source, mach::RegType type) {
     emitError(op->getLoc(), "inline assembly cannot take an input in the flags");
     return {};
   }
-  source = buildCast(source, getCarrier(bank, source.getType()));
+  Type carrier = getCarrier(bank, source.getType());
+  if (bank == Bank::vector && isCoreType(source.getType()))
+    source = buildStandIn(s.builder.getIntegerType(getBits(carrier)), s.getCoreParts(source));
+  source = buildCast(source, carrier);
   if (!source)
     return {};
   if (bank == Bank::vector)
@@ -226,11 +277,8 @@ void ScalarSelector::AsmRules::receive(Value result, Type type, StringRef code,
   if (bank == Bank::gpr && mach::getRegType(result).getUnits() == 2)
     own = {s.builder.extract(result, 0, 1), s.builder.extract(result, 1, 1)};
   if (Type carrier = getCarrier(bank, type); carrier != type) {
-    OpBuilder builder(op);
-    Value standIn = UnrealizedConversionCastOp::create(builder, op->getLoc(), carrier, ValueRange())
-                        .getResult(0);
-    s.map(standIn, own);
-    if (Value cast = buildCast(standIn, type))
+    Type whole = isCoreType(type) ? s.builder.getIntegerType(getBits(carrier)) : type;
+    if (Value cast = buildCast(buildStandIn(carrier, own), whole))
       own = s.getParts(cast);
   }
   parts.append(own);

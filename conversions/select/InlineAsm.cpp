@@ -389,7 +389,8 @@ FailureOr<std::string> Statement::renumberText() {
       std::string number =
           std::to_string(operand.index + (operand.isResult() ? 0 : resultTypes.size()));
       // Memory is its base register, printed as an address unless `m` asks for the register.
-      StringRef modifier = piece.text;
+      StringRef modifier =
+          piece.text.empty() ? rules.getDefaultModifier(operand.code, operand.type) : piece.text;
       if (operand.kind == Operand::Kind::Memory && (modifier.empty() || modifier == "A"))
         modifier = "a";
       else if (operand.kind == Operand::Kind::Memory && modifier == "m")
@@ -402,7 +403,7 @@ FailureOr<std::string> Statement::renumberText() {
         text += digitFollows ? "${" + number + "}" : "$" + number;
     }
   }
-  return text;
+  return rules.enclose(text);
 }
 
 LogicalResult Statement::select() {

@@ -33,6 +33,12 @@ public:
   virtual bool matchConstant(llvm::StringRef code, const llvm::APInt &value) const = 0;
   /// Whether `code` asks for an address in a register, which then is of the class `r`.
   virtual bool isMemory(llvm::StringRef code) const { return false; }
+  /// How an operand prints if the text names no modifier.
+  virtual llvm::StringRef getDefaultModifier(llvm::StringRef code, mlir::Type type) const {
+    return "";
+  }
+  /// Adds what the assembler needs around the statement's text.
+  virtual std::string enclose(std::string text) const { return text; }
 
   /// Brings a source value into virtual registers of `type`.
   virtual mlir::Value send(mlir::Value source, mach::RegType type) = 0;

@@ -194,10 +194,11 @@ std::optional<Subtarget> Subtarget::get(Feature isa, mach::TargetAttr attr,
     return std::nullopt;
   }
   for (StringRef name : split(attr.getFeatures(), ',')) {
-    if (is_contained({"+strict-align", "+soft-float", "+execute-only"}, name)) {
+    if (is_contained({"+soft-float", "+execute-only"}, name)) {
       emitError() << "the feature '" << name << "' is not supported";
       return std::nullopt;
     }
+    subtarget.strictAlignment |= name == "+strict-align";
     subtarget.longCalls |= name == "+long-calls";
     apply(subtarget, name);
   }

@@ -55,6 +55,12 @@ def FormStructureAccesses : Pass<"arm-form-structure-accesses", "mlir::ModuleOp"
   let dependentDialects = ["mlir::LLVM::LLVMDialect"];
 }
 
+def SplitUnalignedAccesses : Pass<"arm-split-unaligned-accesses", "mlir::ModuleOp"> {
+  let summary = "Access memory in aligned pieces, where the target has `strict-align`";
+  let description = [{ Runs after `arm-legalize-types`, and leaves legal types. }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
 def ArmLegalizeTypes : Pass<"arm-legalize-types", "mlir::ModuleOp"> {
   let summary = "Leave only the types and operations that Arm selection takes";
   let description = [{

@@ -111,6 +111,7 @@ static void addArmPasses(Pipeline &pipeline, bool isA64) {
       prepare::createExpandLongDivision({/*maxBits=*/isA64 ? 128U : 64U, /*floats=*/false}));
   pipeline.addOptimization(arm::createFormStructureAccesses());
   pipeline.add(arm::createArmLegalizeTypes());
+  pipeline.add(arm::createSplitUnalignedAccesses());
 
   pipeline.add(isA64 ? arm::createLlvmToA64() : arm::createLlvmToA32());
 

@@ -45,7 +45,7 @@
 
 $inline = comdat any
 
-@string = private unnamed_addr constant [3 x i8] c"ab\00"
+@string = private unnamed_addr constant [3 x i8] c"ab\00", align 1
 @wideString = private unnamed_addr constant [2 x i32] [i32 65, i32 0]
 @number = internal unnamed_addr constant double 1.0
 @table = constant [3 x ptr] [ptr @string, ptr @elsewhere, ptr @optional]

@@ -15,7 +15,7 @@
 ; SHADER: shader.ll:1:1: error: 'pixel' has the calling convention amdgpu_ps of graphics shaders, which
 
 ; RUN: %{refuse} call.ll 2>&1 | FileCheck %s --check-prefix=CALL
-; CALL: call.ll:2:3: error: 'caller' makes a call with the calling convention preserve_mostcc
+; CALL: call.ll:2:3: error: 'caller' makes a call with the calling convention preserve_allcc
 
 ; RUN: %{refuse} absolute.ll 2>&1 | FileCheck %s --check-prefix=ABSOLUTE
 ; ABSOLUTE: absolute.ll: error: 'port' has an absolute address
@@ -51,7 +51,7 @@ define amdgpu_ps float @pixel(float %x) {
 }
 ;--- call.ll
 define void @caller(ptr %f) {
-  call preserve_mostcc void %f()
+  call preserve_allcc void %f()
   ret void
 }
 ;--- absolute.ll

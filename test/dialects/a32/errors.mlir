@@ -88,8 +88,8 @@ module attributes {mach.target = #mach.target<a32, triple = "armv6-linux-gnueabi
 
 // -----
 
-// expected-error @below {{the feature '+strict-align' is not supported}}
-module attributes {mach.target = #mach.target<a32, triple = "armv7a-linux-gnueabihf", features = "+strict-align">} {}
+// expected-error @below {{the feature '+execute-only' is not supported}}
+module attributes {mach.target = #mach.target<a32, triple = "armv7a-linux-gnueabihf", features = "+execute-only">} {}
 
 // -----
 
