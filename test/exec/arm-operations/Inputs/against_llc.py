@@ -48,6 +48,7 @@ MACHINES = {
     "a64": Machine(*A64, ()),
     "a64-v8.6": Machine(*A64, ("-mattr=+v8.6a,+fullfp16",)),
     "a32": Machine(*HARD, ("-mcpu=cortex-a15",)),
+    "a32-v8.6": Machine(*HARD, ("-mattr=+v8.6a,+fullfp16",)),
     "a32-no-neon": Machine(*HARD, ("-mattr=-neon,-d32",)),
     "a32-softfp": Machine(
         "armv7a-linux-gnueabi", "arm-linux-gnueabi-gcc", "qemu-arm", ("-mcpu=cortex-a8",)
