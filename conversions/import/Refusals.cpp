@@ -31,11 +31,26 @@ static std::string checkAttributes(AttributeSet attributes, bool isDefinition) {
   return "";
 }
 
+/// The importer drops these too, and each names a register.
+static std::string checkParameters(AttributeList attributes) {
+  for (auto kind : {Attribute::SwiftSelf, Attribute::SwiftError, Attribute::SwiftAsync})
+    if (attributes.hasAttrSomewhere(kind))
+      return ("has an argument that is '" + Attribute::getNameFromAttrKind(kind) + "'").str();
+  return "";
+}
+
 static bool isScalable(const Value *value) { return value->getType()->isScalableTy(); }
 
 static std::string checkCall(const CallBase &call) {
   if (!isSupportedConvention(call.getCallingConv()))
     return "makes a call with the calling convention " + describeConvention(call.getCallingConv());
+  // The importer keeps only what the declaration says.
+  const auto *named = dyn_cast<Function>(call.getCalledOperand());
+  if (call.hasFnAttr(Attribute::ReturnsTwice) &&
+      !(named && named->hasFnAttribute(Attribute::ReturnsTwice)))
+    return "makes a 'returns_twice' call of what is not declared so";
+  if (std::string cause = checkParameters(call.getAttributes()); !cause.empty())
+    return cause;
   const Function *callee = call.getCalledFunction();
   if (!callee || !callee->isIntrinsic()) {
     std::string cause = checkAttributes(call.getAttributes().getFnAttrs(), false);
@@ -95,6 +110,8 @@ static std::string checkGlobal(const GlobalObject &global) {
   }
   if (function->isDeclaration())
     return "";
+  if (std::string cause = checkParameters(function->getAttributes()); !cause.empty())
+    return cause;
   if (any_of(make_pointer_range(function->args()), isScalable))
     return "takes a scalable vector of SVE";
   return checkAttributes(function->getAttributes().getFnAttrs(), /*isDefinition=*/true);

@@ -22,16 +22,17 @@ void ScalarSelector::storeCore(Role role, bool wide, Value part, Value base, uin
   emitAccess(role, wide, address, part);
 }
 
+void ScalarSelector::callMemcpy(Value to, Value from, uint64_t bytes) {
+  Value operands[] = {to, from, buildConstant(static_cast<int64_t>(bytes), wordBits)};
+  mach::CallOp::create(builder, builder.getLoc(), TypeRange(), buildCallee("memcpy"), operands,
+                       builder.getFunctionType({arm.getGpr(0), arm.getGpr(1), arm.getGpr(2)}, {}));
+}
+
 void ScalarSelector::copyBytes(Value to, uint64_t toOffset, Value from, uint64_t fromOffset,
                                uint64_t bytes) {
   if (bytes > kMaxCopiedWords * arm.getWordBytes()) {
-    Value operands[] = {buildOffset(to, static_cast<int64_t>(toOffset)),
-                        buildOffset(from, static_cast<int64_t>(fromOffset)),
-                        buildConstant(static_cast<int64_t>(bytes), wordBits)};
-    mach::CallOp::create(
-        builder, builder.getLoc(), TypeRange(), buildCallee("memcpy"), operands,
-        builder.getFunctionType({arm.getGpr(0), arm.getGpr(1), arm.getGpr(2)}, {}));
-    return;
+    Value start = buildOffset(to, static_cast<int64_t>(toOffset));
+    return callMemcpy(start, buildOffset(from, static_cast<int64_t>(fromOffset)), bytes);
   }
   static constexpr std::pair<Role, Role> kAccesses[] = {
       {Role::ldrb, Role::strb}, {Role::ldrh, Role::strh}, {Role::ldr, Role::str}};
@@ -43,10 +44,18 @@ void ScalarSelector::copyBytes(Value to, uint64_t toOffset, Value from, uint64_t
   }
 }
 
-Value ScalarSelector::copyToStack(Value from, uint64_t bytes, uint64_t alignment) {
-  Value copy = buildStackObject(llvm::alignTo(bytes, arm.getWordBytes()),
-                                std::max<uint64_t>(alignment, arm.getWordBytes()));
-  copyBytes(copy, 0, from, 0, bytes);
+/// Whether reading a `byval` argument by words could fault.
+static bool forbidsWords(const Transfer &transfer, const TargetInfo &target) {
+  return target.subtarget.strictAlignment && transfer.copyAlignment < target.getWordBytes();
+}
+
+Value ScalarSelector::copyToStack(Value from, const Transfer &transfer) {
+  Value copy = buildStackObject(llvm::alignTo(transfer.bytes, arm.getWordBytes()),
+                                std::max<uint64_t>(transfer.copyAlignment, arm.getWordBytes()));
+  if (forbidsWords(transfer, arm))
+    callMemcpy(copy, from, transfer.bytes);
+  else
+    copyBytes(copy, 0, from, 0, transfer.bytes);
   return copy;
 }
 
@@ -55,9 +64,9 @@ void ScalarSelector::sendCopies(MutableArrayRef<Value> parts, ArrayRef<Transfer>
                                 Value stack, bool isTail) {
   for (auto [part, transfer] : llvm::zip_equal(parts, transfers)) {
     // A tail call may overwrite the original. No word may be read from beyond its end.
-    if (transfer.isCopied() &&
-        (isTail || transfer.bytes < transfer.places.size() * arm.getWordBytes()))
-      part = copyToStack(toRegister(part, isA64()), transfer.bytes, 1);
+    if (transfer.isCopied() && (isTail || forbidsWords(transfer, arm) ||
+                                transfer.bytes < transfer.places.size() * arm.getWordBytes()))
+      part = copyToStack(toRegister(part, isA64()), transfer);
   }
   for (auto [part, transfer] : llvm::zip_equal(parts, transfers)) {
     if (!transfer.isCopied() || transfer.places.back().reg)

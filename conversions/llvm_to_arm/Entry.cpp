@@ -132,9 +132,7 @@ Value ScalarSelector::receiveCopy(const Transfer &transfer, ValueRange registers
   const Place &first = transfer.places.front();
   Value start = first.reg ? pushArguments(registers, first.reg)
                           : buildArgumentAddress(static_cast<int64_t>(first.offset));
-  return transfer.copyAlignment > arm.getStackAlignment()
-             ? copyToStack(start, transfer.bytes, transfer.copyAlignment)
-             : start;
+  return transfer.copyAlignment > arm.getStackAlignment() ? copyToStack(start, transfer) : start;
 }
 
 /// On AArch64 the core registers are saved first, and then the vector registers.

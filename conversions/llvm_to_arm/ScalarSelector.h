@@ -205,8 +205,9 @@ private:
   llvm::StringRef findTailObstacle(const Call &call, const Convention &convention);
   Value loadCore(Role role, bool wide, Value base, uint64_t offset);
   void storeCore(Role role, bool wide, Value part, Value base, uint64_t offset);
+  void callMemcpy(Value to, Value from, uint64_t bytes);
   void copyBytes(Value to, uint64_t toOffset, Value from, uint64_t fromOffset, uint64_t bytes);
-  Value copyToStack(Value from, uint64_t bytes, uint64_t alignment);
+  Value copyToStack(Value from, const Transfer &transfer);
   void sendCopies(llvm::MutableArrayRef<Value> parts, llvm::ArrayRef<Transfer> transfers,
                   Value stack, bool isTail);
   llvm::SmallVector<Value> send(mlir::ValueRange sources, llvm::ArrayRef<Transfer> transfers,
