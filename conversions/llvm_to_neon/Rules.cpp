@@ -115,7 +115,7 @@ Value VectorSelector::selectBitcast(Operation *op) {
     return from->size() == size ? get(source) : refuseTypes();
   if (size > 64 || !source.getType().isInteger(size))
     return refuseTypes();
-  if (LLVM::LoadOp load = matchLoad(source))
+  if (LLVM::LoadOp load = matchLoad(source); load && selector.target.has(arm::Feature::neon))
     return selectLoad(load, size);
   if (isA64)
     return builder.value({Opcode::fmov_from_gpr, getSizeVariant(std::max(size, 32U))},
@@ -148,6 +148,10 @@ VectorSelector::Values VectorSelector::moveToCore(Value part) {
 }
 
 Value VectorSelector::moveFromCore(ValueRange words) {
+  // A word that has only just left the bank need not have.
+  if (mach::InstOp move = mach::matchInst(words.front(), Opcode::fmov_to_gpr);
+      move && words.size() == 1 && move->getBlock() == builder.getBlock())
+    return move->getOperand(0);
   if (words.size() == 1)
     return builder.value({Opcode::fmov_from_gpr, Variant::b32}, words);
   Values halves;

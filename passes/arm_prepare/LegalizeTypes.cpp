@@ -46,6 +46,11 @@ public:
 
   bool hasVectorUnit() const override { return target.has(Feature::neon); }
 
+  /// VFP alone moves only aligned words.
+  bool accessesAsInteger(unsigned bits, uint64_t alignment) const override {
+    return !isA64 && !hasVectorUnit() && (bits < 32 || alignment < 4);
+  }
+
   bool hasMultiplyHigh64() const override { return isA64; }
 
   bool supports(const Signature &signature) const override {

@@ -35,6 +35,9 @@ public:
   /// Refuses a supported operation because of its operands or attributes.
   virtual bool accepts(Opcode opcode, mlir::Operation *op) const { return true; }
 
+  /// Whether such a float is better loaded and stored as an integer. The alignment is in bytes.
+  virtual bool accessesAsInteger(unsigned bits, uint64_t alignment) const { return false; }
+
   /// Whether selection takes the high half of a product of two `i64`.
   virtual bool hasMultiplyHigh64() const { return false; }
 

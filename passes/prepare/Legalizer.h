@@ -187,6 +187,8 @@ private:
   Value lowerLoad(mlir::LLVM::LoadOp op);
   void lowerStore(mlir::LLVM::StoreOp op);
   bool isLegalAccess(Type type);
+  /// The integer type in which the target accesses a legal float, or null.
+  Type getIntegerAccess(Type type, std::optional<uint64_t> alignment);
   Type getAccessType(Type lane, unsigned remaining);
   Value accessPiece(Operation *op, Type type, Value stored, uint64_t offset);
   Value loadPieces(Operation *op, Type type, uint64_t offset);

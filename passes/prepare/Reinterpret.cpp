@@ -148,6 +148,14 @@ bool Legalizer::isLegalAccess(Type type) {
          (!isa<VectorType>(type) || layout.getSizeInBits(type) <= kMaxAccessBits);
 }
 
+Type Legalizer::getIntegerAccess(Type type, std::optional<uint64_t> alignment) {
+  if (!isa<FloatType>(type) || !isLegal(type))
+    return {};
+  unsigned bits = getLaneBits(type);
+  return rules.accessesAsInteger(bits, alignment.value_or(bits / 8)) ? withLaneBits(type, bits)
+                                                                     : nullptr;
+}
+
 /// The next access to a vector, which touches nothing beyond its `remaining` lanes: a legal vector,
 /// an integer that holds several lanes, or one lane.
 Type Legalizer::getAccessType(Type lane, unsigned remaining) {
@@ -272,6 +280,8 @@ void Legalizer::storePieces(Operation *op, Value value, uint64_t offset) {
 }
 
 Value Legalizer::lowerLoad(LLVM::LoadOp op) {
+  if (Type integer = getIntegerAccess(op.getType(), op.getAlignment()))
+    return bitcast(accessPiece(op, integer, nullptr, 0), op.getType());
   if (isLegalAccess(op.getType()))
     return op;
   if (op.getOrdering() != LLVM::AtomicOrdering::not_atomic)
@@ -280,6 +290,8 @@ Value Legalizer::lowerLoad(LLVM::LoadOp op) {
 }
 
 void Legalizer::lowerStore(LLVM::StoreOp op) {
+  if (Type integer = getIntegerAccess(op.getValue().getType(), op.getAlignment()))
+    op.getValueMutable().assign(bitcast(op.getValue(), integer));
   if (isLegalAccess(op.getValue().getType())) {
     retain(op);
   } else if (op.getOrdering() != LLVM::AtomicOrdering::not_atomic) {

@@ -59,6 +59,9 @@ MACHINES = {
 def has_reference(case: Case, machine: Machine) -> bool:
     if machine.is_a32 and "fp128" in case.name and not MOVES.match(case.name):
         return False
+    # Without VFPv4 this is a call, and the soft-float libm knows nothing of FPSCR.
+    if machine.triple.endswith("eabi") and "constrained.fma" in case.name:
+        return False
     crashes = [NO_REFERENCE, NO_A32_REFERENCE] if machine.is_a32 else [NO_REFERENCE]
     return not any(pattern.search(case.name) for pattern in crashes)
 

@@ -70,6 +70,13 @@ def float_cases() -> Iterator[Case]:
         case, lane = Case(f"reduce.{step} {t}"), Type(t.lane)
         result = case.call(f"vector.reduce.{step}", lane, t, case.load(t))
         yield case.apply("fadd", lane, result, "0.0")  # Either zero is right.
+    for t in types("half float double 3xfloat"):
+        case = Case(f"unaligned copy of {t}")
+        case.store(t, case.load(t), 1)
+        source, place = (case.add(f"getelementptr i8, ptr {at}, i32 1") for at in ("%in", "%out"))
+        value = case.add(f"fneg {t} {case.add(f'load {t}, ptr {source}, align 1')}")
+        case.lines.append(f"store {t} {value}, ptr {place}, align 1")
+        yield case
     for value in ("0xL00000000000000000000000000000000", "0xL0123456789ABCDEFC000921FB54442D1"):
         for t in types("fp128 2xfp128"):
             case = Case(f"constant {t} {value}")
