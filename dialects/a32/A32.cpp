@@ -25,14 +25,16 @@ static mach::BankInfo describeCoreRegisters() {
   return bank;
 }
 
-/// d16 to d31 come first, to keep free the low registers that some operands need.
+/// d16 to d31 come first, to keep free the low registers that some operands need. Only NEON can
+/// move a float into them.
 static mach::BankInfo describeVectorRegisters(const arm::Subtarget &subtarget) {
   mach::BankInfo bank;
   bank.numUnits = subtarget.has(arm::Feature::d32) ? 64 : 32;
   bank.unitsPerRegister = 4;
   bank.maxSpillUnits = 8;
   bank.spillGranule = 4;
-  llvm::append_range(bank.order, llvm::seq<uint16_t>(32, bank.numUnits));
+  if (subtarget.has(arm::Feature::neon))
+    llvm::append_range(bank.order, llvm::seq<uint16_t>(32, bank.numUnits));
   llvm::append_range(bank.order, llvm::seq<uint16_t>(0, 32));
   return bank;
 }

@@ -16,6 +16,12 @@ let ties = [Tie<"d", "a">, Tie<"e", "b">] in {
       : OnA32<keyword, (outs reg:$d, reg:$e), (ins reg:$a, reg:$b), text> {
     let bytes = size;
   }
+  // VFP alone has no exchange, and no logic.
+  class StackExchange<string keyword, Operand reg, string move>
+      : OnA32<keyword, (outs reg:$d, reg:$e), (ins reg:$a, reg:$b),
+              "vpush {$a}\n" # move # " $a, $b\nvpop {$b}", HasVfp> {
+    let bytes = 12;
+  }
   def A64Swap : OnA64<"b128", (outs V:$d, V:$e), (ins V:$a, V:$b), !interleave(
       !foreach(to, ["a", "b", "a"], "eor ${" # to # ":.16b}, ${a:.16b}, ${b:.16b}"), "\n")> {
     let bytes = 12;
@@ -26,7 +32,9 @@ def : Inst<"swap", [
   A64Swap,
   A32Exchange<"b128", Q, "vswp $a, $b">,
   A32Exchange<"b64", D, "vswp $a, $b">,
-  A32Exchange<"b32", Unit, "${a:swap}", 12>]>;
+  StackExchange<"b64", D, "vmov.f64">,
+  A32Exchange<"b32", Unit, "${a:swap}", 12>,
+  StackExchange<"b32", S, "vmov.f32">]>;
 
 // Each lane is `byte` << `shift`, or its complement. The `_ones` rows shift ones in.
 class ByteOperands<Shape t, bit accumulates, bit ones> {
