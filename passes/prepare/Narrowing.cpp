@@ -89,7 +89,8 @@ Value computeNarrowly(Emitter &e, Opcode opcode, Value lhs, Value rhs) {
   if (!pair)
     return opcode == Opcode::Mul && bits == 64 ? multiplyHalves(e, lhs, rhs) : nullptr;
   unsigned exact = 2 * pair.getBits();
-  if (exact >= bits)
+  // Operands that fill no register are extended in full anyway.
+  if (exact >= bits || getLaneCount(lhs.getType()) * pair.getBits() < 64)
     return {};
   Value a = pair.a.resize(e, exact);
   return e.resize(e.emit(opcode, {a, pair.b.resize(e, exact)}), bits,

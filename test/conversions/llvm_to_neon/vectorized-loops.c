@@ -19,7 +19,7 @@ void distances(uint8_t *restrict out, const uint8_t *a, const uint8_t *b) {
 }
 
 // CHECK-LABEL: dot_product:
-// A32:         vmull.s8
+// A32:         vmlal.s16
 // A64:         sdot
 int dot_product(const int8_t *a, const int8_t *b) {
   int sum = 0;

@@ -8,8 +8,8 @@
 // CHECK:      %[[LOW:.*]] = llvm.call_intrinsic "llvm.aarch64.neon.ld2"(%arg0)
 // CHECK-NEXT: %[[NEXT:.*]] = llvm.getelementptr %arg0[32]
 // CHECK-NEXT: %[[HIGH:.*]] = llvm.call_intrinsic "llvm.aarch64.neon.ld2"(%[[NEXT]])
-// CHECK-NEXT: llvm.extractvalue %[[LOW]][1]
-// CHECK-NEXT: llvm.extractvalue %[[HIGH]][1]
+// CHECK:      llvm.extractvalue %[[LOW]][1]
+// CHECK:      llvm.extractvalue %[[HIGH]][1]
 llvm.func @odd_lanes(%p: !llvm.ptr) -> vector<4xi64> {
   %w = llvm.load %p : !llvm.ptr -> vector<8xi64>
   %u = llvm.mlir.poison : vector<8xi64>

@@ -72,3 +72,30 @@ llvm.func @strict(%x: f64) {
   %0 = llvm.intr.experimental.constrained.fptrunc %x upward strict : f64 to f32
   llvm.return
 }
+
+// -----
+
+// MLIR's vector dialect writes these for a masked reduction and a transposition.
+// CHECK-LABEL: @predicated_and_matrix
+// CHECK:       %[[WITHIN:.*]] = llvm.call_intrinsic "llvm.get.active.lane.mask"(%{{.*}}, %arg3)
+// CHECK-NEXT:  %[[ACTIVE:.*]] = llvm.and %arg2, %[[WITHIN]]
+// CHECK:       %[[LANES:.*]] = llvm.select %[[ACTIVE]], %arg1
+// CHECK-NEXT:  %[[MOST:.*]] = llvm.call_intrinsic "llvm.vector.reduce.smax"(%[[LANES]])
+// CHECK-NEXT:  llvm.call_intrinsic "llvm.smax"(%arg0, %[[MOST]])
+// CHECK:       llvm.shufflevector %arg1, %arg1 [0, 2, 4, 1, 3, 5]
+llvm.func @predicated_and_matrix(%start: i32, %v: vector<6xi32>, %mask: vector<6xi1>, %length: i32) {
+  %0 = "llvm.intr.vp.reduce.smax"(%start, %v, %mask, %length)
+      : (i32, vector<6xi32>, vector<6xi1>, i32) -> i32
+  %1 = llvm.intr.matrix.transpose %v {rows = 2 : i32, columns = 3 : i32}
+      : vector<6xi32> into vector<6xi32>
+  llvm.return
+}
+
+// -----
+
+llvm.func @wrong_size(%v: vector<6xi32>) {
+  // expected-error @below {{'llvm.matrix.transpose' is not supported with these operands}}
+  %0 = llvm.intr.matrix.transpose %v {rows = 2 : i32, columns = 2 : i32}
+      : vector<6xi32> into vector<6xi32>
+  llvm.return
+}

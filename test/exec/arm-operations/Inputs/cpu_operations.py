@@ -234,6 +234,63 @@ def widening_cases() -> Iterator[Case]:
         yield case.apply(step, wide, value, wide.splat(factor))
 
 
+def grow(rng: random.Random, case: Case, t: Type, depth: int, made: dict[Type, list[str]]) -> str:
+    """A random value of type `t`, which may share parts with those that are `made`."""
+
+    def operand(of: Type = t) -> str:
+        return grow(rng, case, of, depth - 1, made)
+
+    def second() -> str:
+        power = 1 << rng.randrange(t.bits - 1)
+        return t.splat(rng.choice((power, power - 1, -power))) if rng.random() < 0.3 else operand()
+
+    if made.get(t) and rng.random() < 0.2:
+        return rng.choice(made[t])
+    kinds = "resize resize binary binary binary intrinsic shift abs select mask shuffle".split()
+    kind = rng.choice(kinds if depth > 0 else ("resize", "load") if depth == 0 else ("load",))
+    other = t.of(rng.choice([lane for lane in ("i8", "i8", "i16", "i32", "i64") if lane != t.lane]))
+    if kind == "load":
+        value = case.load(t) if case.inputs < 6 or t not in made else rng.choice(made[t])
+    elif kind == "resize":
+        how = "trunc" if other.bits > t.bits else rng.choice(("zext", "sext"))
+        value = case.add(f"{how} {other} {operand(other)} to {t}")
+    elif kind == "binary":
+        step = rng.choice("add add sub sub mul mul and or xor".split())
+        value = case.add(f"{step} {t} {operand()}, {second()}")
+    elif kind == "intrinsic":
+        name = rng.choice("smin smax umin umax uadd.sat ssub.sat".split())
+        value = case.call(name, t, t, operand(), second())
+    elif kind == "shift":
+        amount = t.splat(rng.choice((1, t.bits // 2, t.bits - 1, rng.randrange(t.bits))))
+        value = case.add(f"{rng.choice(('shl', 'lshr', 'ashr'))} {t} {operand()}, {amount}")
+    elif kind == "abs":
+        value = case.call("abs", t, t, operand(), tail=", i1 false")
+    elif kind == "shuffle":
+        start, stride = rng.randrange(t.count), rng.choice((-1, 0, 1, 2))
+        mask = [(start + at * stride) % (2 * t.count) for at in range(t.count)]
+        value = shuffle(case, t, operand(), operand(), mask)
+    else:
+        predicate = rng.choice(("eq", "ne", "slt", "ult", "uge"))
+        test = f"icmp {predicate} {other} {operand(other)}, {operand(other)}"
+        if kind == "select":
+            value = case.select(t, test, second(), operand())
+        else:
+            value = case.add(f"{rng.choice(('zext', 'sext'))} {t.of('i1')} {case.add(test)} to {t}")
+    made.setdefault(t, []).append(value)
+    return value
+
+
+def expression_cases() -> Iterator[Case]:
+    """Random integer expressions, in which patterns and narrowing meet each other."""
+    rng = random.Random(1)
+    for number in range(600):
+        t = Type(rng.choice(("i8", "i16", "i32", "i32", "i64")), rng.choice((2, 3, 4, 8, 8, 16)))
+        case = Case(f"random expression {number} of {t}")
+        value = grow(rng, case, t, rng.choice((1, 2, 3, 4)), {})
+        total = case.call("vector.reduce.add", t.lane, t, value)
+        yield case.store(Type(t.lane), total, 1).store(t, value)
+
+
 def point_into(case: Case, base: str, t: Type) -> str:
     """Pointers to lanes of `t` at random places among the first 16."""
     small = t.of("i4")
@@ -358,6 +415,7 @@ GROUPS: dict[str, Callable[[], Iterator[Case]]] = operations.GROUPS | {
     "shuffle": shuffle_cases,
     "interleaving": interleaving_cases,
     "widening": widening_cases,
+    "expression": expression_cases,
     "pointer": pointer_cases,
     "predicated": predicated_cases,
     "strict": strict_cases,
