@@ -17,25 +17,24 @@ lathe::AsmPrinter::~AsmPrinter() = default;
 /// Whether some assembler may take the name, as an operand, for a register or a keyword.
 static bool looksReserved(StringRef name) {
   static constexpr StringLiteral kWords[] = {
-      "apsr",  "asl",  "asr",  "cpsr", "exec", "ffr", "fp",   "fpcr", "fpexc", "fpinst", "fpscr",
-      "fpsid", "fpsr", "ip",   "lr",   "lsl",  "lsr", "msl",  "mul",  "mvfr",  "nzcv",   "pc",
-      "ror",   "rrx",  "sb",   "scc",  "sl",   "sp",  "spsr", "sxtb", "sxth",  "sxtw",   "sxtx",
-      "uxtb",  "uxth", "uxtw", "uxtx", "vcc",  "vg",  "vpr",  "wsp",  "wzr",   "xzr",    "za"};
+      "apsr",   "asl",  "asr",   "cpsr",  "exec", "ffr",  "fp",   "fpcr", "fpexc",
+      "fpinst", "fpmr", "fpscr", "fpsid", "fpsr", "ip",   "lr",   "lsl",  "lsr",
+      "msl",    "mul",  "mvfr",  "nzcv",  "pc",   "ror",  "rrx",  "sb",   "scc",
+      "sl",     "sp",   "spsr",  "sxtb",  "sxth", "sxtw", "sxtx", "uxtb", "uxth",
+      "uxtw",   "uxtx", "vcc",   "vg",    "vpr",  "wsp",  "wzr",  "xzr",  "za"};
   StringRef word = name.take_while(llvm::isAlpha);
   StringRef rest = name.drop_front(word.size());
-  if (word.size() == 1 || word.size() == 2)
-    if (StringRef number = rest.take_while(llvm::isDigit);
-        !number.empty() && (number == rest || rest[number.size()] == '.'))
-      return !word.equals_insensitive("f");
-  return word.size() <= 6 &&
-         llvm::any_of(kWords, [&](StringRef other) { return word.equals_insensitive(other); }) &&
-         (!rest.starts_with("_") || word.size() > 3);
+  StringRef number = rest.take_while(llvm::isDigit);
+  if (!word.empty() && word.size() <= 2 && !number.empty() &&
+      (number == rest || rest[number.size()] == '.'))
+    return word != "f";
+  return word.size() <= 6 && (!rest.starts_with("_") || word.size() > 3 || word == "vcc") &&
+         llvm::any_of(kWords, [&](StringRef other) { return word.equals_insensitive(other); });
 }
 
 void lathe::AsmPrinter::printSymbolName(raw_ostream &out, StringRef name) {
   auto isPlain = [](char c) { return llvm::isAlnum(c) || c == '_' || c == '.'; };
-  if (!name.empty() && !llvm::isDigit(name.front()) && llvm::all_of(name, isPlain) &&
-      !looksReserved(name)) {
+  if (!name.empty() && !llvm::isDigit(name.front()) && llvm::all_of(name, isPlain)) {
     out << name;
     return;
   }
@@ -239,8 +238,15 @@ void lathe::AsmPrinter::printRegister(InstOp, RegType type, StringRef) {
 
 void lathe::AsmPrinter::printImm(InstOp, int64_t value, StringRef) { out << value; }
 
+void lathe::AsmPrinter::printOperandName(StringRef name) {
+  if (looksReserved(name) && !name.contains('"') && !name.contains('\\'))
+    out << '"' << name << '"';
+  else
+    printSymbolName(out, name);
+}
+
 void lathe::AsmPrinter::printSymbol(SymbolOp symbol, StringRef) {
-  printSymbolName(out, symbol.getSymbol());
+  printOperandName(symbol.getSymbol());
   if (auto offset = static_cast<int64_t>(symbol.getOffset()); offset != 0)
     out << (offset > 0 ? "+" : "") << offset;
 }

@@ -85,6 +85,8 @@ protected:
   virtual bool isAlwaysTaken(mach::InstOp branch) const { return false; }
 
   void printLabel(mlir::Block *block);
+  /// Also quotes a name that could be a register's.
+  void printOperandName(llvm::StringRef name);
 
   const mach::TargetInfo &target;
   llvm::raw_ostream &out;

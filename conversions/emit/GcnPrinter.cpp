@@ -115,6 +115,8 @@ LogicalResult GcnPrinter::printOther(Operation *op) {
                               << global.getAddrSpace();
   if (global && global.getThreadLocal_())
     return global.emitError("a code object cannot hold thread-local data");
+  if (op->hasAttr(kIndirectAttrName))
+    return op->emitError("a code object cannot hold an indirect function");
   return isData(op) ? success() : AsmPrinter::printOther(op);
 }
 
@@ -148,7 +150,7 @@ void GcnPrinter::printField(mach::InstOp inst, const mach::FieldDesc &field, int
 
 /// The modifier is the instruction's own relocation.
 void GcnPrinter::printSymbol(mach::SymbolOp symbol, StringRef modifier) {
-  printSymbolName(out, symbol.getSymbol());
+  printOperandName(symbol.getSymbol());
   for (StringRef relocation : {symbol.getRelocation(), modifier})
     if (!relocation.empty())
       out << '@' << relocation;

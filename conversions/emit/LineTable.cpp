@@ -63,8 +63,8 @@ void LineTable::printPosition(Location location) {
   StringRef directory = name.starts_with("/") ? "" : getDirectory(location);
   auto [file, isNew] = files.try_emplace({directory, name}, files.size() + 1);
   if (isNew)
-    out << "\t.file " << file->second << ' ' << quoteForAssembler(directory) << ' '
-        << quoteForAssembler(name) << '\n';
+    out << "\t.file " << file->second << ' '
+        << quoteForAssembler((directory + (directory.empty() ? "" : "/") + name).str()) << '\n';
   std::tuple next(file->second, place.getLine(), place.getColumn());
   if (std::exchange(position, next) != next)
     out << "\t.loc " << file->second << ' ' << place.getLine() << ' ' << place.getColumn() << '\n';

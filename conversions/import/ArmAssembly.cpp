@@ -8,6 +8,42 @@
 
 using namespace llvm;
 
+/// Builds a value of `type` from the first results of a statement, which have the same sizes.
+static Value *rebuildResults(IRBuilder<> &builder, CallInst &statement, Type *type) {
+  auto *record = dyn_cast<StructType>(type);
+  if (!statement.getType()->isStructTy())
+    return builder.CreateBitCast(&statement, type);
+  if (!record)
+    return builder.CreateExtractValue(&statement, 0);
+  Value *results = PoisonValue::get(type);
+  for (auto [index, member] : enumerate(record->elements()))
+    results = builder.CreateInsertValue(
+        results, builder.CreateBitCast(builder.CreateExtractValue(&statement, index), member),
+        index);
+  return results;
+}
+
+static SmallVector<Type *> getResultTypes(const CallBase &statement) {
+  if (auto *record = dyn_cast<StructType>(statement.getType()))
+    return SmallVector<Type *>(record->elements());
+  return SmallVector<Type *>(statement.getType()->isVoidTy() ? 0 : 1, statement.getType());
+}
+
+static CallInst *createStatement(IRBuilder<> &builder, StringRef text, StringRef constraints,
+                                 bool isVolatile, ArrayRef<Type *> results,
+                                 ArrayRef<Value *> arguments, AttributeList attributes = {}) {
+  LLVMContext &context = builder.getContext();
+  Type *returned = results.empty() ? builder.getVoidTy() : results.front();
+  if (results.size() > 1)
+    returned = StructType::get(context, results);
+  auto *type = FunctionType::get(returned, map_to_vector(arguments, std::mem_fn(&Value::getType)),
+                                 /*isVarArg=*/false);
+  CallInst *call =
+      builder.CreateCall(InlineAsm::get(type, text, constraints, isVolatile), arguments);
+  call->setAttributes(attributes.removeAttributesAtIndex(context, AttributeList::ReturnIndex));
+  return call;
+}
+
 static std::string getLabel(size_t number) { return ".Lgoto${:uid}_" + std::to_string(number); }
 
 /// Makes room for a new operand at `inserted`. Labels, which start at `firstLabel`, become local.
@@ -50,30 +86,15 @@ CallInst &lathe::rewriteAsmGoto(CallBrInst &jump) {
   }
 
   IRBuilder<> builder(&jump);
-  auto *record = dyn_cast<StructType>(jump.getType());
-  SmallVector<Type *> types;
-  if (!jump.getType()->isVoidTy())
-    types.push_back(jump.getType());
-  if (record)
-    types.assign(record->element_begin(), record->element_end());
+  SmallVector<Type *> types = getResultTypes(jump);
   IntegerType *word = builder.getIntPtrTy(jump.getDataLayout());
   types.push_back(word);
-  Type *returned = types.size() == 1 ? types.front() : StructType::get(jump.getContext(), types);
-  auto *type = FunctionType::get(returned, jump.getFunctionType()->params(), /*isVarArg=*/false);
-  CallInst *call = builder.CreateCall(
-      InlineAsm::get(type, text, join(constraints, ","), /*hasSideEffects=*/true),
-      SmallVector<Value *>(jump.args()));
-  call->setAttributes(
-      jump.getAttributes().removeAttributesAtIndex(jump.getContext(), AttributeList::ReturnIndex));
+  CallInst *call = createStatement(builder, text, join(constraints, ","), /*isVolatile=*/true,
+                                   types, SmallVector<Value *>(jump.args()), jump.getAttributes());
   Value *reached = call;
-  if (unsigned count = types.size() - 1; count != 0) {
-    Value *results = PoisonValue::get(jump.getType());
-    for (unsigned index = 0; index < count; ++index) {
-      Value *result = builder.CreateExtractValue(call, index);
-      results = record ? builder.CreateInsertValue(results, result, index) : result;
-    }
-    jump.replaceAllUsesWith(results);
-    reached = builder.CreateExtractValue(call, count);
+  if (types.size() > 1) {
+    jump.replaceAllUsesWith(rebuildResults(builder, *call, jump.getType()));
+    reached = builder.CreateExtractValue(call, types.size() - 1);
   }
   SwitchInst *dispatch = builder.CreateSwitch(reached, jump.getDefaultDest());
   for (size_t exit = 1; exit < exits; ++exit)
@@ -82,52 +103,82 @@ CallInst &lathe::rewriteAsmGoto(CallBrInst &jump) {
   return *call;
 }
 
-static bool needsMemory(const InlineAsm::ConstraintInfo &constraint, uint64_t bits) {
+static SmallVector<StringRef> getAllCodes(const InlineAsm::ConstraintInfo &constraint) {
   SmallVector<StringRef> codes(constraint.Codes.begin(), constraint.Codes.end());
   for (const InlineAsm::SubConstraintInfo &alternative : constraint.multipleAlternatives)
     append_range(codes, alternative.Codes);
+  return codes;
+}
+
+static bool isVectorClass(StringRef code) { return is_contained({"w", "t", "x", "y"}, code); }
+
+static bool needsMemory(ArrayRef<StringRef> codes, uint64_t bits) {
   auto isMemory = [](StringRef code) { return is_contained({"m", "o", "V", "Q"}, code); };
   auto fits = [&](StringRef code) {
-    return !isMemory(code) && bits <= (is_contained({"w", "t", "x", "y", "X"}, code) ? 128U : 64U);
+    return !isMemory(code) && bits <= (isVectorClass(code) || code == "X" ? 128U : 64U);
   };
   return none_of(codes, fits) && (any_of(codes, isMemory) || is_contained(codes, "X"));
 }
 
-void lathe::moveOperandsToMemory(CallInst &statement) {
+/// Selection keeps some types in other registers than the text expects. This one has their bits.
+static Type *getCarrier(Type *type, ArrayRef<StringRef> codes) {
+  uint64_t bits = type->getPrimitiveSizeInBits();
+  if (type->isVectorTy() && is_contained({8U, 16U, 32U}, bits))
+    return IntegerType::get(type->getContext(), bits);
+  if (type->isVectorTy() || bits != 128)
+    return type;
+  bool isInVector = any_of(codes, [](StringRef code) {
+    return isVectorClass(code) || code.starts_with("{v") || code.starts_with("{q");
+  });
+  return isInVector
+             ? static_cast<Type *>(FixedVectorType::get(Type::getInt64Ty(type->getContext()), 2))
+             : IntegerType::get(type->getContext(), bits);
+}
+
+void lathe::adaptOperands(CallInst &statement) {
   auto *old = cast<InlineAsm>(statement.getCalledOperand());
   SmallVector<StringRef> spellings;
   StringRef(old->getConstraintString()).split(spellings, ',');
   SmallVector<Value *> arguments(statement.args());
+  SmallVector<Type *> results = getResultTypes(statement);
   AttributeList attributes = statement.getAttributes();
   LLVMContext &context = statement.getContext();
   IRBuilder<> builder(&statement);
-  unsigned next = 0;
-  for (auto [number, constraint] : enumerate(old->ParseConstraints())) {
-    if (!constraint.hasArg())
+  InlineAsm::ConstraintInfoVector constraints = old->ParseConstraints();
+  unsigned nextArgument = 0;
+  Type **result = results.begin();
+  for (auto [number, constraint] : enumerate(constraints)) {
+    SmallVector<StringRef> codes = getAllCodes(constraint);
+    if (constraint.Type == InlineAsm::isOutput && !constraint.isIndirect) {
+      *result = getCarrier(*result, codes);
+      ++result;
+    }
+    unsigned index = constraint.hasArg() ? nextArgument++ : 0;
+    if (!constraint.hasArg() || constraint.isIndirect || !arguments[index]->getType()->isSized())
       continue;
-    unsigned index = next++;
-    Type *type = arguments[index]->getType();
-    if (constraint.isIndirect || !type->isSized() ||
-        !needsMemory(constraint, statement.getDataLayout().getTypeSizeInBits(type)))
+    Value *&argument = arguments[index];
+    Type *type = argument->getType();
+    if (!needsMemory(codes, statement.getDataLayout().getTypeSizeInBits(type))) {
+      if (unsigned output = 0; !codes.empty() && !codes.front().getAsInteger(10, output))
+        codes = getAllCodes(constraints[output]);
+      argument = builder.CreateBitCast(argument, getCarrier(type, codes));
       continue;
+    }
     BasicBlock &entry = statement.getFunction()->getEntryBlock();
     Value *slot = IRBuilder<>(&entry, entry.begin()).CreateAlloca(type);
-    builder.CreateStore(std::exchange(arguments[index], slot), slot);
+    builder.CreateStore(argument, slot);
+    argument = slot;
     spellings[number] = "*m";
     attributes = attributes.removeParamAttributes(context, index)
                      .addParamAttribute(context, index,
                                         Attribute::get(context, Attribute::ElementType, type));
   }
-  if (attributes == statement.getAttributes())
+  if (results == getResultTypes(statement) && equal(arguments, statement.args()))
     return;
-  auto *type =
-      FunctionType::get(statement.getType(), map_to_vector(arguments, std::mem_fn(&Value::getType)),
-                        /*isVarArg=*/false);
-  CallInst *call = builder.CreateCall(
-      InlineAsm::get(type, old->getAsmString(), join(spellings, ","), old->hasSideEffects()),
-      arguments);
-  call->setAttributes(attributes);
-  statement.replaceAllUsesWith(call);
+  CallInst *call = createStatement(builder, old->getAsmString(), join(spellings, ","),
+                                   old->hasSideEffects(), results, arguments, attributes);
+  if (!results.empty())
+    statement.replaceAllUsesWith(rebuildResults(builder, *call, statement.getType()));
   statement.eraseFromParent();
 }
 
@@ -187,10 +238,8 @@ Value *lathe::accessRegister(IRBuilder<> &builder, CallBase &call, StringRef wri
   } else {
     return nullptr;
   }
-  StringRef constraints = isConstant ? "i,~{memory}" : "r,~{cc},~{memory}";
-  auto *signature = writes ? FunctionType::get(call.getType(), type, /*isVarArg=*/false)
-                           : FunctionType::get(type, /*isVarArg=*/false);
-  return builder.CreateCall(
-      InlineAsm::get(signature, text, writes ? constraints : "=r", /*hasSideEffects=*/true),
-      arguments);
+  if (!writes)
+    return createStatement(builder, text, "=r", /*isVolatile=*/true, type, {});
+  return createStatement(builder, text, isConstant ? "i,~{memory}" : "r,~{cc},~{memory}",
+                         /*isVolatile=*/true, {}, arguments);
 }

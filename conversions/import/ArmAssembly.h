@@ -11,9 +11,9 @@ namespace lathe {
 /// reached, and a `switch` on that number.
 llvm::CallInst &rewriteAsmGoto(llvm::CallBrInst &jump);
 
-/// Passes on the stack each input that may be in memory, and that its registers cannot hold. This
-/// may replace the statement.
-void moveOperandsToMemory(llvm::CallInst &statement);
+/// Passes on the stack each input that may be in memory, and that its registers cannot hold, and
+/// gives other operands types that selection takes. This may replace the statement.
+void adaptOperands(llvm::CallInst &statement);
 
 /// The statement for `llvm.read_register` or `llvm.write_register`. Null unless `name` may be a
 /// system register, or is a core register that is never allocated.

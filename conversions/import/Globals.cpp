@@ -67,9 +67,6 @@ static void flattenInitializer(GlobalVariable &variable) {
 
 /// A clash gets a number from LLVM's symbol table.
 static void rename(GlobalValue &global) {
-  // MLIR refers to symbols by name.
-  if (!global.hasName())
-    global.setName("__unnamed");
   std::string name = global.getName().str();
   // This prefix says that the rest is the symbol's exact name.
   if (name.front() == '\1') {
@@ -90,9 +87,14 @@ static void rename(GlobalValue &global) {
   }
 }
 
-void lathe::prepareGlobals(Module &module) {
-  for (GlobalValue *global : to_vector(make_pointer_range(module.global_values())))
-    rename(*global);
+void lathe::prepareGlobals(Module &module, bool keepsNames) {
+  for (GlobalValue *global : to_vector(make_pointer_range(module.global_values()))) {
+    // MLIR refers to symbols by name.
+    if (!global->hasName())
+      global->setName("__unnamed");
+    if (!keepsNames)
+      rename(*global);
+  }
   for (GlobalVariable &variable : module.globals()) {
     constexpr StringLiteral kModels[] = {"", "", "localdynamic", "initialexec", "localexec"};
     if (StringRef model = kModels[variable.getThreadLocalMode()]; !model.empty())

@@ -7,9 +7,9 @@ class Module;
 
 namespace lathe {
 
-/// Gives each symbol the name that it has in the object, keeps explicit thread-local models, and
-/// turns large initialisers that are plain data into bytes.
-void prepareGlobals(llvm::Module &module);
+/// Keeps explicit thread-local models, and turns large initialisers that are plain data into bytes.
+/// Unless `keepsNames`, it also gives each symbol the name that it has in the object.
+void prepareGlobals(llvm::Module &module, bool keepsNames);
 
 } // namespace lathe
 

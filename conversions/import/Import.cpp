@@ -160,7 +160,7 @@ OwningOpRef<ModuleOp> Importer::run() {
 
   if (std::optional<Refusal> refusal = findRefusal(*source); refusal && failed(report(*refusal)))
     return nullptr;
-  prepareGlobals(*source);
+  prepareGlobals(*source, options.keepsNames);
   bool isLocated = options.locations || !source->debug_compile_units().empty();
   if (options.locations)
     addLineTable(*source, positions);

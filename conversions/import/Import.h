@@ -18,6 +18,9 @@ struct ImportOptions {
   /// Gives each op a location: its line in the source if the input has debug information, else its
   /// line in the input. This is slow, and has no effect on the code.
   bool locations = false;
+
+  /// For a caller that goes on to look symbols up by the names that the input gives them.
+  bool keepsNames = false;
 };
 
 /// Reads LLVM IR, as text or bitcode, into a verified module in the LLVM dialect. Returns null

@@ -168,7 +168,7 @@ std::optional<Refusal> lathe::rewriteForImport(Module &module, const Triple &tri
       if (auto *jump = dyn_cast<CallBrInst>(&instruction)) {
         if (!jump->isInlineAsm() || triple.isAMDGCN())
           return Refusal{jump, "uses asm goto on this target"};
-        moveOperandsToMemory(rewriteAsmGoto(*jump));
+        adaptOperands(rewriteAsmGoto(*jump));
         continue;
       }
       if (auto *plain = dyn_cast<CallInst>(&instruction); plain && !isa<IntrinsicInst>(plain)) {
@@ -180,7 +180,7 @@ std::optional<Refusal> lathe::rewriteForImport(Module &module, const Triple &tri
               ("must not call '" + callee->getName() + "': " + error.getValueAsString()).str(),
               /*isLimit=*/false};
         if (plain->isInlineAsm() && !triple.isAMDGCN())
-          moveOperandsToMemory(*plain);
+          adaptOperands(*plain);
         continue;
       }
       auto *call = dyn_cast<IntrinsicInst>(&instruction);

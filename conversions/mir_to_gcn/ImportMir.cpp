@@ -166,7 +166,10 @@ OwningOpRef<ModuleOp> ModuleImporter::importDeclarations() {
 
   std::string text;
   llvm::raw_string_ostream(text) << *copy;
-  OwningOpRef<ModuleOp> module = importLlvmIr({text, input.getBufferIdentifier()}, context);
+  ImportOptions reading;
+  reading.keepsNames = true;
+  OwningOpRef<ModuleOp> module =
+      importLlvmIr({text, input.getBufferIdentifier()}, context, reading);
   if (!module || failed(options.setTarget(*module, source->getTargetTriple().str())))
     return nullptr;
   return module;

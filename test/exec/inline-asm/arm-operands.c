@@ -22,6 +22,13 @@ OPAQUE void symbol(void) {
   printf((const char *)entry + *entry);
 }
 
+// CHECK: bytes 2 5
+typedef char i8x4 __attribute__((vector_size(4)));
+OPAQUE void bytes(i8x4 *p) {
+  __asm__("add %0, %0, %1" : "+r"(p[0]) : "r"(p[1]));
+  printf("bytes %d %d\n", p[0][0], p[0][3]);
+}
+
 #ifdef __aarch64__
 // A64: 3 -9 same 0 1
 OPAQUE void others(long number) {
@@ -35,6 +42,10 @@ OPAQUE void others(long number) {
   __asm__("fcmp %d1, %2" : "=@ccgt"(isAbove) : "w"((double)number), "Y"(0.0));
   __asm__("str %1, %0" : "=Q"(number) : "z"(0L));
   printf("%ld %d %s %ld %d\n", (long)(wide >> 64), narrow, pointer, number, isAbove);
+  // A64: 2.5
+  long double copy;
+  __asm__("mov %0.16b, %2.16b" : "=w"(copy), "+w"(wide) : "w"(number + 2.5L));
+  printf("%.1Lf\n", copy);
 }
 #else
 // A32: -2 18.0 7
@@ -53,5 +64,6 @@ int main(void) {
   i64x4 wide = {7, 8, 9, 10};
   memory(&wide, (i64x2){5, 6});
   symbol();
+  bytes((i8x4[]){{1, 2, 3, 4}, {1, 1, 1, 1}});
   others(9);
 }
