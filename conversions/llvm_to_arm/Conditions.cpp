@@ -270,13 +270,26 @@ static std::optional<Junction> matchJunction(Value source) {
 
 /// A loop may test its counter's old value. If the step comes after the test, both values can have
 /// one register.
-void ScalarSelector::sinkIncrement(Operation *compare) {
+void ScalarSelector::sinkIncrement(Condition &condition) {
+  Operation *compare = condition.flags.getDefiningOp();
   Value counter = compare->getOperand(0);
   if (!isa<BlockArgument>(counter) || counter.hasNUsesOrMore(kMaxCounterUses))
     return;
-  for (Operation *user : counter.getUsers())
-    if (isLateIncrement(user))
-      user->moveAfter(compare);
+  for (Operation *user : counter.getUsers()) {
+    if (!isLateIncrement(user))
+      continue;
+    user->moveAfter(compare);
+    // A step that subtracts what the test compares with sets the same flags.
+    for (bool wide : {false, true})
+      if (isForm(cast<mach::InstOp>(user), Role::sub, wide) &&
+          isForm(dyn_cast<mach::InstOp>(compare), Role::cmp, wide) &&
+          llvm::equal(user->getOperands(), compare->getOperands())) {
+        mach::InstOp fused = emit(Role::subs, wide, user->getOperands());
+        user->getResult(0).replaceAllUsesWith(fused->getResult(0));
+        condition.flags = fused->getResult(1);
+        return;
+      }
+  }
 }
 
 void ScalarSelector::buildBranch(Value source, Block *taken, Block *otherwise, unsigned depth) {
@@ -296,7 +309,7 @@ void ScalarSelector::buildBranch(Value source, Block *taken, Block *otherwise, u
   if (buildTestBranch(source, taken, otherwise))
     return;
   Condition condition = getCondition(source);
-  sinkIncrement(condition.flags.getDefiningOp());
+  sinkIncrement(condition);
   builder.branch(core.get(Role::b_cond, false), condition.flags, taken, otherwise,
                  {{core.fields.cond, static_cast<int>(condition.code)}});
 }

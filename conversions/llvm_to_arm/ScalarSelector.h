@@ -133,7 +133,7 @@ private:
   Condition compareIntegers(Comparison comparison);
   Condition compareFloats(mlir::LLVM::FCmpOp op);
   bool isLateIncrement(Operation *op) const;
-  void sinkIncrement(Operation *compare);
+  void sinkIncrement(Condition &condition);
   Condition testBit(Value part, unsigned bit);
   Value buildBoolean(Condition condition);
   Value buildChoice(Condition condition, bool wide, Value ifTrue, Value ifFalse);

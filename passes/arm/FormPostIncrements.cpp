@@ -12,6 +12,7 @@
 
 #include "dialects/arm/TargetInfo.h"
 #include "dialects/neon/Neon.h"
+#include "mlir/IR/Dominance.h"
 #include "passes/arm/Passes.h"
 
 namespace lathe::arm {
@@ -51,12 +52,16 @@ private:
   }
   InstOp makePostIndexed(InstOp access, mach::FormRef post, Value step);
   void rebase(const Sum &sum, Value next, int64_t step);
+  void rebase(InstOp access, Value next, int64_t step);
+  Value getStepRegister(const Sum &sum);
 
   const TargetInfo &target;
   mach::InstBuilder builder;
   mach::FormRef add, sub;
   /// A new op has the position of the one that it replaces.
   DenseMap<Operation *, unsigned> positions;
+  DominanceInfo dominance;
+  DenseMap<std::pair<Block *, int64_t>, Value> stepRegisters;
 };
 } // namespace
 
@@ -78,6 +83,39 @@ static mach::FormRef findListTwin(InstOp access) {
   if (size != Variant::b64 && size != Variant::b128)
     return {};
   return findTwin({opcode == Opcode::ldr ? Opcode::ld1 : Opcode::st1, size}, "post");
+}
+
+/// The argument of a block that the sum becomes, if that is all it does.
+static BlockArgument findVariable(const Sum &sum) {
+  if (!sum.inst->hasOneUse())
+    return nullptr;
+  OpOperand &use = *sum.inst->use_begin();
+  auto jump = dyn_cast<mach::BranchOp>(use.getOwner());
+  return jump ? jump.getDest()->getArgument(use.getOperandNumber()) : nullptr;
+}
+
+/// Whether `op` is an access at a constant offset from `base`, and has no other use for it.
+static bool isOffsetAccess(Operation *op, Value base) {
+  auto inst = dyn_cast<InstOp>(op);
+  if (!inst || inst.getForm().fields.size() != 1 || inst.getForm().fields.front().name != "offset")
+    return false;
+  ArrayRef<mach::OperandDesc> operands = inst.getForm().operands;
+  return !operands.empty() && operands.back().name == "base" && inst.getSources().back() == base &&
+         llvm::count(op->getOperands(), base) == 1;
+}
+
+/// The variant of such an access that takes this offset, if there is one.
+static mach::FormRef findOffsetForm(InstOp access, int64_t offset, const TargetInfo &target) {
+  using neon::Opcode;
+  mach::FormRef unscaled = findTwin(access.getFormRef(), "unscaled");
+  if (std::optional<Opcode> opcode = access.getOpcode<Opcode>();
+      opcode == Opcode::ldr || opcode == Opcode::str)
+    unscaled = {opcode == Opcode::ldr ? Opcode::ldur : Opcode::stur,
+                access.getVariant<neon::Variant>()};
+  for (mach::FormRef variant : {access.getFormRef(), unscaled})
+    if (const mach::Form *form = target.findForm(variant); form && form->fields[0].accepts(offset))
+      return variant;
+  return {};
 }
 
 /// An addition to `base` that could be done at `access`.
@@ -136,6 +174,28 @@ void Former::rebase(const Sum &sum, Value next, int64_t step) {
   sum.inst->erase();
 }
 
+void Former::rebase(InstOp access, Value next, int64_t step) {
+  int64_t offset = access.getFields().front() - step;
+  mach::FormRef variant = findOffsetForm(access, offset, target);
+  access.getProperties().variant = variant;
+  access.getFields().front() = static_cast<int32_t>(offset);
+  access->setOperand(access.getSources().size() - 1, next);
+}
+
+/// A loop keeps a step that no access can encode in a register. Null outside a loop.
+Value Former::getStepRegister(const Sum &sum) {
+  BlockArgument variable = findVariable(sum);
+  if (!variable || !dominance.dominates(variable.getOwner(), sum.inst->getBlock()))
+    return nullptr;
+  Block *before = dominance.getNode(variable.getOwner())->getIDom()->getBlock();
+  Value &step = stepRegisters[{before, sum.constant}];
+  if (!step) {
+    builder.moveBefore(before->getTerminator());
+    step = target.buildConstant(builder, sum.constant, 8 * target.getWordBytes());
+  }
+  return step;
+}
+
 void Former::visit(InstOp access) {
   const mach::Form &form = access.getForm();
   ArrayRef<mach::OperandDesc> operands = form.operands;
@@ -161,24 +221,37 @@ void Former::visit(InstOp access) {
     return;
 
   SmallVector<Sum> sums;
-  bool survives = base.getParentBlock() != access->getBlock();
+  SmallVector<InstOp> laterAccesses;
+  bool survives = false, isUsedElsewhere = base.getParentBlock() != access->getBlock();
   for (Operation *user : base.getUsers()) {
     if (std::optional<Sum> sum = matchSum(user, base, access))
       sums.push_back(*sum);
+    else if (user->getBlock() != access->getBlock())
+      isUsedElsewhere = true;
+    else if (isAfter(user, access) && isOffsetAccess(user, base))
+      laterAccesses.push_back(cast<InstOp>(user));
     else
       survives |= isAfter(user, access);
   }
+  // Where a loop's pointer gets its next value, the loop's other blocks are done with it.
+  survives |= isUsedElsewhere &&
+              llvm::none_of(sums, [&](const Sum &sum) { return findVariable(sum) == base; });
+  // The last access at the base itself does it best.
+  if (llvm::any_of(laterAccesses, [](InstOp later) { return later.getFields().front() == 0; }))
+    survives = true;
   llvm::sort(sums, [&](const Sum &a, const Sum &b) {
     return std::pair(std::abs(a.constant), positions.lookup(a.inst)) <
            std::pair(std::abs(b.constant), positions.lookup(b.inst));
   });
   const mach::OperandDesc &stepDesc = postForm->operands.back();
-  if (sums.size() == 1 && sums.front().step) {
+  if (Sum *sum = sums.data();
+      sums.size() == 1 && !isPost && (sum->step || !target.acceptsImm(stepDesc, sum->constant))) {
     if (!stepDesc.acceptsBank(Bank::gpr))
       post = findListTwin(access);
-    if (!survives && !isPost && post)
-      rebase(sums.front(), makePostIndexed(access, post, sums.front().step)->getResults().back(),
-             0);
+    if (survives || !laterAccesses.empty() || !post)
+      return;
+    if (Value step = sum->step ? sum->step : getStepRegister(*sum))
+      rebase(*sum, makePostIndexed(access, post, step)->getResults().back(), sum->constant);
     return;
   }
 
@@ -188,10 +261,15 @@ void Former::visit(InstOp access) {
     return isPost ? mach::matchImm(access.getSources().back()) == sum.constant
                   : target.acceptsImm(stepDesc, sum.constant);
   });
-  // A base that lives on costs a copy, which one saved addition does not repay.
-  if (chosen == sums.end() || (survives && !isPost && sums.size() < 2))
+  if (chosen == sums.end())
     return;
   int64_t step = chosen->constant;
+  survives |= !llvm::all_of(laterAccesses, [&](InstOp later) {
+    return static_cast<bool>(findOffsetForm(later, later.getFields().front() - step, target));
+  });
+  // A base that lives on costs a copy, which one saved addition does not repay.
+  if (survives && !isPost && sums.size() < 2)
+    return;
   auto canRebase = [&](const Sum &sum) {
     return target.accepts(add, std::abs(sum.constant - step));
   };
@@ -201,6 +279,8 @@ void Former::visit(InstOp access) {
     access = makePostIndexed(access, post, builder.imm(step));
   for (const Sum &sum : sums)
     rebase(sum, access->getResults().back(), step);
+  for (InstOp later : survives ? ArrayRef<InstOp>() : laterAccesses)
+    rebase(later, access->getResults().back(), step);
 }
 
 void Former::run(Block &block) {

@@ -61,6 +61,12 @@ def SplitUnalignedAccesses : Pass<"arm-split-unaligned-accesses", "mlir::ModuleO
   let dependentDialects = ["mlir::LLVM::LLVMDialect"];
 }
 
+def ArmReduceStrength : Pass<"arm-reduce-strength", "mlir::ModuleOp"> {
+  let summary = "Give the addresses of loops pointers of their own, and let loops count down";
+  let description = [{ Needs legal types. }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
 def ArmLegalizeTypes : Pass<"arm-legalize-types", "mlir::ModuleOp"> {
   let summary = "Leave only the types and operations that Arm selection takes";
   let description = [{

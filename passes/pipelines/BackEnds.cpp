@@ -112,6 +112,7 @@ static void addArmPasses(Pipeline &pipeline, bool isA64) {
   pipeline.addOptimization(arm::createFormStructureAccesses());
   pipeline.add(arm::createArmLegalizeTypes());
   pipeline.add(arm::createSplitUnalignedAccesses());
+  pipeline.addOptimization(arm::createArmReduceStrength());
 
   pipeline.add(isA64 ? arm::createLlvmToA64() : arm::createLlvmToA32());
 
