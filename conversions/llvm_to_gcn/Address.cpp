@@ -3,6 +3,7 @@
 #include "conversions/llvm_to_gcn/Rules.h"
 #include "passes/gcn_prepare/AddressSpaces.h"
 #include "passes/prepare/Patterns.h"
+#include "llvm/IR/ConstantRange.h"
 
 using namespace mlir;
 using namespace lathe;
@@ -87,7 +88,8 @@ struct Term {
 /// Rewrites the indices of one GEP as a sum that shows their constant parts.
 class IndexSum {
 public:
-  IndexSum(Operation *gep, unsigned pointerWidth) : gep(gep), pointerWidth(pointerWidth) {}
+  IndexSum(ValueBits &bits, Operation *gep, unsigned pointerWidth)
+      : bits(bits), gep(gep), pointerWidth(pointerWidth) {}
 
   void add(Value index, int64_t scale) {
     bool narrow = index.getType().getIntOrFloatBitWidth() < pointerWidth;
@@ -115,9 +117,20 @@ private:
   }
 
   /// Whether extending the op's result is the same as extending its operands.
-  static bool commutesWith(Operation *op, Extension extension) {
+  bool commutesWith(Operation *op, Extension extension) {
     if (auto merge = dyn_cast<LLVM::OrOp>(op))
       return merge.getIsDisjoint();
+    if (isa<LLVM::AddOp>(op) && prepare::matchInteger(op->getOperand(1))) {
+      auto getRange = [&](unsigned index) {
+        return llvm::ConstantRange::fromKnownBits(bits.get(op->getOperand(index)),
+                                                  extension == Extension::Sign);
+      };
+      llvm::ConstantRange left = getRange(0), right = getRange(1);
+      if ((extension == Extension::Sign ? left.signedAddMayOverflow(right)
+                                        : left.unsignedAddMayOverflow(right)) ==
+          llvm::ConstantRange::OverflowResult::NeverOverflows)
+        return true;
+    }
     auto flags = cast<LLVM::IntegerOverflowFlagsInterface>(op);
     return extension == Extension::None ||
            (extension == Extension::Zero ? flags.hasNoUnsignedWrap() : flags.hasNoSignedWrap());
@@ -171,6 +184,7 @@ private:
     return false;
   }
 
+  ValueBits &bits;
   Operation *gep;
   unsigned pointerWidth;
 };
@@ -237,7 +251,7 @@ static LogicalResult selectGep(GcnSelector &s, LLVM::GEPOp gep) {
   prepare::Address parts = s.layout.decompose(gep);
   Address address = getAddress(s, gep.getBase());
   unsigned width = s.getWidth(gep.getType());
-  IndexSum sum(gep, width);
+  IndexSum sum(s.bits, gep, width);
   for (const prepare::Address::Term &term : parts.terms)
     sum.add(term.index, term.scale);
   address.offset = llvm::SignExtend64(sum.offset + parts.offset + address.offset, width);

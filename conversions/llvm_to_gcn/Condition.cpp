@@ -93,6 +93,22 @@ static Value compareIntegers(GcnSelector &s, LLVM::ICmpOp op, bool inverted) {
   if (scalar && (predicate == ICmpPredicate::eq || predicate == ICmpPredicate::ne))
     return emit.toMask(
         emit(predicate == ICmpPredicate::eq ? O::s_cmp_eq_u64 : O::s_cmp_lg_u64, {a, b}));
+  // A sum is below its addend if it has carried.
+  if (mach::InstOp sum = mach::matchInst(a, O::v_mad_u64_u32);
+      sum && predicate == ICmpPredicate::ult && sum->getOperand(2) == b &&
+      sum->getBlock() == s.builder.getInsertionBlock())
+    return sum->getResult(1);
+  // The low words do not matter if that of the constant is the lowest, or the highest.
+  if (std::optional<int64_t> constant = mach::matchImm(b)) {
+    bool isBelow = llvm::is_contained(
+        {ICmpPredicate::slt, ICmpPredicate::sge, ICmpPredicate::ult, ICmpPredicate::uge},
+        predicate);
+    bool isOrdered = predicate != ICmpPredicate::eq && predicate != ICmpPredicate::ne;
+    if (isOrdered && static_cast<int32_t>(*constant) == (isBelow ? 0 : -1)) {
+      a = emit.high(a);
+      return compareWords(emit, row, a, emit.high(b));
+    }
+  }
   return emit(row.vector64, {a, b});
 }
 
@@ -128,9 +144,26 @@ static Value matchNot(Value value) {
   return constant && constant->isAllOnes() ? op.getLhs() : Value();
 }
 
-/// Whether a negation is free, because it is the only user of a comparison.
-static bool isInvertible(Value value) {
-  return value.hasOneUse() && isa_and_present<LLVM::ICmpOp, LLVM::FCmpOp>(value.getDefiningOp());
+/// Whether a negation is free, because it is the only user of a comparison or of logic on some.
+static bool isInvertible(Value value, unsigned depth = 2) {
+  Operation *op = value.getDefiningOp();
+  if (!op || !value.hasOneUse())
+    return false;
+  if (auto floats = dyn_cast<LLVM::FCmpOp>(op))
+    return !floats.getLhs().getType().isBF16();
+  if (isa<LLVM::AndOp, LLVM::OrOp>(op))
+    return depth != 0 && llvm::all_of(op->getOperands(), [&](Value operand) {
+             return operand.getParentBlock() == op->getBlock() && isInvertible(operand, depth - 1);
+           });
+  return isa<LLVM::ICmpOp>(op);
+}
+
+static Value invert(GcnSelector &s, Value value) {
+  Operation *op = value.getDefiningOp();
+  if (Value mask = compare(s, op, /*inverted=*/true))
+    return mask;
+  return s.emit(isa<LLVM::AndOp>(op) ? O::s_or_b64 : O::s_and_b64,
+                {invert(s, op->getOperand(0)), invert(s, op->getOperand(1))});
 }
 
 static Value combineMasks(GcnSelector &s, Value a, Value b, bool isAnd) {
@@ -189,7 +222,7 @@ static Value selectMask(GcnSelector &s, Operation *op) {
     return combineMasks(s, op->getOperand(0), op->getOperand(1), isa<LLVM::AndOp>(op));
   if (isa<LLVM::XOrOp>(op)) {
     if (Value operand = matchNot(op->getResult(0)); operand && isInvertible(operand))
-      return compare(s, operand.getDefiningOp(), /*inverted=*/true);
+      return invert(s, operand);
     return emit(O::s_xor_b64, {s.get(op->getOperand(0)), s.get(op->getOperand(1))});
   }
   if (isa<LLVM::TruncOp>(op)) {

@@ -35,6 +35,11 @@ static void mapResults(gcn::GcnSelector &selector, Operation *source, Operation 
 /// Brings what `yield` passes into VGPRs, at the insertion point.
 static SmallVector<Value> getYielded(gcn::GcnSelector &selector, Operation &yield) {
   return llvm::map_to_vector(yield.getOperands(), [&](Value value) {
+    // A boolean leaves as zero or not, so one that came from such a test needs no conversion.
+    if (value.getType().isInteger(1))
+      if (mach::InstOp test = mach::matchInst(selector.get(value), Opcode::v_cmp_ne_u32);
+          test && mach::matchImm(test->getOperand(0)) == 0)
+        return selector.emit.toVgprs(test->getOperand(1));
     return prepare::isUndefined(value)
                ? selector.builder.undef(selector.getVgprType(value.getType()))
                : selector.getInVgprs(value);

@@ -98,6 +98,17 @@ Value gcn::selectDivision(GcnSelector &s, LLVM::FDivOp op) {
   Emitter &emit = s.emit;
   Value a = s.get(op.getLhs());
   Value b = s.get(op.getRhs());
+  // A rounded reciprocal and a product lose 1.5 ulps between them.
+  auto constant = op.getRhs().getDefiningOp<LLVM::ConstantOp>();
+  if (auto divisor = constant ? dyn_cast<FloatAttr>(constant.getValue()) : FloatAttr()) {
+    APFloat inverse = APFloat::getOne(divisor.getValue().getSemantics());
+    bool isExact =
+        inverse.divide(divisor.getValue(), APFloat::rmNearestTiesToEven) == APFloat::opOK;
+    if (inverse.isNormal() && divisor.getValue().isNormal() &&
+        (isExact || allowsApproximation(op) || getAllowedError(op) >= 2.5))
+      return emit(op.getType().isF64() ? O::v_mul_f64 : O::v_mul_f32,
+                  {a, s.builder.imm(inverse.bitcastToAPInt().getSExtValue())});
+  }
   if (op.getType().isF64())
     return divideExactly(s, kDouble, a, b);
 

@@ -46,6 +46,7 @@ static constexpr IntrinsicRow kIntrinsicRows[] = {
     {Intrinsic::amdgcn_rcp, {O::v_rcp_f16, O::v_rcp_f32, O::v_rcp_f64}},
     {Intrinsic::amdgcn_rsq, {O::v_rsq_f16, O::v_rsq_f32, O::v_rsq_f64}},
     {Intrinsic::amdgcn_sqrt, {O::v_sqrt_f16, O::v_sqrt_f32, O::v_sqrt_f64}},
+    {Intrinsic::sqrt, {O::v_sqrt_f16, {}, {}}},
     {Intrinsic::amdgcn_exp2, {O::v_exp_f16, O::v_exp_f32, {}}},
     {Intrinsic::amdgcn_log, {O::v_log_f16, O::v_log_f32, {}}},
     {Intrinsic::amdgcn_sin, {O::v_sin_f16, O::v_sin_f32, {}}},
@@ -130,6 +131,46 @@ static Value changeSign(GcnSelector &s, Value source, bool negates) {
   return s.emit.join(units);
 }
 
+/// Whether `source` cannot be a signalling NaN, of which v_min and v_max would make a quiet one.
+static bool isQuiet(Value source) {
+  Operation *op = foldModifiers(source).source.getDefiningOp();
+  if (auto constant = dyn_cast_if_present<LLVM::ConstantOp>(op)) {
+    auto real = dyn_cast<FloatAttr>(constant.getValue());
+    return real && !real.getValue().isSignaling();
+  }
+  return isa_and_present<LLVM::FAddOp, LLVM::FSubOp, LLVM::FMulOp, LLVM::FDivOp, LLVM::SIToFPOp,
+                         LLVM::UIToFPOp>(op) ||
+         llvm::is_contained<Intrinsic::ID>({Intrinsic::fma, Intrinsic::fmuladd, Intrinsic::minnum,
+                                            Intrinsic::maxnum, Intrinsic::canonicalize},
+                                           prepare::getIntrinsicId(op));
+}
+
+/// `minnum(maxnum(x, lowest), highest)` for two constants in that order, or null.
+static Value selectMedian(GcnSelector &s, Operation *op) {
+  auto getBound = [](Operation *extreme) {
+    auto constant = extreme->getOperand(1).getDefiningOp<LLVM::ConstantOp>();
+    return constant ? dyn_cast<FloatAttr>(constant.getValue()) : FloatAttr();
+  };
+  Operation *inner = op->getOperand(0).getDefiningOp();
+  if (prepare::getIntrinsicId(inner) != Intrinsic::maxnum || !inner->hasOneUse() ||
+      !isQuiet(inner->getOperand(0)))
+    return {};
+  FloatAttr lowest = getBound(inner), highest = getBound(op);
+  if (!lowest || !highest || !(lowest.getValue() < highest.getValue()))
+    return {};
+  return emitWithModifiers(s, O::v_med3_f32,
+                           {inner->getOperand(0), inner->getOperand(1), op->getOperand(1)});
+}
+
+static Value copySign(GcnSelector &s, Value magnitude, Value sign) {
+  unsigned count = s.getUnits(magnitude.getType());
+  int64_t mask = (int64_t(1) << ((s.getWidth(magnitude.getType()) - 1) % 32)) - 1;
+  SmallVector<Value, 4> units = s.emit.split(s.get(foldModifiers(magnitude).source), count);
+  units.back() =
+      s.emit(O::v_bfi_b32, {s.emit.word(mask), units.back(), s.emit.unit(s.get(sign), count - 1)});
+  return s.emit.join(units);
+}
+
 static Value selectConversion(GcnSelector &s, Operation *op) {
   Value source = op->getOperand(0);
   Type from = source.getType();
@@ -139,11 +180,16 @@ static Value selectConversion(GcnSelector &s, Operation *op) {
     opcode = to.isF32()     ? ByType{O::v_cvt_f32_f16, {}, O::v_cvt_f32_f64}.get(from)
              : from.isF32() ? ByType{O::v_cvt_f16_f32, {}, O::v_cvt_f64_f32}.get(to)
                             : std::nullopt;
+  } else if (isa<LLVM::SIToFPOp, LLVM::UIToFPOp>(op) && from.isInteger(16) && to.isF16()) {
+    opcode = isa<LLVM::SIToFPOp>(op) ? O::v_cvt_f16_i16 : O::v_cvt_f16_u16;
+  } else if (isa<LLVM::FPToSIOp, LLVM::FPToUIOp>(op) && from.isF16() && to.isInteger(16)) {
+    opcode = isa<LLVM::FPToSIOp>(op) ? O::v_cvt_i16_f16 : O::v_cvt_u16_f16;
   } else if (isa<LLVM::SIToFPOp>(op) && from.isInteger(32)) {
     opcode = ByType{{}, O::v_cvt_f32_i32, O::v_cvt_f64_i32}.get(to);
   } else if (isa<LLVM::UIToFPOp>(op) && from.isInteger(32)) {
     auto extension = source.getDefiningOp<LLVM::ZExtOp>();
-    if (to.isF32() && extension && extension.getArg().getType().isInteger(8))
+    if (to.isF32() && extension && extension.getArg().getType().isInteger(8) &&
+        !extension.getArg().getDefiningOp<LLVM::ExtractElementOp>())
       return s.emit(O::v_cvt_f32_ubyte0, s.get(extension.getArg()));
     opcode = ByType{{}, O::v_cvt_f32_u32, O::v_cvt_f64_u32}.get(to);
   } else if (isa<LLVM::FPToSIOp>(op) && to.isInteger(32)) {
@@ -169,6 +215,10 @@ static Value selectValue(GcnSelector &s, Operation *op, Intrinsic::ID id) {
     return type.isF64() ? emitFor(s, kAdd, sources, 0b10) : emitFor(s, kSubtract, sources);
   if (isa<LLVM::FMulOp>(op))
     return emitFor(s, kMultiply, sources);
+  if (id == Intrinsic::copysign)
+    return copySign(s, sources[0], sources[1]);
+  if (Value median = id == Intrinsic::minnum && type.isF32() ? selectMedian(s, op) : Value())
+    return median;
   if (id == Intrinsic::canonicalize)
     return emitFor(s, kMaximum, {sources.front(), sources.front()});
   if (type.isF32() || type.isF64()) {

@@ -1,6 +1,7 @@
 // Scalar integer arithmetic and casts. Values of 8 and 16 bits use the 32-bit instructions.
 
 #include "conversions/llvm_to_gcn/Rules.h"
+#include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Patterns.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 
@@ -52,11 +53,11 @@ static Value selectBitField(GcnSelector &s, Operation *op) {
   Value result = op->getResult(0);
   if (isa<LLVM::AndOp>(op)) {
     std::optional<APInt> mask = prepare::matchInteger(op->getOperand(1));
+    if (mask && (*mask | s.bits.get(op->getOperand(0)).Zero).isAllOnes())
+      return s.get(op->getOperand(0));
     if (!mask || !mask->isMask())
       return {};
     unsigned width = mask->countr_one();
-    if (s.bits.fitsUnsigned(op->getOperand(0), width))
-      return s.get(op->getOperand(0));
     auto [source, offset] =
         matchShift<LLVM::LShrOp>(op->getOperand(0)).value_or(std::pair(op->getOperand(0), 0U));
     return s.emit.field(s.get(source), offset, std::min(width, 32 - offset), /*isSigned=*/false);
@@ -77,6 +78,85 @@ static IntOp chooseMultiply(GcnSelector &s, Value a, Value b) {
   return s.bits.fitsSigned(a, 24) && s.bits.fitsSigned(b, 24) ? IntOp::MulI24 : IntOp::Mul;
 }
 
+/// The `x` of `x + constant` that has one use, or null.
+static Value matchOffset(Value value) {
+  Operation *op = value.getDefiningOp();
+  auto merge = dyn_cast_if_present<LLVM::OrOp>(op);
+  bool isSum = isa_and_present<LLVM::AddOp>(op) || (merge && merge.getIsDisjoint());
+  return isSum && value.hasOneUse() && prepare::matchInteger(op->getOperand(1)) ? op->getOperand(0)
+                                                                                : Value();
+}
+
+/// `(x + c) * n` as `x * n + c * n`, where the SALU has `n` and the block has more such products to
+/// share `x * n`. Null otherwise.
+static Value distributeProduct(GcnSelector &s, Operation *product, Value sum, Value n) {
+  constexpr unsigned kMaxUsers = 16;
+  Value x = matchOffset(sum);
+  if (!x || !s.emit.areScalar(s.get(n)) || s.emit.areScalar(s.get(x)))
+    return {};
+  // The optimiser leaves a copy of `x` for each constant, which mach-cleanup will merge.
+  auto isX = [&](Value y) {
+    Operation *a = x.getDefiningOp(), *b = y ? y.getDefiningOp() : nullptr;
+    return y == x ||
+           (isa_and_present<LLVM::AddOp, LLVM::OrOp>(a) && b && a->getName() == b->getName() &&
+            llvm::equal(a->getOperands(), b->getOperands()));
+  };
+  unsigned seen = 0;
+  for (Operation *user : n.getUsers()) {
+    if (user != product && isa<LLVM::MulOp>(user) && user->getBlock() == product->getBlock() &&
+        llvm::any_of(user->getOperands(), [&](Value y) { return isX(y) || isX(matchOffset(y)); })) {
+      Value shared = s.emit.binary(IntOp::Mul, s.get(x), s.get(n));
+      Value constant = s.get(sum.getDefiningOp()->getOperand(1));
+      Value step =
+          mach::matchImm(constant) == 1 ? s.get(n) : s.emit.binary(IntOp::Mul, s.get(n), constant);
+      return s.emit.binary(IntOp::Add, shared, step);
+    }
+    if (++seen == kMaxUsers)
+      break;
+  }
+  return {};
+}
+
+static Value selectProduct(GcnSelector &s, Operation *op) {
+  Value a = op->getOperand(0);
+  Value b = op->getOperand(1);
+  IntOp kind = chooseMultiply(s, a, b);
+  if (kind == IntOp::Mul) {
+    for (auto [sum, n] : {std::pair(a, b), std::pair(b, a)})
+      if (Value result = distributeProduct(s, op, sum, n))
+        return result;
+    // A full multiplication takes four times as long as a shift with an addition.
+    std::optional<int64_t> factor = mach::matchImm(s.get(b));
+    if (factor && *factor > 2 && llvm::isPowerOf2_64(*factor - 1) && !s.emit.areScalar(s.get(a)))
+      return s.emit(O::v_lshl_add_u32, {s.get(a), s.emit.word(llvm::Log2_64(*factor)), s.get(a)});
+  }
+  Value left = s.get(a);
+  return s.emit.binary(kind, left, s.get(b));
+}
+
+/// A minimum and a maximum that confine a VGPR between two constants, or null.
+static Value selectMedian(GcnSelector &s, Operation *op, IntOp kind) {
+  bool isSigned = kind == IntOp::SMin || kind == IntOp::SMax;
+  bool isMin = kind == IntOp::SMin || kind == IntOp::UMin;
+  Operation *inner = op->getOperand(0).getDefiningOp();
+  Intrinsic::ID id = prepare::getIntrinsicId(inner);
+  // After a signed maximum with a bound that is not negative, either minimum will do.
+  if (isMin ? id != Intrinsic::smax && (isSigned || id != Intrinsic::umax)
+            : id != (isSigned ? Intrinsic::smin : Intrinsic::umin))
+    return {};
+  std::optional<APInt> lowest = prepare::matchInteger((isMin ? inner : op)->getOperand(1));
+  std::optional<APInt> highest = prepare::matchInteger((isMin ? op : inner)->getOperand(1));
+  if (!lowest || !highest || !inner->hasOneUse() || inner->getBlock() != op->getBlock() ||
+      (!isSigned && id == Intrinsic::smax && lowest->isNegative()))
+    return {};
+  isSigned |= id == Intrinsic::smax;
+  Value x = s.get(inner->getOperand(0));
+  if (s.emit.areScalar(x) || (isSigned ? lowest->sgt(*highest) : lowest->ugt(*highest)))
+    return {};
+  return s.emit(isSigned ? O::v_med3_i32 : O::v_med3_u32,
+                {x, s.emit.word(lowest->getSExtValue()), s.emit.word(highest->getSExtValue())});
+}
+
 static Value selectNarrow(GcnSelector &s, Operation *op, IntOp kind) {
   Value a = op->getOperand(0);
   Value b = op->getOperand(1);
@@ -85,7 +165,7 @@ static Value selectNarrow(GcnSelector &s, Operation *op, IntOp kind) {
     return field;
   switch (kind) {
   case IntOp::Mul:
-    return s.emit.binary(chooseMultiply(s, a, b), s.get(a), s.get(b));
+    return selectProduct(s, op);
   case IntOp::LShr:
   case IntOp::AShr: {
     bool isSigned = kind == IntOp::AShr;
@@ -98,6 +178,8 @@ static Value selectNarrow(GcnSelector &s, Operation *op, IntOp kind) {
   case IntOp::SMax:
   case IntOp::UMin:
   case IntOp::UMax: {
+    if (Value median = width == 32 ? selectMedian(s, op, kind) : Value())
+      return median;
     bool isSigned = kind == IntOp::SMin || kind == IntOp::SMax;
     Value left = s.getExtended(a, isSigned);
     return s.emit.binary(kind, left, s.getExtended(b, isSigned));
@@ -270,6 +352,24 @@ static Value selectWordIntrinsic(GcnSelector &s, Operation *op, Intrinsic::ID id
   return {};
 }
 
+/// Null unless `id` is a saturating sum or difference.
+static Value selectSaturation(GcnSelector &s, Operation *op, Intrinsic::ID id) {
+  struct Row {
+    Intrinsic::ID id;
+    Opcode half, word;
+  };
+  static constexpr Row kRows[] = {{Intrinsic::sadd_sat, O::v_add_i16, O::v_add_i32},
+                                  {Intrinsic::ssub_sat, O::v_sub_i16, O::v_sub_i32},
+                                  {Intrinsic::uadd_sat, O::v_add_u16, O::v_add_u32},
+                                  {Intrinsic::usub_sat, O::v_sub_u16, O::v_sub_u32}};
+  unsigned width = s.getWidth(op->getResult(0).getType());
+  for (const Row &row : kRows)
+    if (row.id == id && (width == 16 || width == 32))
+      return s.emit(width == 16 ? row.half : row.word,
+                    {s.get(op->getOperand(0)), s.get(op->getOperand(1))}, {{Field::clamp, 1}});
+  return {};
+}
+
 static Value selectValue(GcnSelector &s, Operation *op, Intrinsic::ID id) {
   Type type = op->getResult(0).getType();
   std::optional<IntOp> kind = classify(op, id);
@@ -283,6 +383,8 @@ static Value selectValue(GcnSelector &s, Operation *op, Intrinsic::ID id) {
     return {};
   if (kind)
     return type.isInteger(64) ? selectWide(s, op, *kind) : selectNarrow(s, op, *kind);
+  if (Value sum = selectSaturation(s, op, id))
+    return sum;
   if (auto trunc = dyn_cast<LLVM::TruncOp>(op))
     return selectTruncation(s, trunc);
   if (isa<LLVM::ZExtOp, LLVM::SExtOp>(op))

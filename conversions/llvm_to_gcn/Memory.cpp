@@ -191,10 +191,10 @@ static unsigned getPieceSize(GcnSelector &s, const Address &address, unsigned re
 
 /// Null unless the scalar cache may serve the load.
 static Value loadScalar(GcnSelector &s, Address address, unsigned bytes, const Semantics &semantics,
-                        bool isSigned) {
+                        bool isSigned, bool isUnwritten) {
   Emitter &emit = s.emit;
-  if (!address.isReadOnly || !semantics.isPlain() || isLds(address) || isFlat(address) ||
-      address.index || !emit.areScalar(address.base))
+  if (!(address.isReadOnly || isUnwritten) || !semantics.isPlain() || isLds(address) ||
+      isFlat(address) || address.index || !emit.areScalar(address.base))
     return {};
   // A small value is cut out of the word that holds it.
   unsigned skipped = 0;
@@ -244,7 +244,10 @@ static LogicalResult selectLoad(GcnSelector &s, LLVM::LoadOp op) {
     return failure();
   unsigned bytes = s.getWidth(op.getType()) / 8;
   bool isSigned = llvm::any_of(op->getUsers(), llvm::IsaPred<LLVM::SExtOp>);
-  if (Value value = loadScalar(s, address, bytes, *semantics, isSigned))
+  // The scalar cache is right about memory that the kernel has not written so far.
+  bool isUnwritten =
+      op->hasAttr("lathe.noclobber") && isKernel(s.sourceFunction) && isGlobal(address.space);
+  if (Value value = loadScalar(s, address, bytes, *semantics, isSigned, isUnwritten))
     return s.define(op, value);
   orderBefore(s, address.space, *semantics, /*stores=*/false);
   Value value = loadPieces(s, address, bytes, *semantics, isSigned);

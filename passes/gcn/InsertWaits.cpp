@@ -31,6 +31,8 @@ constexpr unsigned kNoWait = ~0U;
 /// The objects in LDS are units beyond the registers.
 constexpr unsigned kLdsBank = Bank::agpr + 1;
 constexpr Units kAllOfLds(kLdsBank, 0, Units::kPerBank);
+/// So is the memory that a scalar load reads, which a store could otherwise change under it.
+constexpr Units kScalarReads(kLdsBank + 1, 0, 1);
 
 enum class Order : uint8_t { Kept, Lost, LostOnBothCounters };
 
@@ -173,6 +175,12 @@ static bool mayAccessLds(const mach::Form &form) {
          (form.has(mach::Flag::MayLoad) || form.has(mach::Flag::MayStore));
 }
 
+/// After a barrier, it may be another wave that stores.
+static bool mayLeadToStore(const mach::Form &form) {
+  return (form.hasTrait(Trait::vmem) && form.has(mach::Flag::MayStore)) ||
+         &form == mach::FormRef(Opcode::s_barrier).form;
+}
+
 static Units getLdsUnits(Operation *op) {
   auto inst = dyn_cast<mach::InstOp>(op);
   return inst && inst.getObject() != 0 ? Units(kLdsBank, inst.getObject(), 1) : kAllOfLds;
@@ -188,6 +196,8 @@ Wait WaitInserter::getNeededWait(const State &state, Operation *op,
   UnitList touched = getUnits(target, op->getOperandTypes());
   if (llvm::any_of(llvm::make_pointee_range(forms), mayAccessLds))
     touched.push_back(getLdsUnits(op));
+  if (llvm::any_of(llvm::make_pointee_range(forms), mayLeadToStore))
+    touched.push_back(kScalarReads);
   if (inst && inst.getForm().hasTrait(Trait::indirect))
     touched.emplace_back(Bank::sgpr, 0, Units::kEnd);
   size_t numRead = touched.size();
@@ -231,6 +241,9 @@ void WaitInserter::issue(State &state, mach::InstOp inst) const {
     else if (!form.results.empty())
       destination = Units(target, inst->getResult(0).getType());
     board.issue(destination, getOrder(form), limits[counter]);
+    if (form.hasTrait(Trait::smem) && form.has(mach::Flag::MayLoad) &&
+        inst.getAccess() == mach::Access::Plain)
+      board.issueAny(kScalarReads, getOrder(form));
   }
 }
 

@@ -39,27 +39,52 @@ Value choose(Emitter &e, Value condition, double ifTrue, double ifFalse) {
   return e.select(condition, first, e.real(type, ifFalse));
 }
 
+/// In 64 bits this is three multiply-adds of words, one of which may carry.
+Value multiplyHigh(Emitter &e, Value a, Value b) {
+  if (a.getType().isInteger(32))
+    return e.multiplyHigh(a, b, /*isSigned=*/false);
+  Value a0 = e.resize(a, 32), a1 = e.lshr(a, 32), b0 = e.resize(b, 32), b1 = e.lshr(b, 32);
+  Value lowest = e.resize(e.multiplyHigh(a0, b0, /*isSigned=*/false), 64);
+  Value first = e.add(e.mul(a1, e.resize(b0, 64)), lowest);
+  Value second = e.add(e.mul(e.resize(a0, 64), b1), first);
+  Value carry = e.shl(e.resize(e.compare(Predicate::ult, second, first), 64), 32);
+  Value upper = e.bitOr(e.lshr(second, 32), carry);
+  return e.add(e.mul(a1, b1), upper);
+}
+
+/// The divisor as an `f32`, rounded twice at most.
+Value estimateDivisor(Emitter &e, Value divisor) {
+  Type real = e.getBuilder().getF32Type();
+  Value low = e.emit(Code::UIToFP, real, e.resize(divisor, 32));
+  if (divisor.getType().isInteger(32))
+    return low;
+  Value high = e.emit(Code::UIToFP, real, e.resize(e.lshr(divisor, 32), 32));
+  return e.emit(Code::Fma, {high, e.real(real, 0x1p32), low});
+}
+
 /// Finds 2^bits / divisor from below, to within 2. The quotient is then at most 2 too low.
-Value divide(Emitter &e, Value dividend, Value divisor) {
+Value divide(Emitter &e, Value dividend, Value divisor, bool wantsRemainder) {
   Type type = dividend.getType();
   int bits = static_cast<int>(type.getIntOrFloatBitWidth());
-  Value estimate = approximate(e, Intrinsic::amdgcn_rcp,
-                               e.emit(Code::UIToFP, e.getBuilder().getF32Type(), divisor));
+  Value estimate = approximate(e, Intrinsic::amdgcn_rcp, estimateDivisor(e, divisor));
   // The margin outweighs the errors of the conversion, the reciprocal and this product.
   Value inverse = e.emit(Code::FPToUI, type, scale(e, estimate, std::ldexp(1 - 0x1p-21, bits)));
   Value negated = e.negate(divisor);
   // Each of Newton's steps doubles the 20 bits that are right.
   for (int known = 20; known < bits; known *= 2)
-    inverse = e.add(inverse, e.multiplyHigh(inverse, e.mul(negated, inverse), /*isSigned=*/false));
+    inverse = e.add(inverse, multiplyHigh(e, inverse, e.mul(negated, inverse)));
 
-  Value quotient = e.multiplyHigh(dividend, inverse, /*isSigned=*/false);
+  Value quotient = multiplyHigh(e, dividend, inverse);
   Value remainder = e.sub(dividend, e.mul(quotient, divisor));
   for (int step = 0; step < 2; ++step) {
     Value isLow = e.compare(Predicate::uge, remainder, divisor);
+    Value less = e.sub(remainder, divisor);
     quotient = e.select(isLow, e.add(quotient, 1), quotient);
-    remainder = e.select(isLow, e.sub(remainder, divisor), remainder);
+    // A difference that wraps around is the larger.
+    remainder =
+        bits == 32 ? e.emit(Code::UMin, {remainder, less}) : e.select(isLow, less, remainder);
   }
-  return quotient;
+  return wantsRemainder ? remainder : quotient;
 }
 
 Value exponential2(Emitter &e, Value x) {
@@ -141,8 +166,8 @@ Value trigonometric(Emitter &e, Intrinsic::ID id, Value x) {
 
 Value expandByApproximation(Code opcode, Operation *op, Emitter &e) {
   Type type = op->getResult(0).getType();
-  if (opcode == Code::UDiv && (type.isInteger(32) || type.isInteger(64)))
-    return divide(e, op->getOperand(0), op->getOperand(1));
+  if ((opcode == Code::UDiv || opcode == Code::URem) && (type.isInteger(32) || type.isInteger(64)))
+    return divide(e, op->getOperand(0), op->getOperand(1), opcode == Code::URem);
   if (!type.isF32())
     return {};
   Value x = op->getOperand(0);

@@ -60,10 +60,68 @@ public:
   }
 
   Value expand(Code opcode, Operation *op, prepare::Emitter &emitter) const override {
+    if (Value extreme = expandExtreme(opcode, op, emitter))
+      return extreme;
+    // Every finite f16 fits in a word.
+    if ((opcode == Code::FPToSI || opcode == Code::FPToUI) && op->getOperand(0).getType().isF16() &&
+        op->getResult(0).getType().isInteger(64)) {
+      Value word = emitter.emit(opcode, emitter.getBuilder().getI32Type(), op->getOperand(0));
+      return emitter.resize(word, 64, opcode == Code::FPToSI);
+    }
+    if ((opcode == Code::SIToFP || opcode == Code::UIToFP) &&
+        op->getOperand(0).getType().isInteger(64) && op->getResult(0).getType().isF32())
+      return convertLong(emitter, op->getOperand(0), opcode == Code::SIToFP);
     return expandByApproximation(opcode, op, emitter);
   }
 
 private:
+  /// Converts the top word of the normalised magnitude, whose last bit tells whether more are set.
+  static Value convertLong(prepare::Emitter &e, Value value, bool isSigned) {
+    Type real = e.getBuilder().getF32Type();
+    Value magnitude = isSigned ? e.applySign(value, e.signMask(value)) : value;
+    auto getHigh = [&](Value wide) { return e.resize(e.lshr(wide, 32), 32); };
+    Value zeros = e.emit(Code::Ctlz, {getHigh(magnitude), e.boolean(false)});
+    Value normal = e.shl(magnitude, e.resize(zeros, 64));
+    Value sticky = e.emit(Code::UMin, {e.resize(normal, 32), e.integer(zeros.getType(), 1)});
+    Value top = e.emit(Code::UIToFP, real, e.bitOr(getHigh(normal), sticky));
+    Value result = e.emit(Code::Ldexp, {top, e.sub(e.integer(zeros.getType(), 32), zeros)});
+    return isSigned ? e.emit(Code::CopySign, {result, e.bitcast(getHigh(value), real)}) : result;
+  }
+
+  /// v_min and v_max, which `minnum` and `maxnum` become, put -0 below +0. They pass over a NaN
+  /// only if it is quiet.
+  static Value expandExtreme(Code opcode, Operation *op, prepare::Emitter &e) {
+    bool keepsNan = opcode == Code::Minimum || opcode == Code::Maximum;
+    Type type = op->getResult(0).getType();
+    if ((!keepsNan && opcode != Code::MinimumNum && opcode != Code::MaximumNum) ||
+        !(type.isF16() || type.isF32() || type.isF64()))
+      return {};
+    Code native =
+        opcode == Code::Minimum || opcode == Code::MinimumNum ? Code::MinNum : Code::MaxNum;
+    Value a = op->getOperand(0), b = op->getOperand(1);
+    if (prepare::hasFastmathFlags(op, LLVM::FastmathFlags::nnan))
+      return e.emit(native, {a, b});
+    if (keepsNan) {
+      Value result = e.emit(native, {a, b});
+      Value nan = e.real(type, APFloat::getQNaN(cast<FloatType>(type).getFloatSemantics()));
+      return e.select(e.compare(LLVM::FCmpPredicate::ord, a, b), result, nan);
+    }
+    auto quieten = [&](Value x) {
+      Operation *source = x.getDefiningOp();
+      auto constant = dyn_cast_if_present<LLVM::ConstantOp>(source);
+      auto real = constant ? dyn_cast<FloatAttr>(constant.getValue()) : FloatAttr();
+      bool isQuiet =
+          real ? !real.getValue().isSignaling()
+               : isa_and_present<LLVM::FAddOp, LLVM::FSubOp, LLVM::FMulOp, LLVM::FDivOp>(source) ||
+                     llvm::is_contained<llvm::Intrinsic::ID>(
+                         {llvm::Intrinsic::minnum, llvm::Intrinsic::maxnum, llvm::Intrinsic::fma,
+                          llvm::Intrinsic::fmuladd},
+                         prepare::getIntrinsicId(source));
+      return isQuiet ? x : e.emit(Code::Canonicalize, x);
+    };
+    return e.emit(native, {quieten(a), quieten(b)});
+  }
+
   static bool supportsScalar(const Signature &signature) {
     auto [opcode, result, operand] = signature;
     auto isWideFloat = [](Type type) { return type.isF32() || type.isF64(); };
@@ -80,6 +138,14 @@ private:
     case Code::Bswap:
     case Code::Fshr:
       return result.isInteger(32);
+    case Code::SAddSat:
+    case Code::SSubSat:
+    case Code::UAddSat:
+    case Code::USubSat:
+      return result.isInteger(16) || result.isInteger(32);
+    case Code::Sqrt:
+    case Code::CopySign:
+    case Code::IsFPClass:
     case Code::FAdd:
     case Code::FSub:
     case Code::FMul:
@@ -97,15 +163,14 @@ private:
     case Code::Canonicalize:
       return !operand.isBF16();
     case Code::FDiv:
-    case Code::Sqrt:
     case Code::Ldexp:
       return isWideFloat(result);
     case Code::SIToFP:
     case Code::UIToFP:
-      return operand.isInteger(32) && isWideFloat(result);
+      return operand.isInteger(32) ? isWideFloat(result) : operand.isInteger(16) && result.isF16();
     case Code::FPToSI:
     case Code::FPToUI:
-      return isWideFloat(operand) && result.isInteger(32);
+      return result.isInteger(32) ? isWideFloat(operand) : result.isInteger(16) && operand.isF16();
     case Code::FPExt:
       return operand.isF32() || (operand.isF16() && result.isF32());
     case Code::FPTrunc:

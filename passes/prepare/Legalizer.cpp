@@ -351,6 +351,11 @@ std::optional<Emitter::Origin> Legalizer::findOrigin(Value vector) const {
 }
 
 Value Legalizer::lowerComputation(Opcode opcode, Operation *op) {
+  // A target may find the remainder on its way to the quotient.
+  if (opcode == Opcode::URem && isa<IntegerType>(op->getResult(0).getType()) &&
+      !matchInteger(op->getOperand(1)))
+    if (Value remainder = rules.expand(opcode, op, *this))
+      return remainder;
   if (Value simpler = simplifyDivision(opcode, op, *this))
     return simpler;
   if (auto gep = dyn_cast<LLVM::GEPOp>(op); gep && !isa<VectorType>(gep.getType()))

@@ -188,3 +188,16 @@ mach.func linear @side_effects_finish() {
   gcn.s_store_dword %s2, %s0_1 : (!s2, !s0_1) -> ()
   gcn.s_endpgm
 }
+
+// CHECK-LABEL: @a_store_waits_for_a_scalar_load_of_memory_that_may_change
+// CHECK:       s_load_dword
+// CHECK-NEXT:  s_waitcnt lgkmcnt(0)
+// CHECK-NEXT:  global_store_dword
+mach.func linear @a_store_waits_for_a_scalar_load_of_memory_that_may_change() {
+  %s0_1 = mach.physreg : !s0_1
+  %v0_1 = mach.physreg : !v0_1
+  %v2 = mach.physreg : !v2
+  gcn.s_load_dword %s0_1 : (!s0_1) -> !s2
+  gcn.global_store_dword %v0_1, %v2 : (!v0_1, !v2) -> ()
+  gcn.s_endpgm
+}
