@@ -52,6 +52,20 @@ static bool tryLiteralEncoding(mach::InstBuilder &builder, mach::InstOp inst) {
   });
 }
 
+/// Of the two literals of a multiply-add, the factor goes to a VGPR so that the addend can stay.
+static void moveLiteralFactor(mach::InstBuilder &builder, mach::InstOp inst) {
+  auto isLiteral = [&](unsigned index) {
+    std::optional<int64_t> value = mach::matchImm(inst->getOperand(index));
+    return value && !isInlineConstant(*value, 32);
+  };
+  if (!inst.is(Opcode::v_fma_f32) || !builder.getTarget().has(Feature::fma_literal) ||
+      !inst.hasDefaultFields() || !isLiteral(2))
+    return;
+  for (unsigned index : {0, 1})
+    if (isLiteral(index) && !isScalar(builder.getTarget(), inst->getOperand(1 - index)))
+      return inst->setOperand(index, moveTo(builder, inst->getOperand(index), Bank::vgpr, 1));
+}
+
 /// Whether the operand needs a literal or the constant bus.
 static bool isCostly(const mach::TargetInfo &target, const mach::OperandDesc &desc, Value value) {
   if (isa<mach::RegType>(value.getType()))
@@ -142,6 +156,7 @@ struct LegalizeOperands : impl::GcnLegalizeOperandsBase<LegalizeOperands> {
       if (getOperandCost(*target, form, inst.getSources()).fits(form))
         return;
       builder.moveBefore(inst);
+      moveLiteralFactor(builder, inst);
       if (!form.hasTrait(Trait::valu))
         moveLiterals(builder, inst);
       else if (!tryLiteralEncoding(builder, inst))

@@ -28,6 +28,8 @@ namespace lathe::gcn {
 
 /// A longer region is worth a branch round it.
 static constexpr unsigned kMaxUnskippedInstructions = 12;
+/// What an access to memory counts for among them.
+static constexpr unsigned kAccessWeight = 3;
 
 static auto getCode(Block &block) {
   return llvm::make_filter_range(block.without_terminator(),
@@ -44,14 +46,24 @@ static bool isHarmless(Operation &op) {
   if (!inst || inst.has(mach::Flag::HasSideEffects))
     return false;
   const mach::Form &form = inst.getForm();
-  return (form.hasTrait(Trait::valu) || form.hasTrait(Trait::salu)) &&
+  bool isLaneAccess =
+      (form.hasTrait(Trait::vmem) || form.hasTrait(Trait::ds)) && !form.hasTrait(Trait::lds_dma) &&
+      inst.getVariant<Variant>() != Variant::gds && inst.getAccess() != mach::Access::Volatile;
+  return (form.hasTrait(Trait::valu) || form.hasTrait(Trait::salu) || isLaneAccess) &&
          !form.hasTrait(Trait::needs_lanes) && !form.has(mach::Flag::WritesAllLanes);
 }
 
 static bool needsSkip(Region &region) {
-  auto code = getCode(region.front());
-  return !region.hasOneBlock() || llvm::hasNItemsOrMore(code, kMaxUnskippedInstructions + 1) ||
-         !llvm::all_of(code, isHarmless);
+  if (!region.hasOneBlock())
+    return true;
+  unsigned weight = 0;
+  for (Operation &op : getCode(region.front())) {
+    if (!isHarmless(op))
+      return true;
+    const mach::Form &form = cast<mach::InstOp>(op).getForm();
+    weight += form.hasTrait(Trait::valu) || form.hasTrait(Trait::salu) ? 1 : kAccessWeight;
+  }
+  return weight > kMaxUnskippedInstructions;
 }
 
 namespace {

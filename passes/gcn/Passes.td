@@ -17,10 +17,26 @@ def GcnPairLdsAccesses : Pass<"gcn-pair-lds-accesses", "::lathe::mach::FuncOp"> 
   }];
 }
 
+def GcnMergeAccesses : Pass<"gcn-merge-accesses", "::lathe::mach::FuncOp"> {
+  let summary = "Merge accesses to neighbouring words of global or private memory";
+  let description = [{
+    Runs at stage `virtual`, on loads or stores in one block that share an address. The result has
+    up to four words.
+  }];
+}
+
+def GcnFoldParts : Pass<"gcn-fold-parts", "::lathe::mach::FuncOp"> {
+  let summary = "Fold the extraction and packing of bytes and halves into other instructions";
+  let description = [{
+    Runs at stage `virtual`, within a block. Forms SDWA, `op_sel`, `v_perm_b32`, `v_fma_mix_f32` and
+    `v_dot4`. It leaves alone a function that writes EXEC or MODE itself.
+  }];
+}
+
 def GcnFuseInstructions : Pass<"gcn-fuse-instructions", "::lathe::mach::FuncOp"> {
   let summary = "Fuse pairs of instructions, as into v_add3_u32";
   let description = [{
-    Runs at stage `virtual`. The first of a pair must have no other use, and the result must fit its
+    Runs at stage `virtual`. All uses of the first of a pair must fuse, and the result must fit its
     encoding as it is.
   }];
 }
@@ -98,7 +114,8 @@ def GcnShrinkInstructions : Pass<"gcn-shrink-instructions", "::lathe::mach::Func
   let summary = "Choose the 32-bit encodings that the assigned registers allow";
   let description = [{
     Runs at stage `linear`. Selects the variant `e32`, with the sources exchanged if need be, as
-    well as `v_fmac` and `s_movk_i32`.
+    well as `v_fmac` and the scalar instructions with 16-bit constants. A constant that one
+    instruction reads from an SGPR becomes its literal.
   }];
 }
 

@@ -1,10 +1,15 @@
-// Chooses 32-bit encodings, and sets two registers to a constant with one instruction.
+// Chooses 32-bit encodings, sets two registers to a constant with one instruction, and folds
+// constants and negations that have one reader.
 //
 // Needs: stage `linear`, since the short forms fix masks to VCC and tie an addend to the result.
 
+#include "dialects/gcn/Calls.h"
 #include "dialects/gcn/Encoding.h"
 #include "dialects/gcn/Target.h"
 #include "passes/gcn/Passes.h"
+#include "passes/gcn/Units.h"
+
+#include <bitset>
 
 using namespace mlir;
 
@@ -63,14 +68,203 @@ static void shrinkVectorInstruction(mach::InstBuilder &builder, mach::InstOp ins
   tryReplace(builder, inst, mirror, operands);
 }
 
-static void shrinkScalarMove(mach::InstBuilder &builder, mach::InstOp inst) {
+/// Some literals have 16 bits, or are an inline constant with its bits reversed.
+static void shrinkMove(mach::InstBuilder &builder, mach::InstOp inst) {
   std::optional<int64_t> value = mach::matchImm(inst->getOperand(0));
-  if (!value || isInlineConstant(*value, 32) ||
-      builder.getTarget().getBank(inst->getResult(0)) != Bank::sgpr)
+  unsigned bank = builder.getTarget().getBank(inst->getResult(0));
+  if (!value || isInlineConstant(*value, 32) || bank > Bank::vgpr || inst->getNumOperands() != 1)
     return;
-  if (int64_t extended = llvm::SignExtend64<32>(*value); llvm::isInt<16>(extended))
-    builder.replace(inst, Opcode::s_movk_i32, builder.imm(extended));
+  auto word = static_cast<int32_t>(*value);
+  auto reversed = static_cast<int32_t>(llvm::reverseBits(static_cast<uint32_t>(word)));
+  if (bank == Bank::sgpr && llvm::isInt<16>(word))
+    builder.replace(inst, Opcode::s_movk_i32, builder.imm(word));
+  else if (reversed >= -16 && reversed <= 64)
+    builder.replace(inst,
+                    bank == Bank::sgpr ? mach::FormRef(Opcode::s_brev_b32)
+                                       : mach::FormRef(Opcode::v_bfrev_b32, Variant::e32),
+                    builder.imm(reversed));
 }
+
+/// Each scalar instruction, and one that has 16 bits for its second source.
+#define LATHE_SHORT(order)                                                                         \
+  {Opcode::s_cmp_##order##_i32, Opcode::s_cmpk_##order##_i32}, {                                   \
+    Opcode::s_cmp_##order##_u32, Opcode::s_cmpk_##order##_u32                                      \
+  }
+static constexpr std::pair<Opcode, Opcode> kShortConstants[] = {
+    LATHE_SHORT(eq),
+    LATHE_SHORT(lg),
+    LATHE_SHORT(lt),
+    LATHE_SHORT(le),
+    LATHE_SHORT(gt),
+    LATHE_SHORT(ge),
+    {Opcode::s_add_i32, Opcode::s_addk_i32},
+    {Opcode::s_mul_i32, Opcode::s_mulk_i32}};
+#undef LATHE_SHORT
+
+static void shrinkScalarInstruction(mach::InstBuilder &builder, mach::InstOp inst) {
+  std::optional<int64_t> value =
+      inst.getSources().size() == 2 ? mach::matchImm(inst->getOperand(1)) : std::nullopt;
+  if (!value || isInlineConstant(*value, 32))
+    return;
+  const auto *row = llvm::find_if(kShortConstants, [&](auto pair) { return inst.is(pair.first); });
+  if (row == std::end(kShortConstants))
+    return;
+  SmallVector<Value, 2> operands(inst.getSources());
+  if (mach::FormRef(row->second).form->results.front().tiedTo >= 0)
+    std::swap(operands[0], operands[1]);
+  tryReplace(builder, inst, row->second, operands);
+}
+
+namespace {
+/// Folds a scalar instruction into the only one that reads its result.
+class ScalarFolder {
+public:
+  explicit ScalarFolder(mach::InstBuilder &builder)
+      : builder(builder), target(builder.getTarget()) {}
+
+  void run(Region &body) {
+    computeLiveness(body);
+    for (Block &block : body)
+      fold(block);
+  }
+
+private:
+  using Sgprs = std::bitset<kExec>;
+
+  Sgprs collect(TypeRange types) const {
+    Sgprs set;
+    for (Type type : types)
+      for (unsigned unit : Units(target, type).each())
+        if (unit < set.size())
+          set.set(unit);
+    return set;
+  }
+
+  /// A callee, a caller or inline assembly may read registers that the op does not name.
+  Sgprs getReads(Operation *op) const {
+    auto inst = dyn_cast<mach::InstOp>(op);
+    if (inst ? inst.is(Opcode::s_call) || (inst.has(mach::Flag::HasSideEffects) &&
+                                           op->getNumOperands() + op->getNumResults() != 0)
+             : !isa<mach::BranchOp>(op))
+      return ~Sgprs();
+    Sgprs named = collect(op->getOperandTypes());
+    return inst && inst.is(Opcode::s_return) ? named | ~Sgprs() << kReturnAddress : named;
+  }
+
+  Sgprs getLiveOut(Block &block) {
+    Sgprs live;
+    for (Block *successor : block.getSuccessors())
+      live |= liveIn[successor];
+    return live;
+  }
+
+  void computeLiveness(Region &body) {
+    DenseMap<Block *, Sgprs> written;
+    SetVector<Block *> pending;
+    for (Block &block : body) {
+      Sgprs reads, writes;
+      for (Operation &op : block)
+        if (!mach::isName(&op)) {
+          reads |= getReads(&op) & ~writes;
+          writes |= collect(op.getResultTypes());
+        }
+      liveIn[&block] = reads;
+      written[&block] = writes;
+      pending.insert(&block);
+    }
+    while (!pending.empty()) {
+      Block *block = pending.pop_back_val();
+      Sgprs through = getLiveOut(*block) & ~written[block];
+      if ((through & ~liveIn[block]).any()) {
+        liveIn[block] |= through;
+        pending.insert_range(block->getPredecessors());
+      }
+    }
+  }
+
+  /// `s_mov_b32 s, literal`, where the reader has room for it.
+  bool foldLiteral(mach::InstOp move, mach::InstOp reader) {
+    if (!move.is(Opcode::s_mov_b32) || !mach::matchImm(move->getOperand(0)) ||
+        reader.getVariant<Variant>() != Variant::e32 ||
+        reader->getOperand(0).getType() != move->getResult(0).getType())
+      return false;
+    const mach::Form &form = target.getForm(reader);
+    SmallVector<Value, 3> operands(reader.getSources());
+    operands[0] = move->getOperand(0);
+    if ((collect(ValueRange(operands).getTypes()) & collect(move->getResultTypes())).any() ||
+        !canEncode(target, form, operands))
+      return false;
+    reader->setOperand(0, operands[0]);
+    return true;
+  }
+
+  /// `s_xor_b64 s, mask, -1`, just before EXEC is narrowed to it.
+  bool foldNegation(mach::InstOp negation, mach::InstOp reader) {
+    bool saves = reader.is(Opcode::s_and_saveexec_b64);
+    if (!negation.is(Opcode::s_xor_b64) || mach::matchImm(negation->getOperand(1)) != -1 ||
+        !(saves || reader.is(Opcode::s_and_b64)))
+      return false;
+    Type mask = negation->getResult(0).getType();
+    unsigned index = saves ? 0 : 1;
+    SmallVector<Value, 2> operands(reader.getSources());
+    if (operands[index].getType() != mask ||
+        !(Units(target, operands[1 - index].getType()) == kExecUnits))
+      return false;
+    operands[index] = negation->getOperand(0);
+    builder.replace(reader, saves ? Opcode::s_andn1_saveexec_b64 : Opcode::s_andn2_b64, operands);
+    return true;
+  }
+
+  void fold(Block &block) {
+    // For each SGPR, whether anything reads its value further down, and the reader if it is one.
+    Sgprs live = getLiveOut(block);
+    std::array<Operation *, kExec> readers = {};
+    Operation *following = nullptr;
+    for (Operation *previous = &block.back(); previous;) {
+      Operation &op = *std::exchange(previous, previous->getPrevNode());
+      if (mach::isName(&op))
+        continue;
+      auto inst = dyn_cast<mach::InstOp>(op);
+      Units result = op.getNumResults() == 1 ? Units(target, op.getResultTypes()[0]) : Units();
+      if (inst && !inst.hasImplicitRegisters() && result.end != 0 && result.end <= kExec &&
+          !target.isReserved(mach::getRegType(op.getResult(0)))) {
+        auto reader = dyn_cast_if_present<mach::InstOp>(readers[result.begin]);
+        if (reader && reader == readers[result.end - 1] && !reader.hasImplicitRegisters() &&
+            reader->getNumOperands() != 0 &&
+            llvm::all_of(op.getUsers(), [&](Operation *user) { return user == reader; }) &&
+            (foldLiteral(inst, reader) || (reader == following && foldNegation(inst, reader)))) {
+          // What the reader reads now is live, and is not folded again.
+          live |= collect(op.getOperandTypes());
+          if (!inst.is(Opcode::s_mov_b32))
+            readers.fill(nullptr);
+          readers[result.begin] = following = nullptr;
+          op.erase();
+          continue;
+        }
+      }
+      for (Type type : op.getResultTypes())
+        for (unsigned unit : Units(target, type).each())
+          if (unit < kExec) {
+            live.reset(unit);
+            readers[unit] = nullptr;
+          }
+      Sgprs reads = getReads(&op);
+      if (reads.all())
+        readers.fill(nullptr);
+      for (Type type : op.getOperandTypes())
+        for (unsigned unit : Units(target, type).each())
+          if (unit < kExec)
+            readers[unit] = live[unit] || reads.all() ? nullptr : &op;
+      live |= reads;
+      following = &op;
+    }
+  }
+
+  mach::InstBuilder &builder;
+  const mach::TargetInfo &target;
+  DenseMap<Block *, Sgprs> liveIn;
+};
+} // namespace
 
 namespace {
 /// Joins the moves of constants to the two halves of a pair, within a run of such moves.
@@ -127,8 +321,15 @@ struct ShrinkInstructions : impl::GcnShrinkInstructionsBase<ShrinkInstructions> 
     func.walk([&](mach::InstOp inst) {
       if (inst.getForm().hasTrait(Trait::valu))
         shrinkVectorInstruction(builder, inst);
-      else if (inst.is(Opcode::s_mov_b32))
-        shrinkScalarMove(builder, inst);
+    });
+    if (llvm::all_of(func.getBody().getOps(),
+                     [](Operation &op) { return op.getNumRegions() == 0; }))
+      ScalarFolder(builder).run(func.getBody());
+    func.walk([&](mach::InstOp inst) {
+      if (inst.is(Opcode::s_mov_b32) || (inst.is(Opcode::v_mov_b32) && inst.isMove()))
+        shrinkMove(builder, inst);
+      else if (inst.getForm().hasTrait(Trait::salu))
+        shrinkScalarInstruction(builder, inst);
     });
   }
 };

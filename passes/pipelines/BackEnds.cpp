@@ -67,6 +67,8 @@ static void addGcnPasses(Pipeline &pipeline) {
   pipeline.beginStage(Stage::Virtual);
   pipeline.add(mach::createCleanup());
   pipeline.addOptimization(gcn::createGcnPairLdsAccesses());
+  pipeline.addOptimization(gcn::createGcnMergeAccesses());
+  pipeline.addOptimization(gcn::createGcnFoldParts());
   pipeline.add(gcn::createGcnLegalizeOperands());
   pipeline.addOptimization(mach::createHoist());
   pipeline.addOptimization(mach::createCleanup());

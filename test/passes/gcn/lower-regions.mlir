@@ -10,13 +10,14 @@
 !v0 = !mach.reg<vgpr x 1 at 0>
 !v1 = !mach.reg<vgpr x 1 at 1>
 
-// Only the arm that touches memory is worth a branch.
+// Only the arm with several accesses to memory is worth a branch.
 // CHECK-LABEL: {{^}}if_else:
 // CHECK-NEXT:  s_and_saveexec_b64 s[0:1], vcc
 // CHECK-NEXT:  s_cbranch_execz
-// CHECK-NEXT:  ds_write_b32
+// CHECK-COUNT-5: ds_write_b32
 // CHECK-NEXT:  s_andn2_b64 exec, s[0:1], exec
 // CHECK-NEXT:  v_not_b32
+// CHECK-NEXT:  ds_write_b32
 // CHECK-NEXT:  s_mov_b64 exec, s[0:1]
 // CHECK-NEXT:  ds_write_b32
 mach.func linear @if_else() attributes {gcn.kernel = #gcn.kernel<>} {
@@ -28,9 +29,14 @@ mach.func linear @if_else() attributes {gcn.kernel = #gcn.kernel<>} {
   gcn.s_mov_b64 %exec : (!exec) -> !s0_1
   gcn.if %vcc : !vcc save %s0_1 : !s0_1 {
     gcn.ds_write_b32 %v0, %v1 : (!v0, !v1) -> ()
+    gcn.ds_write_b32 %v0, %v1 offset(4) : (!v0, !v1) -> ()
+    gcn.ds_write_b32 %v0, %v1 offset(8) : (!v0, !v1) -> ()
+    gcn.ds_write_b32 %v0, %v1 offset(12) : (!v0, !v1) -> ()
+    gcn.ds_write_b32 %v0, %v1 offset(16) : (!v0, !v1) -> ()
     mach.yield restore %s0_1 : !s0_1
   } else {
     gcn.v_not_b32 %v0 : (!v0) -> !v1
+    gcn.ds_write_b32 %v0, %v1 : (!v0, !v1) -> ()
     mach.yield restore %s0_1 : !s0_1
   }
   gcn.ds_write_b32 %v0, %v1 : (!v0, !v1) -> ()
