@@ -10,7 +10,6 @@
 #include "passes/analysis/Flags.h"
 #include "passes/analysis/FlowGraph.h"
 #include "passes/analysis/ImplicitState.h"
-#include "passes/mach/Constants.h"
 #include "passes/mach/DeadCode.h"
 #include "passes/mach/Passes.h"
 #include "passes/mach/Reshape.h"
@@ -126,8 +125,6 @@ Value Merger::fold(Operation *op) {
 bool Merger::canMerge(Operation *op) const {
   if (isa<ImmOp, SymbolOp, PhysRegOp>(op))
     return true;
-  if (isStartingConstant(op))
-    return false;
   auto inst = dyn_cast<InstOp>(op);
   bool isRepeatable = inst ? inst.isPure() || inst.getAccess() == Access::Invariant
                            : isa<ExtractOp, PackOp, UndefOp>(op);

@@ -9,7 +9,6 @@
 #include "passes/analysis/Flags.h"
 #include "passes/analysis/ImplicitState.h"
 #include "passes/analysis/Liveness.h"
-#include "passes/mach/Constants.h"
 #include "passes/mach/Passes.h"
 #include "passes/mach/Reshape.h"
 
@@ -75,8 +74,6 @@ bool Hoister::isMovable(Operation *op) const {
   auto inst = dyn_cast<InstOp>(op);
   if (inst ? !inst.isPure() || inst.has(Flag::WritesAllLanes) || state.involves(op)
            : !isa<ImmOp, SymbolOp, UndefOp, ExtractOp, PackOp>(op))
-    return false;
-  if (isStartingConstant(op))
     return false;
   auto isSpecial = [&](Value value) {
     auto type = dyn_cast<RegType>(value.getType());
