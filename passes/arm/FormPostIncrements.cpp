@@ -60,6 +60,8 @@ private:
   mach::FormRef add, sub;
   /// A new op has the position of the one that it replaces.
   DenseMap<Operation *, unsigned> positions;
+  /// By position; null for any other op.
+  std::vector<InstOp> accesses;
   DominanceInfo dominance;
   DenseMap<std::pair<Block *, int64_t>, Value> stepRegisters;
 };
@@ -177,9 +179,12 @@ void Former::rebase(const Sum &sum, Value next, int64_t step) {
 void Former::rebase(InstOp access, Value next, int64_t step) {
   int64_t offset = access.getFields().front() - step;
   mach::FormRef variant = findOffsetForm(access, offset, target);
-  access.getProperties().variant = variant;
   access.getFields().front() = static_cast<int32_t>(offset);
   access->setOperand(access.getSources().size() - 1, next);
+  unsigned position = positions.lookup(access);
+  InstOp moved = builder.replace(access, variant, SmallVector<Value>(access.getSources()));
+  positions[moved] = position;
+  accesses[position] = moved;
 }
 
 /// A loop keeps a step that no access can encode in a register. Null outside a loop.
@@ -285,15 +290,16 @@ void Former::visit(InstOp access) {
 
 void Former::run(Block &block) {
   positions.clear();
-  SmallVector<InstOp> accesses;
+  accesses.clear();
   for (auto [position, op] : llvm::enumerate(block)) {
     positions[&op] = position;
-    if (auto inst = dyn_cast<InstOp>(op);
-        inst && (inst.has(mach::Flag::MayLoad) || inst.has(mach::Flag::MayStore)))
-      accesses.push_back(inst);
+    auto inst = dyn_cast<InstOp>(op);
+    bool isAccess = inst && (inst.has(mach::Flag::MayLoad) || inst.has(mach::Flag::MayStore));
+    accesses.push_back(isAccess ? inst : nullptr);
   }
-  for (InstOp access : accesses)
-    visit(access);
+  for (const InstOp &access : accesses)
+    if (access)
+      visit(access);
 }
 
 namespace {

@@ -101,7 +101,8 @@ static void hoist(Operation *choice, Block &first, Block &second, const TargetIn
     // A wave runs both arms, so only a lane's registers are the same at the start of each.
     bool isPerLane =
         target.getBanks()[target.getBank(cast<RegType>(type))].kind == BankInfo::Kind::PerLane;
-    if (!other || (region && !isPerLane) || !(other.getProperties() == inst.getProperties()) ||
+    if (!other || (region && !isPerLane) || other->getName() != inst->getName() ||
+        !(other.getProperties() == inst.getProperties()) ||
         !llvm::equal(other->getOperands(), inst->getOperands()))
       continue;
     inst->moveBefore(place);

@@ -5,6 +5,8 @@ using namespace lathe::mach;
 
 /// Costs are in half moves, so that a mere preference can count for less than any move.
 constexpr int kMoveCost = 2;
+/// A value that meets another later moves away, and may have to come back.
+constexpr int kCollisionCost = 2 * kMoveCost + 1;
 constexpr int kDearCost = 128;
 constexpr int kLossCost = 1024;
 constexpr int kImpossible = -1;
@@ -122,7 +124,7 @@ bool Placer::placeWindow(Window &window) {
     if (Atom atom = window.out == kNoAtom ? window.in : window.out;
         window.out != kNoAtom && plan.isOpen(atom)) {
       Plan::Outlook outlook = plan.getOutlook(atom, base);
-      score += kMoveCost * static_cast<int>(outlook.collisions) + (outlook.displaces ? 1 : 0);
+      score += kCollisionCost * static_cast<int>(outlook.collisions) + (outlook.displaces ? 1 : 0);
     } else if (base != plan.getUnit(atom) && (window.out != kNoAtom || score != 0)) {
       int allMove = kMoveCost * static_cast<int>(window.units);
       bool strays = plan.getUnit(atom) >= 0 && plan.isJoined(atom) && window.out != kNoAtom;
@@ -296,7 +298,10 @@ void Placer::commit(ArrayRef<Window> windows, SmallVectorImpl<Move> &moves) {
   for (const Window &window : windows) {
     if (window.out == kNoAtom)
       continue;
-    plan.follow(window.out, window.base);
+    // A value that merely arrives in a register may have to leave it at the next call.
+    if (window.fixed < 0 || !plan.isOpen(window.out) ||
+        plan.getOutlook(window.out, window.base).collisions == 0)
+      plan.follow(window.out, window.base);
     for (unsigned offset = 0; offset < window.units; ++offset)
       if (writes(window, offset) && code.needsUnit(window.out + offset))
         put(window.out + offset, window.base + static_cast<int>(offset));

@@ -34,3 +34,20 @@ mach.func linear @in_any_order() {
   gcn.v_mov_b32 %c2 : (!mach.imm) -> !v3
   gcn.s_endpgm
 }
+
+// These two rows have one form between them.
+// CHECK-LABEL: @other_instructions_stay
+// CHECK:       gcn.s_cbranch_scc1
+// CHECK:       gcn.v_min_u32
+// CHECK:       gcn.v_max_u32
+mach.func linear @other_instructions_stay() {
+  %scc = mach.physreg : !scc
+  %v2 = mach.physreg : !v2
+  gcn.s_cbranch_scc1 %scc ^first, ^second : (!scc) -> ()
+^first:
+  gcn.v_min_u32 %v2, %v2 : (!v2, !v2) -> !v0
+  gcn.s_endpgm
+^second:
+  gcn.v_max_u32 %v2, %v2 : (!v2, !v2) -> !v0
+  gcn.s_endpgm
+}
