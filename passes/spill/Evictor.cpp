@@ -6,10 +6,10 @@ using namespace lathe::mach;
 Evictor::Evictor(const SpillProblem &problem, bool onlyConstants, Bans &bans)
     : code(problem.code), liveness(problem.liveness), budget(problem.budget),
       dominators(problem.dominators), nextUses(problem.nextUses), bank(problem.bank),
-      onlyConstants(onlyConstants), bans(bans), packer(code, budget),
-      script(code, bank, problem.constants), cells(code.getNumAtoms(), kNoCell),
-      indices(cells.size()), readAt(cells.size()), leftAt(cells.size()), changedIn(cells.size()),
-      hasDeparted(cells.size()) {}
+      earlyUnits(problem.earlyUnits), onlyConstants(onlyConstants), bans(bans),
+      packer(code, budget), script(code, bank, problem.constants),
+      cells(code.getNumAtoms(), kNoCell), indices(cells.size()), readAt(cells.size()),
+      leftAt(cells.size()), changedIn(cells.size()), hasDeparted(cells.size()) {}
 
 void Evictor::put(Atom atom, Cell cell) {
   if (std::exchange(cells[atom], cell) != kNoCell)
@@ -97,6 +97,56 @@ void Evictor::reload(ArrayRef<Atom> atoms) {
       put(atom, script.addReload(atom, readPoint(step)));
       changedIn[atom] = node;
     }
+}
+
+SmallVector<Atom, 4> Evictor::findMissing(unsigned later) const {
+  SmallVector<Atom, 4> missing;
+  for (const Ref &use : code.getUses(later)) {
+    if (use.bank != bank || use.parameter != kNoAtom)
+      continue;
+    for (Atom atom : use.atoms()) {
+      while (code[atom].step >= step && code[atom].source != kNoAtom)
+        atom = code[atom].source;
+      if (code[atom].step < step && code[atom].pin < 0 && isInSlot(atom) && readAt[atom] != step &&
+          script.constants[atom] == kNoAtom && !llvm::is_contained(missing, atom))
+        missing.push_back(atom);
+    }
+  }
+  return missing;
+}
+
+/// Reloads come in batches, each when half of the one before is used up, so that they share the
+/// time that memory takes. They displace only what is needed much later.
+void Evictor::reloadEarly() {
+  constexpr unsigned kLongestLead = 96;
+  while (!earlyReads.empty() && earlyReads.front() <= step)
+    earlyReads.pop_front();
+  if (earlyUnits == 0 || 2 * earlyReads.size() > earlyUnits)
+    return;
+  unsigned end = std::min(step + kLongestLead, code.getLastStep(node));
+  for (horizon = std::max(horizon, step + 1); horizon <= end; ++horizon) {
+    if (isa<CallOp>(code.getSteps()[horizon].op))
+      return;
+    SmallVector<Atom, 4> missing = findMissing(horizon);
+    if (missing.empty() || missing.size() > earlyUnits)
+      continue;
+    if (earlyReads.size() + missing.size() > earlyUnits)
+      return;
+    while (residents.size() + missing.size() > getCapacity()) {
+      Atom victim = findVictim([&](Atom atom) {
+        return readAt[atom] != step && nextUses.getDistance(atom) > 2 * uint64_t(kLongestLead);
+      });
+      if (victim == kNoAtom)
+        return;
+      for (Atom atom : getCompanions(victim))
+        evict(atom);
+    }
+    for (Atom atom : missing) {
+      put(atom, script.addReload(atom, readPoint(step)));
+      changedIn[atom] = node;
+      earlyReads.push_back(horizon);
+    }
+  }
 }
 
 std::optional<unsigned> Evictor::pack() {
@@ -260,6 +310,8 @@ LogicalResult Evictor::visitOperation() {
   }
 
   reload(operands);
+  if (inPlace.empty())
+    reloadEarly();
   if (failed(makeRoomForResults()))
     return failure();
   readOperands(uses);

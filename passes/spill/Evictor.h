@@ -8,6 +8,8 @@
 #include "passes/spill/NextUses.h"
 #include "passes/spill/Script.h"
 
+#include <deque>
+
 namespace lathe::mach {
 
 /// What every attempt at a bank starts from.
@@ -20,6 +22,8 @@ struct SpillProblem {
   unsigned bank;
   /// See Script::constants.
   llvm::ArrayRef<Atom> constants;
+  /// How many units may hold what is reloaded ahead of its use.
+  unsigned earlyUnits;
 };
 
 /// One walk over the code. Evictor.cpp has its steps, and Joins.cpp the edges between its nodes.
@@ -66,6 +70,10 @@ private:
   /// Makes room for distinct atoms that the step reads, and reloads those that are in slots.
   void reload(llvm::ArrayRef<Atom> atoms);
 
+  /// What a later step of the node will find in slots.
+  llvm::SmallVector<Atom, 4> findMissing(unsigned later) const;
+  void reloadEarly();
+
   std::optional<unsigned> pack();
   mlir::LogicalResult makeRoomForResults();
   mlir::LogicalResult reportTooWide();
@@ -86,7 +94,7 @@ private:
   const Budget &budget;
   const Dominators &dominators;
   NextUses &nextUses;
-  unsigned bank;
+  unsigned bank, earlyUnits;
   bool onlyConstants;
   Bans &bans;
   Packer packer;
@@ -103,6 +111,11 @@ private:
   llvm::BitVector hasDeparted;
   /// By node, the number of groups that precede it.
   std::vector<unsigned> firstGroups;
+
+  /// For each atom that was reloaded early and not yet read, the step that reads it.
+  std::deque<unsigned> earlyReads;
+  /// The first step for which nothing has been reloaded early.
+  unsigned horizon = 0;
 
   unsigned node = 0, step = 0;
   llvm::SmallVector<Window, 8> windows;

@@ -88,6 +88,11 @@ SmallVector<Atom> Evictor::chooseResidents(unsigned node, bool isAfterRegion) {
   llvm::sort(ranked);
   SmallVector<Atom> chosen;
   unsigned capacity = getCapacity() - std::min(waiting, getCapacity());
+  // A loop that has to reload would displace what came in the registers for reloading early.
+  auto isReadInLoop = [&](auto arrival) { return !nextUses.isFar(arrival.first); };
+  if (isHeader &&
+      static_cast<unsigned>(llvm::count_if(arrivals, isReadInLoop)) > capacity + earlyUnits)
+    capacity -= std::min(capacity, earlyUnits + (earlyUnits / 4));
   for (auto [isPartial, score, atom] : ranked)
     (chosen.size() < capacity ? chosen : others).push_back(atom);
   for (Atom atom : others) {

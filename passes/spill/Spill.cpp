@@ -98,6 +98,17 @@ static unsigned getMaxSpillUnits(const FlatCode &code, const Budget &budget, uns
   return std::clamp(budget.size(bank) - info.numUnbudgeted, 1U, info.maxSpillUnits);
 }
 
+/// The slots of a per-lane bank are far away. A register that is spent on reloading early costs one
+/// more slot, so there are few unless much is spilled anyway.
+static unsigned getEarlyUnits(const Analyses &analyses, const Budget &budget, unsigned bank) {
+  constexpr unsigned kShareOfExcess = 12, kShareOfBudget = 4, kMost = 24;
+  unsigned size = budget.size(bank);
+  if (analyses.code.target.getBanks()[bank].kind != BankInfo::Kind::PerLane ||
+      analyses.peak[bank] <= size)
+    return 0;
+  return std::min({(analyses.peak[bank] - size) / kShareOfExcess, size / kShareOfBudget, kMost});
+}
+
 /// Returns whether the function has changed.
 static FailureOr<bool> spillBank(FuncOp func, const Analyses &analyses, const Budget &budget,
                                  unsigned bank) {
@@ -108,7 +119,10 @@ static FailureOr<bool> spillBank(FuncOp func, const Analyses &analyses, const Bu
   Dominators dominators(analyses.graph);
   NextUses nextUses(code, analyses.liveness, bank);
   std::vector<Atom> constants = findConstants(func, code, bank);
-  SpillProblem problem = {code, analyses.liveness, budget, dominators, nextUses, bank, constants};
+  SpillProblem problem = {code,      analyses.liveness,
+                          budget,    dominators,
+                          nextUses,  bank,
+                          constants, getEarlyUnits(analyses, budget, bank)};
 
   // Slots for every lane are dear enough that it pays to do without any.
   bool onlyConstants = code.target.getBanks()[bank].kind == BankInfo::Kind::PerLane;
