@@ -29,7 +29,7 @@ bool needsTuples(Operation *op) {
 
 class GcnRules final : public prepare::LegalityRules {
 public:
-  explicit GcnRules(const Target &target) : hasPackedF32(target.has(Feature::packed_f32)) {}
+  explicit GcnRules(bool hasPackedF32) : hasPackedF32(hasPackedF32) {}
 
   bool isLegalVector(unsigned lanes, unsigned laneBits) const override {
     unsigned bits = lanes * laneBits;
@@ -226,10 +226,55 @@ private:
   bool hasPackedF32;
 };
 
+/// Whether the op is arithmetic that packed f32 instructions can do.
+bool isPackable(Operation *op) {
+  auto type = op->getNumResults() == 1 ? dyn_cast<VectorType>(op->getResult(0).getType()) : nullptr;
+  if (!type || !type.getElementType().isF32())
+    return false;
+  llvm::Intrinsic::ID id = prepare::getIntrinsicId(op);
+  return isa<LLVM::FAddOp, LLVM::FSubOp, LLVM::FMulOp>(op) || id == llvm::Intrinsic::fma ||
+         id == llvm::Intrinsic::fmuladd;
+}
+
+/// The moves that only packed f32 needs, to form pairs. `op_sel` chooses freely within a pair.
+unsigned countPairingMoves(LLVM::ShuffleVectorOp shuffle) {
+  VectorType type = shuffle.getV1().getType();
+  auto needsPairs = [](Operation *user) {
+    return isPackable(user) || isa<BranchOpInterface>(user);
+  };
+  if (!type.getElementType().isF32() || llvm::none_of(shuffle->getUsers(), needsPairs))
+    return 0;
+  auto lanes = static_cast<int>(type.getNumElements());
+  auto getPair = [&](int lane) { return std::pair(lane / lanes, lane % lanes / 2); };
+  unsigned moves = 0;
+  for (ArrayRef<int32_t> mask = shuffle.getMask(); mask.size() >= 2; mask = mask.drop_front(2))
+    moves += mask[0] >= 0 && mask[1] >= 0 && getPair(mask[0]) != getPair(mask[1]) ? 2 : 0;
+  return moves;
+}
+
+/// Each packed operation saves one instruction.
+bool gainsFromPackedF32(LLVM::LLVMFuncOp func) {
+  int64_t gain = 0;
+  for (Operation &op : func.getOps()) {
+    if (auto shuffle = dyn_cast<LLVM::ShuffleVectorOp>(op))
+      gain -= countPairingMoves(shuffle);
+    else if (isPackable(&op))
+      gain += cast<VectorType>(op.getResult(0).getType()).getNumElements() / 2;
+  }
+  return gain >= 0;
+}
+
 class LegalizeTypesPass : public impl::GcnLegalizeTypesBase<LegalizeTypesPass> {
   void runOnOperation() override {
     const Target *target = Target::require(getOperation());
-    if (!target || failed(prepare::legalize(getOperation(), GcnRules(*target))))
+    if (!target)
+      return signalPassFailure();
+    SmallVector<LLVM::LLVMFuncOp> packed, split;
+    for (auto func : getOperation().getOps<LLVM::LLVMFuncOp>())
+      (target->has(Feature::packed_f32) && gainsFromPackedF32(func) ? packed : split)
+          .push_back(func);
+    if (failed(prepare::legalize(getOperation(), GcnRules(/*hasPackedF32=*/true), packed)) ||
+        failed(prepare::legalize(getOperation(), GcnRules(/*hasPackedF32=*/false), split)))
       signalPassFailure();
   }
 };
