@@ -36,6 +36,8 @@ struct Web {
   SmallVector<OpOperand *> entries, exits;
   /// The copies that moving it adds, weighted by their loops.
   int64_t cost = 0;
+  /// The same for the reads of AGPRs that it has now.
+  int64_t reads = 0;
   bool isMovable = true, moves = false;
 };
 
@@ -237,7 +239,7 @@ void AccumulatorPlacer::formWebs() {
     Web &web = webs[classes[number]];
     web.values.push_back(value);
     if (mach::InstOp read = mach::matchInst(value, Opcode::v_accvgpr_read_b32))
-      web.cost -= getWeight(read);
+      web.reads += getWeight(read);
     for (OpOperand *operand : links.lookup(value)) {
       if (members.contains(operand->get()))
         continue;
@@ -376,8 +378,12 @@ bool AccumulatorPlacer::run() {
   findLinks();
   findMembers();
   formWebs();
-  for (Web &web : webs)
-    web.moves = web.isMovable && web.cost < 0;
+  for (Web &web : webs) {
+    web.cost -= web.reads;
+    // What is in AGPRs anyway may as well stay until it is needed, which leaves the VGPRs free.
+    bool carriesReads = web.reads != 0 && llvm::any_of(web.values, isParameter);
+    web.moves = web.isMovable && (web.cost < 0 || (carriesReads && 4 * web.cost <= web.reads));
+  }
   if (target.has(Feature::unified_register_file))
     relievePressure();
   llvm::erase_if(webs, [](const Web &web) { return !web.moves; });

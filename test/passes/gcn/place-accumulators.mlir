@@ -80,3 +80,23 @@ mach.func @saves_copies_round_a_loop() {
   %next = gcn.v_accvgpr_read_b32 %out : (!a) -> !v
   mach.br ^head(%next : !v)
 }
+
+// -----
+
+!v = !mach.reg<vgpr x 1>
+!a = !mach.reg<agpr x 1>
+
+// What is in an AGPR anyway stays there across a jump, and is read where it is needed.
+// CHECK-LABEL: @reads_late
+// CHECK-NOT:   v_accvgpr_read_b32
+// CHECK:       ^{{.*}}(%{{.*}}: !mach.reg<agpr x 1>):
+// CHECK-NEXT:  gcn.v_accvgpr_read_b32
+mach.func @reads_late() {
+  %u = mach.undef : !v
+  %a = gcn.ds_read_b32 %u volatile : (!v) -> !a
+  %r = gcn.v_accvgpr_read_b32 %a : (!a) -> !v
+  mach.br ^next(%r : !v)
+^next(%x: !v):
+  gcn.ds_read_b32 %x volatile : (!v) -> !v
+  gcn.s_endpgm
+}
