@@ -7,7 +7,8 @@ using namespace lathe;
 
 /// It may be based on anything, as a loaded pointer may.
 static constexpr uint8_t kUnknown = 0;
-/// It is based on no `noalias` argument. Each of those has a higher number of its own.
+/// It is based on no `noalias` argument or workgroup variable. Each of those has a higher number of
+/// its own.
 static constexpr uint8_t kShared = 1;
 
 static bool isPointer(Value value) { return isa<LLVM::LLVMPointerType>(value.getType()); }
@@ -16,11 +17,39 @@ static bool passesPointerOn(Operation *op) {
   return isa<LLVM::GEPOp, LLVM::AddrSpaceCastOp, LLVM::SelectOp>(op);
 }
 
+/// LLVM's GPU targets agree on the address space of a workgroup's memory.
+static constexpr unsigned kWorkgroupSpace = 3;
+
+static bool isInSpace(Value value, unsigned space) {
+  auto type = dyn_cast<LLVM::LLVMPointerType>(value.getType());
+  return type && type.getAddressSpace() == space;
+}
+
+/// Variables that are only declared, or empty, all name the memory that is sized at launch.
+static bool hasOwnMemory(LLVM::AddressOfOp address) {
+  auto global =
+      SymbolTable::lookupNearestSymbolFrom<LLVM::GlobalOp>(address, address.getGlobalNameAttr());
+  if (!global || (!global.getValueOrNull() && !global.getInitializerBlock()))
+    return false;
+  auto array = dyn_cast<LLVM::LLVMArrayType>(global.getGlobalType());
+  return !array || array.getNumElements() != 0;
+}
+
+/// Whether the function names variables of its workgroup, to which no argument can point.
+static bool separatesVariables(LLVM::LLVMFuncOp func) {
+  auto mayPointThere = [](Value x) { return isInSpace(x, 0) || isInSpace(x, kWorkgroupSpace); };
+  return (func.getCConv() == LLVM::CConv::AMDGPU_KERNEL ||
+          llvm::none_of(func.getArguments(), mayPointThere)) &&
+         llvm::any_of(func.getOps<LLVM::AddressOfOp>(),
+                      [](Value address) { return isInSpace(address, kWorkgroupSpace); });
+}
+
 Objects::Objects(LLVM::LLVMFuncOp func) {
   auto isNoAlias = [&](BlockArgument argument) {
     return func.getArgAttr(argument.getArgNumber(), LLVM::LLVMDialect::getNoAliasAttrName());
   };
-  if (llvm::none_of(func.getArguments(), isNoAlias))
+  bool separates = separatesVariables(func);
+  if (!separates && llvm::none_of(func.getArguments(), isNoAlias))
     return;
 
   SmallVector<Value> pending;
@@ -36,7 +65,15 @@ Objects::Objects(LLVM::LLVMFuncOp func) {
   unsigned next = kShared + 1;
   for (BlockArgument argument : func.getArguments())
     join(argument, isNoAlias(argument) && next <= UINT8_MAX ? next++ : kShared);
+  llvm::SmallDenseMap<Attribute, uint8_t> variables;
   func.getBody().walk([&](Operation *op) {
+    if (auto address = dyn_cast<LLVM::AddressOfOp>(op);
+        address && separates && isInSpace(address, kWorkgroupSpace)) {
+      auto [entry, isNew] = variables.try_emplace(address.getGlobalNameAttr(), kUnknown);
+      if (isNew && next <= UINT8_MAX && hasOwnMemory(address))
+        entry->second = next++;
+      return join(address, entry->second);
+    }
     for (Value result : op->getResults())
       if (!passesPointerOn(op))
         join(result, isa<LLVM::AddressOfOp, LLVM::AllocaOp>(op) ? kShared : kUnknown);

@@ -5,7 +5,8 @@
 
 namespace lathe {
 
-/// Traces pointers back to a function's `noalias` arguments, for InstOp::setObject.
+/// Traces pointers back to a function's `noalias` arguments and to its workgroup's variables, for
+/// InstOp::setObject.
 class Objects {
 public:
   explicit Objects(mlir::LLVM::LLVMFuncOp func);
@@ -15,7 +16,7 @@ public:
   void mark(mlir::Operation *source, mlir::Block &block, mlir::Operation *before) const;
 
 private:
-  /// Empty if no argument is `noalias`.
+  /// Empty if there are neither.
   llvm::DenseMap<mlir::Value, uint8_t> objects;
 };
 
