@@ -11,6 +11,9 @@ namespace lathe::arm {
 #define GEN_PASS_REGISTRATION
 #include "passes/arm/Passes.h.inc"
 
+/// Tells the scheduler how long instructions take.
+void registerTiming(mlir::DialectRegistry &registry);
+
 } // namespace lathe::arm
 
 #endif

@@ -126,7 +126,7 @@ static_assert(std::size(kHazards) <= 64);
 
 llvm::ArrayRef<Hazard> gcn::getHazards() { return kHazards; }
 
-static int getPasses(const mach::Form &form) {
+int gcn::getPasses(const mach::Form &form) {
   return form.hasTrait(Trait::mfma) ? form.latency - 4 : 0;
 }
 

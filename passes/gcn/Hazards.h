@@ -7,6 +7,9 @@
 
 namespace lathe::gcn {
 
+/// 0 for all but matrix instructions.
+int getPasses(const mach::Form &form);
+
 /// A class of instructions. One that names no trait in `anyOf` starts from all of them.
 struct InstClass {
   uint64_t anyOf = 0, noneOf = 0;

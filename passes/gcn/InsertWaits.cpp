@@ -123,8 +123,8 @@ struct State {
 
 class WaitInserter {
 public:
-  WaitInserter(mach::FuncOp func, const Target &target, bool always)
-      : target(target), builder(func, target), always(always) {
+  WaitInserter(mach::FuncOp func, const Target &target, bool always, bool shares)
+      : target(target), builder(func, target), always(always), shares(shares) {
     const mach::Form &form = *target.findForm(Opcode::s_waitcnt);
     for (auto [limit, field] : llvm::zip(limits, kCounterFields))
       limit = form.fields[form.findField(field)].max;
@@ -136,6 +136,7 @@ public:
 private:
   Wait getNeededWait(const State &state, Operation *op, ArrayRef<const mach::Form *> forms) const;
   Wait getWrittenWait(const State &state, mach::InstOp inst) const;
+  void share(const State &state, Operation *op, Wait &wait) const;
   void issue(State &state, mach::InstOp inst) const;
   void visitInlineAsm(State &state, mach::InlineAsmOp op, bool mayEdit);
   void insertWait(Wait wait, Operation *before);
@@ -143,7 +144,9 @@ private:
 
   const Target &target;
   mach::InstBuilder builder;
-  bool always;
+  bool always, shares;
+  /// By counter, the positions in the current block of its operations.
+  std::array<SmallVector<unsigned>, kNumCounters> issuedAt;
   Wait limits{};
 };
 
@@ -223,6 +226,29 @@ Wait WaitInserter::getWrittenWait(const State &state, mach::InstOp inst) const {
     wait[counter] = count == limits[counter] || isNeedless ? kNoWait : count;
   }
   return wait;
+}
+
+/// Loads that start together arrive together, so one wait serves those that are about to be used.
+void WaitInserter::share(const State &state, Operation *op, Wait &wait) const {
+  constexpr unsigned kTogether = 4, kLookahead = 16;
+  Wait lowest = wait;
+  for (auto [count, positions] : llvm::zip(lowest, issuedAt)) {
+    if (count >= positions.size())
+      continue;
+    unsigned first = positions[positions.size() - 1 - count];
+    while (count != 0 && positions[positions.size() - count] < first + kTogether)
+      --count;
+  }
+  for (unsigned seen = 0; wait != lowest && seen < kLookahead && (op = op->getNextNode());) {
+    auto inst = dyn_cast<mach::InstOp>(op);
+    if (!inst)
+      continue;
+    ++seen;
+    Wait next = getNeededWait(state, inst, &inst.getForm());
+    for (auto [count, needed, bound] : llvm::zip(wait, next, lowest))
+      if (needed >= bound)
+        count = std::min(count, needed);
+  }
 }
 
 void WaitInserter::issue(State &state, mach::InstOp inst) const {
@@ -326,6 +352,8 @@ void WaitInserter::finishSideEffects() {
 }
 
 State WaitInserter::operator()(Block &block, State state, bool mayEdit) {
+  unsigned position = 0;
+  issuedAt.fill({});
   for (Operation &op : llvm::make_early_inc_range(block)) {
     auto inst = dyn_cast<mach::InstOp>(op);
     if (!inst) {
@@ -335,8 +363,14 @@ State WaitInserter::operator()(Block &block, State state, bool mayEdit) {
     }
     bool isWait = inst.is(Opcode::s_waitcnt);
     Wait wait = isWait ? getWrittenWait(state, inst) : getNeededWait(state, inst, &inst.getForm());
+    if (shares && !isWait)
+      share(state, inst, wait);
     for (auto [board, count] : llvm::zip(state.boards, wait))
       board.wait(count);
+    position += isWait ? 0 : 1;
+    for (auto [counter, positions] : llvm::enumerate(issuedAt))
+      if (countsOn(inst.getForm(), counter))
+        positions.push_back(position);
     issue(state, inst);
     // A callee waits for everything.
     if (inst.is(Opcode::s_call))
@@ -358,7 +392,7 @@ struct InsertWaits : impl::GcnInsertWaitsBase<InsertWaits> {
     const Target *target = Target::require(func);
     if (!target || failed(requireFlatCode(func, getArgument())))
       return signalPassFailure();
-    WaitInserter inserter(func, *target, always);
+    WaitInserter inserter(func, *target, always, share);
     inserter.finishSideEffects();
     rewriteForward<State>(func.getBody(), std::ref(inserter));
   }

@@ -11,6 +11,9 @@ namespace lathe::gcn {
 #define GEN_PASS_REGISTRATION
 #include "passes/gcn/Passes.h.inc"
 
+/// Tells the scheduler how long instructions take.
+void registerTiming(mlir::DialectRegistry &registry);
+
 } // namespace lathe::gcn
 
 #endif

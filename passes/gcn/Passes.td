@@ -127,6 +127,14 @@ def GcnApplyMemoryModel : Pass<"gcn-apply-memory-model", "::lathe::mach::FuncOp"
   }];
 }
 
+def GcnFillHazards : Pass<"gcn-fill-hazards", "::lathe::mach::FuncOp"> {
+  let summary = "Move useful instructions into the places that would be padded";
+  let description = [{
+    Runs at stage `linear`, without regions, before waits are inserted. It reorders a straight run
+    of code only if that saves wait states. Memory instructions keep their order.
+  }];
+}
+
 def GcnInsertWaits : Pass<"gcn-insert-waits", "::lathe::mach::FuncOp"> {
   let summary = "Wait for each load before its registers are read or overwritten";
   let description = [{
@@ -135,7 +143,9 @@ def GcnInsertWaits : Pass<"gcn-insert-waits", "::lathe::mach::FuncOp"> {
   }];
   let options = [
     Option<"always", "always", "bool", "false",
-           "For debugging: wait for all counters after every memory operation">];
+           "For debugging: wait for all counters after every memory operation">,
+    Option<"share", "share", "bool", "false",
+           "Let one wait serve loads that start together and are used together">];
 }
 
 def GcnPadHazards : Pass<"gcn-pad-hazards", "::lathe::mach::FuncOp"> {

@@ -88,7 +88,9 @@ static void addGcnPasses(Pipeline &pipeline) {
   pipeline.addOptimization(gcn::createGcnShrinkInstructions());
   pipeline.add(gcn::createGcnMoveShiftAmounts());
   pipeline.add(gcn::createGcnApplyMemoryModel());
-  pipeline.add(gcn::createGcnInsertWaits());
+  pipeline.addOptimization(gcn::createGcnFillHazards());
+  pipeline.add(
+      gcn::createGcnInsertWaits({/*always=*/false, /*share=*/pipeline.getOptions().optLevel > 0}));
   pipeline.add(gcn::createGcnPadHazards());
   pipeline.add(createMeasureAssemblyPass());
   pipeline.add(gcn::createGcnRelaxBranches());

@@ -31,6 +31,8 @@ void lathe::registerDialects(DialectRegistry &registry) {
   registry.insert<mach::MachDialect>();
   registry.insert<simt::SimtDialect>();
   registry.insert<gcn::GcnDialect>();
+  arm::registerTiming(registry);
+  gcn::registerTiming(registry);
 }
 
 void lathe::registerPasses() {

@@ -171,11 +171,14 @@ uint64_t lathe::mach::countCycles(const Dag &dag, const Order &order) {
   std::vector<uint64_t> starts(dag.size());
   uint64_t now = 0;
   uint64_t end = 0;
+  uint64_t pipelineFree = 0;
   for (unsigned task : order) {
-    uint64_t start = now;
+    unsigned busy = dag.tasks[task].pipelineBusy;
+    uint64_t start = busy != 0 ? std::max(now, pipelineFree) : now;
     for (Dag::Edge edge : dag.predecessors[task])
       start = std::max(start, starts[edge.task] + edge.latency);
     starts[task] = start;
+    pipelineFree = busy != 0 ? start + busy : pipelineFree;
     end = std::max(end, start + dag.tasks[task].latency);
     // A pack is no instruction, so only its users wait.
     if (dag.tasks[task].instructions != 0)

@@ -3,6 +3,7 @@
 #include "passes/analysis/Flags.h"
 #include "passes/schedule/Groups.h"
 #include "passes/schedule/MemoryOrder.h"
+#include "passes/schedule/Timing.h"
 
 #include "llvm/ADT/BitVector.h"
 
@@ -55,18 +56,6 @@ static bool isBarrier(Operation *op, const TargetInfo &target) {
   return savesMask || inst.has(Flag::HasSideEffects);
 }
 
-static unsigned getLatency(OpResult result, const TargetInfo &target) {
-  auto inst = dyn_cast<InstOp>(result.getOwner());
-  if (!inst)
-    return isName(result.getOwner()) ? 0 : 1;
-  const Form &form = target.getForm(inst);
-  // An address that the access advances does not wait for memory.
-  unsigned index = result.getResultNumber();
-  bool isAddress = form.has(Flag::MayLoad) && index != 0 && index < form.results.size() &&
-                   form.results[index].tiedTo >= 0;
-  return isAddress ? 1 : form.latency;
-}
-
 namespace {
 
 class DagBuilder {
@@ -107,6 +96,10 @@ private:
   }
   unsigned addPart(Atom atom);
 
+  Timing getTiming(InstOp inst);
+  unsigned getLatency(OpResult result);
+  unsigned getWaitStates(OpOperand &use);
+
   void addStep(unsigned step);
   void addRegisters(unsigned step);
   void follow(unsigned earlier, unsigned latency = 0);
@@ -127,6 +120,10 @@ private:
   std::vector<AtomState> atoms;
   llvm::BitVector startsPart;
   unsigned firstPart = 0;
+  const TimingInterface *model = nullptr;
+  llvm::DenseMap<const Form *, Timing> timings;
+  /// By writer, reader, bank and operand.
+  llvm::DenseMap<std::tuple<const Form *, const Form *, unsigned, unsigned>, unsigned> waitStates;
 
   // The state of one node.
   Dag dag;
@@ -153,8 +150,46 @@ private:
 DagBuilder::DagBuilder(const FlatCode &code, bool bindsGroups)
     : code(code), target(code.target), bindsGroups(bindsGroups), liveness(code),
       atoms(code.getNumAtoms()), startsPart(code.getNumAtoms() + 1), memory(target) {
+  if (Dialect *dialect = target.getContext()->getLoadedDialect(target.getAttr().getTargetDialect()))
+    model = dialect->getRegisteredInterface<TimingInterface>();
   findParts();
   findParameters();
+}
+
+Timing DagBuilder::getTiming(InstOp inst) {
+  const Form &form = target.getForm(inst);
+  if (!model)
+    return {form.latency};
+  auto [entry, isNew] = timings.try_emplace(&form);
+  if (isNew)
+    entry->second = model->getTiming(target, inst.getRow(), form);
+  return entry->second;
+}
+
+unsigned DagBuilder::getLatency(OpResult result) {
+  auto inst = dyn_cast<InstOp>(result.getOwner());
+  if (!inst)
+    return isName(result.getOwner()) ? 0 : 1;
+  const Form &form = target.getForm(inst);
+  // An address that the access advances does not wait for memory.
+  unsigned index = result.getResultNumber();
+  bool isAddress = form.has(Flag::MayLoad) && index != 0 && index < form.results.size() &&
+                   form.results[index].tiedTo >= 0;
+  return isAddress ? 1 : getTiming(inst).latency;
+}
+
+unsigned DagBuilder::getWaitStates(OpOperand &use) {
+  auto view = use.get().getDefiningOp<ExtractOp>();
+  auto writer = (view ? view.getSource() : use.get()).getDefiningOp<InstOp>();
+  auto reader = dyn_cast<InstOp>(use.getOwner());
+  if (!model || !writer || !reader)
+    return 0;
+  const Form &first = target.getForm(writer), &second = target.getForm(reader);
+  unsigned bank = target.getBank(use.get()), operand = use.getOperandNumber();
+  auto [entry, isNew] = waitStates.try_emplace({&first, &second, bank, operand});
+  if (isNew)
+    entry->second = model->getWaitStates(target, first, bank, second, operand);
+  return entry->second;
 }
 
 void DagBuilder::findParts() {
@@ -235,15 +270,18 @@ void DagBuilder::follow(unsigned earlier, unsigned latency) {
 }
 
 void DagBuilder::followOperands(Operation *op) {
-  for (Value operand : op->getOperands()) {
+  for (OpOperand &use : op->getOpOperands()) {
+    Value operand = use.get();
     if (!isa<RegType>(operand.getType()))
       continue;
     unsigned producer = taskOf.lookup_or(operand.getDefiningOp(), kNone);
     if (producer == kNone)
       continue;
-    follow(producer, isa<ExtractOp>(operand.getDefiningOp())
-                         ? dag.tasks[producer].latency
-                         : getLatency(cast<OpResult>(operand), target));
+    unsigned latency = isa<ExtractOp>(operand.getDefiningOp())
+                           ? dag.tasks[producer].latency
+                           : getLatency(cast<OpResult>(operand));
+    unsigned between = getWaitStates(use);
+    follow(producer, between == 0 ? latency : std::max(latency, between + 1));
   }
 }
 
@@ -386,7 +424,9 @@ void DagBuilder::addStep(unsigned step) {
   Dag::Task &current = dag.tasks.back();
   current.instructions += isa<PackOp>(op) ? 0 : 1;
   if (op->getNumResults() != 0)
-    current.latency = std::max<unsigned>(current.latency, getLatency(op->getResult(0), target));
+    current.latency = std::max<unsigned>(current.latency, getLatency(op->getResult(0)));
+  if (auto inst = dyn_cast<InstOp>(op))
+    current.pipelineBusy = std::max(current.pipelineBusy, getTiming(inst).pipelineBusy);
 
   followOperands(op);
   if (auto inst = dyn_cast<InstOp>(op);

@@ -45,6 +45,8 @@ struct Dag {
   struct Task {
     uint8_t instructions = 0;
     uint8_t latency = 0;
+    /// See Timing.
+    uint8_t pipelineBusy = 0;
     bool isLoad = false;
     /// Those of its instructions.
     ClassSet classes = 0;

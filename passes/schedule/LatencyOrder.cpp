@@ -54,11 +54,13 @@ private:
   std::array<RangeMax, kMaxBanks> profiles;
   /// Tasks whose predecessors are taken, by the cycle in which they can start.
   MinHeap<std::pair<uint64_t, unsigned>> stalled;
-  /// Loads queue apart, since many that do not fit would hide all other work.
-  std::array<MinHeap<Entry>, 2> ready;
+  /// Loads queue apart, since many that do not fit would hide all other work. So do the tasks that
+  /// wait for the slow pipeline.
+  enum Queue : uint8_t { kOthers, kLoads, kPipelined, kNumQueues };
+  std::array<MinHeap<Entry>, kNumQueues> ready;
   /// The first position that is not taken.
   unsigned head = 0;
-  uint64_t now = 0;
+  uint64_t now = 0, pipelineFree = 0;
   Order order;
 };
 
@@ -130,9 +132,11 @@ bool LatencyScheduler::mayOvertake(unsigned task, unsigned &fullBanks) const {
 std::optional<unsigned> LatencyScheduler::pick() {
   for (; !stalled.empty() && stalled.top().first <= now; stalled.pop()) {
     unsigned task = stalled.top().second;
-    ready[dag.tasks[task].isLoad ? 1 : 0].emplace(states[task].deadline, states[task].position);
+    const Dag::Task &info = dag.tasks[task];
+    Queue queue = info.pipelineBusy != 0 ? kPipelined : info.isLoad ? kLoads : kOthers;
+    ready[queue].emplace(states[task].deadline, states[task].position);
   }
-  std::array<SmallVector<Entry, kMaxTries>, 2> refused;
+  std::array<SmallVector<Entry, kMaxTries>, kNumQueues> refused;
   std::optional<unsigned> picked;
   for (unsigned fullBanks = 0; !picked;) {
     std::optional<unsigned> urgent;
@@ -140,6 +144,7 @@ std::optional<unsigned> LatencyScheduler::pick() {
       while (!queue.empty() && states[base[queue.top().second]].isTaken)
         queue.pop();
       if (!queue.empty() && refused[index].size() < kMaxTries &&
+          (index != kPipelined || pipelineFree <= now) &&
           (!urgent || queue.top() < ready[*urgent].top()))
         urgent = index;
     }
@@ -155,7 +160,8 @@ std::optional<unsigned> LatencyScheduler::pick() {
   for (auto [queue, entries] : llvm::zip(ready, refused))
     for (Entry entry : entries)
       queue.push(entry);
-  if (!picked && states[base[head]].start <= now)
+  if (!picked && states[base[head]].start <= now &&
+      (dag.tasks[base[head]].pipelineBusy == 0 || pipelineFree <= now))
     picked = base[head];
   return picked;
 }
@@ -178,6 +184,8 @@ void LatencyScheduler::take(unsigned task) {
     if (--next.waitingFor == 0)
       stalled.emplace(next.start, edge.task);
   }
+  if (unsigned busy = dag.tasks[task].pipelineBusy; busy != 0)
+    pipelineFree = now + busy;
   now += dag.tasks[task].instructions;
 }
 
@@ -189,6 +197,8 @@ Order LatencyScheduler::run() {
   while (head < base.size()) {
     if (std::optional<unsigned> task = pick())
       take(*task);
+    else if (pipelineFree > now && (stalled.empty() || pipelineFree < stalled.top().first))
+      now = pipelineFree;
     else // The head, at least, is stalled.
       now = stalled.top().first;
   }

@@ -79,8 +79,13 @@ static Pressure leaveRoomForTuples(const Dag &dag, const Pressure &ceiling, cons
       continue;
     unsigned budget = limits.budget[part.bank];
     unsigned holes = 2 * std::min<unsigned>(part.units, kWidestHole);
-    lowered[part.bank] = std::min({lowered[part.bank], budget - std::min(budget, holes),
-                                   ceiling[part.bank] - (ceiling[part.bank] / kShareOfHoles)});
+    unsigned spare = ceiling[part.bank] / kShareOfHoles;
+    // Tuples that may start anywhere pack more tightly.
+    if (limits.target.getBanks()[part.bank].kind == BankInfo::Kind::PerLane &&
+        limits.target.getTupleAlignment(part.bank, part.units) == 1)
+      spare = std::min<unsigned>(spare, part.units - 1);
+    lowered[part.bank] = std::min(
+        {lowered[part.bank], budget - std::min(budget, holes), ceiling[part.bank] - spare});
   }
   return lowered;
 }
