@@ -101,7 +101,7 @@ static unsigned getMaxSpillUnits(const FlatCode &code, const Budget &budget, uns
 /// The slots of a per-lane bank are far away. A register that is spent on reloading early costs one
 /// more slot, so there are few unless much is spilled anyway.
 static unsigned getEarlyUnits(const Analyses &analyses, const Budget &budget, unsigned bank) {
-  constexpr unsigned kShareOfExcess = 12, kShareOfBudget = 4, kMost = 24;
+  constexpr unsigned kShareOfExcess = 10, kShareOfBudget = 4, kMost = 24;
   unsigned size = budget.size(bank);
   if (analyses.code.target.getBanks()[bank].kind != BankInfo::Kind::PerLane ||
       analyses.peak[bank] <= size)
