@@ -51,7 +51,7 @@ def compare(jobs: list[Job], options: argparse.Namespace, work: Path) -> int:
             ir = build.make_ir(case, target, folder)
             stage = "baseline"
             row.baseline = metrics.measure(
-                BASELINE, ir, case, target, folder / stage, None, options.repeat
+                BASELINE, ir, case, target, folder / stage, options.sim, options.repeat
             )
             stage = "candidate"
             row.candidate = metrics.measure(

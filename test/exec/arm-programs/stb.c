@@ -36,8 +36,9 @@ static void readBack(const char *format, int channels) {
   size = 0;
 }
 
-int main(void) {
-  for (int channels = 1; channels <= 4; ++channels) {
+// With an argument, it does one PNG and one JPEG, for the benchmark.
+int main(int argc, char **argv) {
+  for (int channels = argc > 1 ? 3 : 1; channels <= 4; ++channels) {
     unsigned noise = 1;
     for (int i = 0; i < height * width * channels; ++i) {
       int x = i / channels % width, y = i / channels / width, channel = i % channels;
@@ -49,6 +50,8 @@ int main(void) {
     // Up to quality 90 the colours are subsampled.
     stbi_write_jpg_to_func(append, 0, width, height, channels, image, 90);
     readBack("jpeg at 90", channels);
+    if (argc > 1)
+      break;
     stbi_write_jpg_to_func(append, 0, width, height, channels, image, 97);
     readBack("jpeg at 97", channels);
     stbi_write_tga_to_func(append, 0, width, height, channels, image);
