@@ -3,7 +3,7 @@
 // Needs and leaves stage `virtual`.
 //
 // A hoisted value is live throughout the loop, so it goes only as far out as the peak pressure of
-// each loop that it leaves allows.
+// each loop that it leaves allows. The steps towards it that nothing else uses go along for free.
 
 #include "passes/analysis/Budget.h"
 #include "passes/analysis/Flags.h"
@@ -20,6 +20,9 @@ namespace lathe::mach {
 using namespace mlir;
 using namespace lathe::mach;
 
+/// How long a chain of steps may go along.
+constexpr unsigned kMaxSteps = 4;
+
 namespace {
 
 class Hoister {
@@ -29,6 +32,9 @@ public:
 
 private:
   bool isMovable(Operation *op) const;
+  bool isInvariant(Operation *op, unsigned loop, unsigned depth) const;
+  void move(Operation *op, unsigned loop);
+  void discountIdleValues(const FlatCode &code, const Liveness &liveness, const Budget &budget);
 
   const FlowGraph &graph;
   const TargetInfo &target;
@@ -38,6 +44,8 @@ private:
   std::vector<Pressure> peaks, hoisted;
   /// By header: the only node from which the loop is entered, or kNone.
   std::vector<unsigned> preheaders;
+  /// The hoisted values that `peaks` and `hoisted` include.
+  llvm::DenseSet<Value> counted;
 };
 
 } // namespace
@@ -46,7 +54,8 @@ Hoister::Hoister(FuncOp func, const FlowGraph &graph, const TargetInfo &target)
     : graph(graph), target(target), state(func, target), hoisted(graph.size()),
       preheaders(graph.size(), FlowGraph::kNone) {
   FlatCode code(graph, target);
-  peaks = Liveness(code).getNodePressure();
+  Liveness liveness(code);
+  peaks = liveness.getNodePressure();
   Pressure overall = {};
   for (unsigned node = graph.size(); node-- > 0;) {
     unsigned outer = graph.isHeader(node) ? graph[node].outerLoop : graph[node].loop;
@@ -57,6 +66,7 @@ Hoister::Hoister(FuncOp func, const FlowGraph &graph, const TargetInfo &target)
   Budget budget(func, target);
   for (unsigned bank = 0; bank < target.getBanks().size(); ++bank)
     limits[bank] = std::min(budget.size(bank), target.getFreeUnits(func, bank, overall[bank]));
+  discountIdleValues(code, liveness, budget);
 
   // Hoisting needs a single way in, through the header.
   for (auto [index, node] : llvm::enumerate(graph.getNodes()))
@@ -68,6 +78,52 @@ Hoister::Hoister(FuncOp func, const FlowGraph &graph, const TargetInfo &target)
            loop = graph[loop].outerLoop)
         if (loop != index || from != preheaders[loop])
           preheaders[loop] = FlowGraph::kNone;
+}
+
+/// Where there are spills anyway, what merely lives through an innermost loop waits in its slot.
+void Hoister::discountIdleValues(const FlatCode &code, const Liveness &liveness,
+                                 const Budget &budget) {
+  llvm::BitVector isOuter(graph.size());
+  llvm::DenseSet<std::pair<unsigned, Atom>> reads;
+  auto isFull = [&](unsigned loop, unsigned bank) { return peaks[loop][bank] > budget.size(bank); };
+  for (auto [index, node] : llvm::enumerate(graph.getNodes())) {
+    unsigned loop = node.loop;
+    if (graph.isHeader(index) && node.outerLoop != FlowGraph::kNone)
+      isOuter.set(node.outerLoop);
+    if (loop != FlowGraph::kNone)
+      for (unsigned step : code.getSteps(index))
+        code.forEachRead(step, [&](Atom atom) {
+          if (isFull(loop, code[atom].bank))
+            reads.insert({loop, atom});
+        });
+  }
+  for (unsigned loop = 0; loop < graph.size(); ++loop) {
+    if (!graph.isHeader(loop) || isOuter[loop])
+      continue;
+    Pressure needed = peaks[loop];
+    for (Atom atom : liveness.getLiveIn(loop))
+      if (unsigned bank = code[atom].bank; isFull(loop, bank) && !reads.contains({loop, atom}))
+        --needed[bank];
+    peaks[loop] = needed;
+  }
+}
+
+/// Whether each operand is from outside the loop, or could leave it with `op`.
+bool Hoister::isInvariant(Operation *op, unsigned loop, unsigned depth) const {
+  return llvm::all_of(op->getOperands(), [&](Value operand) {
+    if (!graph.isInLoop(graph.getNode(operand.getParentBlock()), loop))
+      return true;
+    Operation *step = operand.getDefiningOp();
+    return depth != 0 && step && step->hasOneUse() && isMovable(step) &&
+           isInvariant(step, loop, depth - 1);
+  });
+}
+
+void Hoister::move(Operation *op, unsigned loop) {
+  for (Value operand : op->getOperands())
+    if (graph.isInLoop(graph.getNode(operand.getParentBlock()), loop))
+      move(operand.getDefiningOp(), loop);
+  op->moveBefore(graph[preheaders[loop]].last);
 }
 
 bool Hoister::isMovable(Operation *op) const {
@@ -106,20 +162,24 @@ void Hoister::visit(Operation *op, unsigned node) {
   size_t left = 0;
   for (; left < loops.size(); ++left) {
     unsigned loop = loops[left];
-    bool isInvariant = llvm::none_of(op->getOperands(), [&](Value operand) {
-      return graph.isInLoop(graph.getNode(operand.getParentBlock()), loop);
-    });
     bool fits = llvm::all_of(llvm::seq<unsigned>(added.size()), [&](unsigned bank) {
       return added[bank] == 0 ||
              peaks[loop][bank] + around[left][bank] + added[bank] <= limits[bank];
     });
-    if (preheaders[loop] == FlowGraph::kNone || !isInvariant || !fits)
+    if (preheaders[loop] == FlowGraph::kNone || !fits || !isInvariant(op, loop, kMaxSteps))
       break;
   }
   if (left == 0)
     return;
   unsigned outermost = loops[left - 1];
-  op->moveBefore(graph[preheaders[outermost]].last);
+  // A step that was hoisted as far no longer lives through the loop.
+  Block *preheader = graph[preheaders[outermost]].last->getBlock();
+  for (Value operand : op->getOperands())
+    if (operand.hasOneUse() && operand.getParentBlock() == preheader && counted.erase(operand))
+      added[target.getBank(operand)] -= getRegType(operand).getUnits();
+  move(op, outermost);
+  if (isa<InstOp>(op) && op->getNumResults() == 1 && !getFlagBank(op->getResult(0), target))
+    counted.insert(op->getResult(0));
   for (unsigned bank = 0; bank < added.size(); ++bank) {
     hoisted[outermost][bank] += added[bank];
     for (unsigned loop : llvm::drop_begin(loops, left - 1))

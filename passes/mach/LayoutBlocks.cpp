@@ -76,6 +76,25 @@ static void orderBlocks(FuncOp func) {
   }
 }
 
+/// A loop that ends with a test and then a jump to its top takes two branches each time round. With
+/// the last block before the top it takes one, and one more on the way in.
+static void rotateLoops(FuncOp func) {
+  llvm::DenseSet<Block *> passed;
+  for (Block &latch : llvm::make_early_inc_range(func.getBody())) {
+    auto jump = dyn_cast<BranchOp>(latch.back());
+    Block *test = latch.getPrevNode();
+    bool goesBack = jump && passed.contains(jump.getDest());
+    passed.insert(&latch);
+    if (!goesBack || !isa<InstOp>(test->back()) ||
+        !llvm::is_contained(test->getSuccessors(), &latch) ||
+        !llvm::is_contained(test->getSuccessors(), latch.getNextNode()))
+      continue;
+    // Only one block can fall into the top.
+    if (passed.erase(jump.getDest()))
+      latch.moveBefore(jump.getDest());
+  }
+}
+
 /// A branch costs one instruction if its second successor follows. If neither does, the first
 /// should be the one that closes a loop.
 static void invertBranches(FuncOp func, const TargetInfo &target) {
@@ -114,6 +133,7 @@ struct LayoutBlocksPass : lathe::mach::impl::LayoutBlocksBase<LayoutBlocksPass> 
     bypassEmptyBlocks(func);
     joinChains(func);
     orderBlocks(func);
+    rotateLoops(func);
     invertBranches(func, *target);
   }
 };

@@ -51,7 +51,7 @@ def HoistCommonCode : MachPass<"mach-hoist-common-code"> {
 def LayoutBlocks : MachPass<"mach-layout-blocks"> {
   let summary = "Orders blocks so that branches fall through";
   let description = [{
-    Needs stage `linear`, with no regions. It removes empty blocks, keeps loops together and
-    inverts branches.
+    Needs stage `linear`, with no regions. It removes empty blocks, keeps loops together,
+    rotates those that end in a jump, and inverts branches.
   }];
 }
