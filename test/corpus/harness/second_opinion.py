@@ -23,6 +23,8 @@ WAITS, HAZARDS = "si-insert-waitcnts", "post-RA-hazard-rec"
 VM, LGKM = 0, 1
 NO_WAIT = (63, 15)
 LONGEST_HAZARD = 20
+UNSHARED_WAITS = ("--gcn-insert-waits", "--gcn-pad-hazards", "--lathe-measure-assembly",
+                  "--gcn-relax-branches")
 
 
 class Inst(NamedTuple):
@@ -289,21 +291,25 @@ def compare_unaided(chip, functions, name, opcode):
 
 
 def review(folder):
-    chip, functions, fences = folder.name, [], 0
+    chip, functions, exact, fences = folder.name, [], [], 0
     for ir in sorted(folder.glob("*/kernel.ll")):
         early = run("lathe-llc", "-O3", f"-mcpu={chip}", ir,
                     "-stop-after=gcn-apply-memory-model").stdout
         fences += early.count("gcn.s_waitcnt")
         functions += export(run("lathe-llc", "-start-after=gcn-apply-memory-model",
                                 "-stop-after=gcn-relax-branches", stdin=early).stdout)
+        exact += export(run("lathe-opt", *UNSHARED_WAITS, stdin=early).stdout)
     faults = find_faults(chip, functions)
     assert not faults, "\n".join(faults)
 
     pairs, deletions = compare_unaided(chip, functions, WAITS, "S_WAITCNT")
     ours, theirs = (sum(inst.wait != NO_WAIT for inst in side) for side in zip(*pairs))
-    stricter = sum(is_stricter(a, b) for a, b in pairs)
     print(f"{chip}: {len(functions)} functions, {ours} waits to LLVM's {theirs},",
           f"{deletions} deletions noticed")
+    assert ours <= theirs + fences
+    # A wait that serves the next instructions too is stricter on purpose.
+    pairs, _ = compare_unaided(chip, exact, WAITS, "S_WAITCNT")
+    stricter = sum(is_stricter(a, b) for a, b in pairs)
     assert stricter <= fences, f"{stricter} waits are stricter than LLVM's; {fences} are fences"
 
     # Breaks between memory instructions are not counted: LLVM lets a load overwrite the data of
