@@ -93,7 +93,12 @@ public:
 
   void add(Value index, int64_t scale) {
     bool narrow = index.getType().getIntOrFloatBitWidth() < pointerWidth;
-    add({index, narrow ? Extension::Sign : Extension::None, uint64_t(scale)}, 0);
+    // The step of a loop's pointer is computed once, before the loop.
+    auto base = dyn_cast<BlockArgument>(gep->getOperand(0));
+    bool isStep = base && base.getOwner() == gep->getBlock() && !narrow && scale == 1 &&
+                  index.getParentBlock() != gep->getBlock();
+    add({index, narrow ? Extension::Sign : Extension::None, uint64_t(scale)},
+        isStep ? kMaxDepth : 0);
   }
 
   SmallVector<Term, 4> terms;

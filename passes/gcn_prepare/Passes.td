@@ -88,4 +88,10 @@ def GcnLegalizeTypes : Pass<"gcn-legalize-types", "mlir::ModuleOp"> {
   let dependentDialects = ["mlir::LLVM::LLVMDialect"];
 }
 
+def GcnReduceStrength : Pass<"gcn-reduce-strength", "mlir::ModuleOp"> {
+  let summary = "Give the global addresses of a loop pointers of their own";
+  let description = [{ Needs legal types, and runs before `gcn-structurize`. }];
+  let dependentDialects = ["mlir::LLVM::LLVMDialect"];
+}
+
 #endif

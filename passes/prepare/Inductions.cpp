@@ -14,7 +14,7 @@ static SuccessorOperands getPassed(BlockOperand *edge) {
   return cast<BranchOpInterface>(edge->getOwner()).getSuccessorOperands(edge->getOperandNumber());
 }
 
-std::optional<SimpleLoop> SimpleLoop::get(CFGLoop &loop, TypeLayout &layout) {
+std::optional<SimpleLoop> SimpleLoop::get(CFGLoop &loop, TypeLayout &layout, unsigned space) {
   SimpleLoop simple(loop, layout);
   for (BlockOperand &edge : loop.getHeader()->getUses()) {
     BlockOperand *&slot = simple.contains(edge.getOwner()) ? simple.backEdge : simple.entryEdge;
@@ -22,7 +22,8 @@ std::optional<SimpleLoop> SimpleLoop::get(CFGLoop &loop, TypeLayout &layout) {
       return std::nullopt;
     slot = &edge;
   }
-  simple.bits = layout.getDataLayout().getIndexSizeInBits(0);
+  simple.space = space;
+  simple.bits = layout.getDataLayout().getIndexSizeInBits(space);
   return simple;
 }
 
@@ -156,7 +157,7 @@ Result SimpleLoop::describeOp(Operation *op, Widening widening, unsigned depth) 
 
 Result SimpleLoop::describe(Value value, Widening widening, unsigned depth) {
   auto pointer = dyn_cast<LLVM::LLVMPointerType>(value.getType());
-  if (pointer ? pointer.getAddressSpace() != 0 : !value.getType().isInteger())
+  if (pointer ? pointer.getAddressSpace() != space : !value.getType().isInteger())
     return std::nullopt;
   if (pointer || value.getType().getIntOrFloatBitWidth() >= bits)
     widening = Widening::None;

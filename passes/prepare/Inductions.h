@@ -46,7 +46,8 @@ struct Progression {
 /// A loop with one edge into it, and one edge back to its header.
 class SimpleLoop {
 public:
-  static std::optional<SimpleLoop> get(mlir::CFGLoop &loop, TypeLayout &layout);
+  /// It describes the pointers of one address space.
+  static std::optional<SimpleLoop> get(mlir::CFGLoop &loop, TypeLayout &layout, unsigned space);
 
   bool contains(mlir::Operation *op) const { return loop->contains(op->getBlock()); }
   bool isInvariant(mlir::Value value) const { return !loop->contains(value.getParentBlock()); }
@@ -85,7 +86,7 @@ private:
   TypeLayout *layout;
   mlir::BlockOperand *entryEdge = nullptr, *backEdge = nullptr;
   /// Of an address.
-  unsigned bits = 0;
+  unsigned space = 0, bits = 0;
   llvm::DenseMap<std::pair<mlir::Value, unsigned>, Result> known;
 };
 

@@ -372,7 +372,7 @@ void reduceStrength(LLVM::LLVMFuncOp function, const LoopRules &rules, TypeLayou
   CFGLoopInfo loops(dominance.getDomTree(&body));
   SmallVector<CFGLoop *> outerFirst = loops.getLoopsInPreorder();
   for (CFGLoop *blocks : llvm::reverse(outerFirst))
-    if (std::optional<SimpleLoop> loop = SimpleLoop::get(*blocks, layout))
+    if (std::optional<SimpleLoop> loop = SimpleLoop::get(*blocks, layout, rules.addressSpace))
       Reducer(std::move(*loop), rules, layout).run(*blocks);
 }
 

@@ -24,6 +24,8 @@ struct LoopRules {
   llvm::function_ref<std::optional<AccessForms>(mlir::Operation *)> getForms;
   /// How many pointers one loop may get.
   unsigned maxPointers;
+  /// Accesses to any other are left alone.
+  unsigned addressSpace = 0;
 };
 
 /// Needs legal types, and leaves them so.
