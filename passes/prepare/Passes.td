@@ -82,6 +82,19 @@ def LowerSwitches : PreparePass<"prepare-lower-switches"> {
   ];
 }
 
+def ConvertBranches : PreparePass<"prepare-convert-branches"> {
+  let summary = "Replace a branch round a little arithmetic by selects";
+  let description = [{
+    Both arms then always run, so they may hold only scalar operations that cannot fail. Each of
+    those, and each select, costs one for a word.
+  }];
+  let options = [
+    Option<"maxCost", "max-cost", "unsigned", /*default=*/"4",
+           "What the code that replaces one branch may cost">,
+    Option<"wordBits", "word-bits", "unsigned", /*default=*/"64", "The size of a word">,
+  ];
+}
+
 def NumberLabels : PreparePass<"prepare-number-labels"> {
   let summary = "Turn the addresses of blocks into numbers, and llvm.indirectbr into llvm.switch";
   let description = [{
