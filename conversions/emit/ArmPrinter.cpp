@@ -4,6 +4,7 @@
 #include "conversions/emit/Attributes.h"
 #include "conversions/emit/DataPrinter.h"
 #include "conversions/emit/Object.h"
+#include "dialects/a32/A32.h"
 #include "dialects/arm/TargetInfo.h"
 #include "dialects/mach/CodeSize.h"
 #include "dialects/neon/Syntax.h"
@@ -31,6 +32,7 @@ private:
   LogicalResult printModuleStart(ModuleOp module) override;
   LogicalResult printModuleEnd(ModuleOp module) override;
   LogicalResult printOther(Operation *op) override;
+  LogicalResult printInstruction(InstOp inst) override;
   void printRegister(InstOp inst, mach::RegType type, StringRef modifier) override;
   void printImm(InstOp inst, int64_t value, StringRef modifier) override;
   void printSymbol(mach::SymbolOp symbol, StringRef modifier) override;
@@ -276,6 +278,14 @@ LogicalResult ArmPrinter::printOther(Operation *op) {
   }
   out << '\n';
   return success();
+}
+
+LogicalResult ArmPrinter::printInstruction(InstOp inst) {
+  if (inst.is(a32::Opcode::it))
+    return success();
+  InstOp guard = a32::getGuard(inst);
+  return printWithSuffix(
+      inst, guard ? guard.getForm().fields.front().keywords[guard.getFields().front()] : "");
 }
 
 void ArmPrinter::printRegister(InstOp inst, mach::RegType type, StringRef modifier) {

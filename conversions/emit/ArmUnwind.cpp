@@ -29,7 +29,8 @@ void UnwindPrinter::markVectorConvention(StringRef symbol) {
 void UnwindPrinter::startFunction(mach::FuncOp func) {
   info = FrameInfo::get(func);
   printsCfi = (target.isA64() && info.hasUnwindTable) || LineTable::covers(func.getLoc());
-  state = body = {target.getStackPointer().getFirst(), 0, {}, false};
+  framed.clear();
+  state = entry = body = {target.getStackPointer().getFirst(), 0, {}, false};
   if (info.preservesVectors)
     markVectorConvention(func.getSymName());
   if (!target.isA64())
@@ -72,11 +73,15 @@ void UnwindPrinter::pass(Operation *op) {
       next.saved.erase(reg);
     next.isSigned ^= note->togglesSignature;
     moveTo(next);
-    if (note->endsPrologue)
+    if (note->endsPrologue) {
       body = next;
+      framed.insert(op->getBlock());
+      for (size_t index = 0; index < framed.size(); ++index)
+        framed.insert_range(framed[index]->getSuccessors());
+    }
   }
-  if (!op->getNextNode() && op->getNumSuccessors() == 0 && op->getBlock()->getNextNode())
-    moveTo(body);
+  if (Block *next = op->getNextNode() ? nullptr : op->getBlock()->getNextNode())
+    moveTo(framed.contains(next) ? body : entry);
 }
 
 /// The directives follow the prologue: core registers lie above the others, in order.

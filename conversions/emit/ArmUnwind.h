@@ -43,8 +43,10 @@ private:
   llvm::raw_ostream &out;
   FrameInfo info;
   bool printsCfi = false;
-  /// At the last op, and at the end of the prologue.
-  State state, body;
+  /// At the last op, at the function's entry, and at the end of the prologue.
+  State state, entry, body;
+  /// The blocks that the prologue leads to.
+  llvm::SetVector<mlir::Block *> framed;
 };
 
 } // namespace lathe::arm

@@ -161,7 +161,7 @@ LogicalResult lathe::AsmPrinter::printFunction(FuncOp func) {
   return result;
 }
 
-LogicalResult lathe::AsmPrinter::printInstruction(InstOp inst) {
+LogicalResult lathe::AsmPrinter::printWithSuffix(InstOp inst, StringRef suffix) {
   const Form *form = currentTarget->findForm(inst.getFormRef());
   if (!form)
     return reportMissingFeatures(inst.getLoc(), inst.getFormRef(), *currentTarget);
@@ -169,7 +169,10 @@ LogicalResult lathe::AsmPrinter::printInstruction(InstOp inst) {
     if (source.getDefiningOp<SlotOp>())
       return printOther(source.getDefiningOp());
   out << '\t';
-  printTemplate(inst, *form, form->assembly);
+  size_t mnemonicSize = suffix.empty() ? 0 : form->assembly.find(' ');
+  printTemplate(inst, *form, form->assembly.take_front(mnemonicSize));
+  out << suffix;
+  printTemplate(inst, *form, form->assembly.substr(mnemonicSize));
   out << '\n';
   if (form->has(Flag::IsBranch) && !isAlwaysTaken(inst))
     printJumpUnlessNext(inst->getBlock(), inst->getSuccessor(1));

@@ -64,6 +64,12 @@ protected:
   /// `mach.func`. The default reports an error.
   virtual mlir::LogicalResult printOther(mlir::Operation *op);
 
+  virtual mlir::LogicalResult printInstruction(mach::InstOp inst) {
+    return printWithSuffix(inst, "");
+  }
+  /// `suffix` follows the mnemonic.
+  mlir::LogicalResult printWithSuffix(mach::InstOp inst, llvm::StringRef suffix);
+
   /// The defaults ignore the modifier: the target's name for a register, a decimal number, the
   /// symbol and its offset, and a field's keyword or number.
   virtual void printRegister(mach::InstOp inst, mach::RegType type, llvm::StringRef modifier);
@@ -100,7 +106,6 @@ private:
   void printModuleAsm(mlir::ModuleOp module);
   mlir::LogicalResult printInlineAsm(mach::InlineAsmOp op);
   mlir::LogicalResult printInlineAsmAlone(mlir::ModuleOp module);
-  mlir::LogicalResult printInstruction(mach::InstOp inst);
   void printTemplate(mach::InstOp inst, const mach::Form &form, llvm::StringRef text);
   void printJumpUnlessNext(mlir::Block *from, mlir::Block *to);
 

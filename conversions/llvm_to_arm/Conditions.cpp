@@ -9,6 +9,8 @@ using namespace lathe::arm;
 
 /// How many levels of `and` and `or` become branches of their own.
 constexpr unsigned kMaxBranchDepth = 2;
+/// How many comparisons may follow the first in a chain of conditional ones.
+constexpr unsigned kMaxChainDepth = 4;
 constexpr unsigned kMaxCounterUses = 32;
 
 static bool isZero(Value source) {
@@ -167,7 +169,80 @@ static Value matchNegation(Value source) {
   return op && isAllOnes(op.getRhs()) ? op.getLhs() : nullptr;
 }
 
+namespace {
+struct Junction {
+  Value first, second;
+  bool isAnd;
+};
+} // namespace
+
+static std::optional<Junction> matchJunction(Value source) {
+  Operation *op = source.getDefiningOp();
+  if (isa_and_present<LLVM::AndOp, LLVM::OrOp>(op))
+    return Junction{op->getOperand(0), op->getOperand(1), isa<LLVM::AndOp>(op)};
+  auto choice = dyn_cast_or_null<LLVM::SelectOp>(op);
+  if (choice && isZero(choice.getFalseValue()))
+    return Junction{choice.getCondition(), choice.getTrueValue(), true};
+  if (choice && isAllOnes(choice.getTrueValue()))
+    return Junction{choice.getCondition(), choice.getFalseValue(), false};
+  return std::nullopt;
+}
+
+static bool isUsedOnceNearby(Value source) {
+  return source.hasOneUse() && source.getParentBlock() == source.user_begin()->getBlock();
+}
+
+/// A bit for each value of NZCV with which the condition holds.
+static uint16_t getTruthTable(Cond code) {
+  constexpr uint16_t n = 0xff00, z = 0xf0f0, c = 0xcccc, v = 0xaaaa;
+  // For eq, hs, mi, vs, hi, ge and gt.
+  constexpr int even[] = {z, c, n, v, c & ~z, ~(n ^ v), ~(n ^ v) & ~z};
+  auto index = static_cast<unsigned>(code);
+  return index % 2 == 0 ? even[index / 2] : ~even[index / 2];
+}
+
+/// For `a && b` or `a || b`, where `b` compares only if `a` has not decided the outcome. A64 then
+/// sets flags of our choice. A32 keeps those of `a`, so they must give `b` the same outcome.
+std::optional<Condition> ScalarSelector::joinConditions(Value source, unsigned depth) {
+  std::optional<Junction> junction = depth > 0 ? matchJunction(source) : std::nullopt;
+  if (!junction)
+    return std::nullopt;
+  auto [first, second, isAnd] = *junction;
+  if (!second.getDefiningOp<LLVM::ICmpOp>())
+    std::swap(first, second);
+  auto last = second.getDefiningOp<LLVM::ICmpOp>();
+  if (!last || isPair(last.getLhs()) || getBits(last.getLhs()) == 1)
+    return std::nullopt;
+  auto [code, lhs, rhs] = Comparison(last);
+  bool wide = isWide(lhs);
+  Value left = extend(get(lhs), getBits(lhs), isSignedCode(code), wide);
+  Value right = extend(get(rhs), getBits(lhs), isSignedCode(code), wide);
+  mach::FormRef form = core.get(Role::ccmp, wide);
+  left = toRegister(left, wide);
+  if (std::optional<int64_t> constant = mach::matchImm(right);
+      constant && !arm.accepts(form, *constant))
+    right = toRegister(right, wide);
+
+  Condition before = getCondition(first, isUsedOnceNearby(first) ? depth - 1 : 0);
+  Cond undecided = isAnd ? before.code : invert(before.code);
+  auto getDeciding = [isAnd = isAnd](Cond own) { return getTruthTable(isAnd ? invert(own) : own); };
+  SmallVector<mach::FieldValue, 2> fields = {{core.fields.cond, static_cast<int>(undecided)}};
+  if (isA64()) {
+    fields.emplace_back(core.fields.otherwise, llvm::countr_zero(getDeciding(code)));
+  } else if ((getTruthTable(invert(undecided)) & ~getDeciding(code)) != 0) {
+    code = exchange(code);
+    std::swap(left, right);
+    if (mach::matchImm(left) || (getTruthTable(invert(undecided)) & ~getDeciding(code)) != 0)
+      return std::nullopt;
+  }
+  return Condition{builder.value(form, {left, right, before.flags}, fields), code};
+}
+
 Condition ScalarSelector::getCondition(Value source) {
+  return getCondition(source, isUsedOnceNearby(source) ? kMaxChainDepth : 0);
+}
+
+Condition ScalarSelector::getCondition(Value source, unsigned depth) {
   Value negated = matchNegation(source);
   if (negated)
     source = negated;
@@ -176,14 +251,46 @@ Condition ScalarSelector::getCondition(Value source) {
     condition = compareIntegers(Comparison(integers));
   else if (auto floats = source.getDefiningOp<LLVM::FCmpOp>())
     condition = compareFloats(floats);
+  else if (std::optional<Condition> joint = joinConditions(source, negated ? 0 : depth))
+    condition = *joint;
   else
     condition = testBit(get(source), 0);
   return {condition.flags, negated ? invert(condition.code) : condition.code};
 }
 
+/// A64 can increment, invert or negate `ifFalse` as it chooses. Null if that is of no use.
+Value ScalarSelector::buildAlteredChoice(Condition condition, bool wide, Value ifTrue,
+                                         Value ifFalse) {
+  auto build = [&](Role role, Value unaltered) {
+    return emitValue(
+        role, wide,
+        {toRegisterOrZero(ifTrue, wide), toRegisterOrZero(unaltered, wide), condition.flags},
+        {{core.fields.cond, static_cast<int>(condition.code)}});
+  };
+  if (std::optional<int64_t> constant = mach::matchImm(ifFalse); constant == 1 || constant == -1)
+    return build(constant == 1 ? Role::csinc : Role::csinv, builder.imm(0));
+  auto inst = ifFalse.getDefiningOp<mach::InstOp>();
+  if (!inst || inst->getBlock() != builder.getBlock() || inst->getNumOperands() == 0 ||
+      inst->getOperand(0).getDefiningOp<mach::PhysRegOp>())
+    return {};
+  if (isForm(inst, Role::add, wide) && mach::matchImm(inst->getOperand(1)) == 1)
+    return build(Role::csinc, inst->getOperand(0));
+  if (isForm(inst, Role::mvn, wide))
+    return build(Role::csinv, inst->getOperand(0));
+  return isForm(inst, Role::neg, wide) ? build(Role::csneg, inst->getOperand(0)) : nullptr;
+}
+
 Value ScalarSelector::buildChoice(Condition condition, bool wide, Value ifTrue, Value ifFalse) {
   if (ifTrue == ifFalse)
     return ifTrue;
+  unsigned bits = std::max(getActiveBits(ifTrue), getActiveBits(ifFalse));
+  if (isA64()) {
+    Value result = buildAlteredChoice(condition, wide, ifTrue, ifFalse);
+    if (!result)
+      result = buildAlteredChoice({condition.flags, invert(condition.code)}, wide, ifFalse, ifTrue);
+    if (result)
+      return noteActiveBits(result, bits);
+  }
   // A32 overwrites `ifFalse` with `ifTrue`, which may be a constant.
   auto fits = [&](Value part) {
     std::optional<int64_t> constant = mach::matchImm(part);
@@ -209,10 +316,28 @@ Value ScalarSelector::buildBoolean(Condition condition) {
   return noteActiveBits(result, 1);
 }
 
+/// An `and` or `or` of comparisons as 0 or 1, or null.
+Value ScalarSelector::buildJunction(Value source) {
+  std::optional<Condition> joint = joinConditions(source, kMaxChainDepth);
+  return joint ? buildBoolean(*joint) : nullptr;
+}
+
 LogicalResult ScalarSelector::selectChoice(LLVM::SelectOp op) {
   Parts ifTrue = getParts(op.getTrueValue());
   Parts ifFalse = getParts(op.getFalseValue());
+  if (Value joint = op.getType().isInteger(1) ? buildJunction(op) : nullptr)
+    return define(op, joint);
   Condition condition = getCondition(op.getCondition());
+  // On A32 the instruction that computes `ifTrue` can later take the place of the move.
+  auto isFresh = [](Value source) {
+    return isUsedOnceNearby(source) &&
+           isa_and_present<LLVM::AddOp, LLVM::SubOp, LLVM::AndOp, LLVM::OrOp, LLVM::XOrOp,
+                           LLVM::ShlOp, LLVM::LShrOp, LLVM::AShrOp>(source.getDefiningOp());
+  };
+  if (!isA64() && isFresh(op.getFalseValue()) && !isFresh(op.getTrueValue())) {
+    std::swap(ifTrue, ifFalse);
+    condition.code = invert(condition.code);
+  }
   Parts parts;
   for (auto [a, b] : llvm::zip(ifTrue, ifFalse))
     parts.push_back(buildChoice(condition, isWide(op.getResult()), a, b));
@@ -247,27 +372,6 @@ bool ScalarSelector::buildTestBranch(Value source, Block *taken, Block *otherwis
   return true;
 }
 
-namespace {
-struct Junction {
-  Value first, second;
-  bool isAnd;
-};
-} // namespace
-
-static std::optional<Junction> matchJunction(Value source) {
-  Operation *op = source.getDefiningOp();
-  if (!op || !source.hasOneUse() || op->getBlock() != source.user_begin()->getBlock())
-    return std::nullopt;
-  if (isa<LLVM::AndOp, LLVM::OrOp>(op))
-    return Junction{op->getOperand(0), op->getOperand(1), isa<LLVM::AndOp>(op)};
-  auto choice = dyn_cast<LLVM::SelectOp>(op);
-  if (choice && isZero(choice.getFalseValue()))
-    return Junction{choice.getCondition(), choice.getTrueValue(), true};
-  if (choice && isAllOnes(choice.getTrueValue()))
-    return Junction{choice.getCondition(), choice.getFalseValue(), false};
-  return std::nullopt;
-}
-
 /// A loop may test its counter's old value. If the step comes after the test, both values can have
 /// one register.
 void ScalarSelector::sinkIncrement(Condition &condition) {
@@ -297,7 +401,8 @@ void ScalarSelector::buildBranch(Value source, Block *taken, Block *otherwise, u
     source = negated;
     std::swap(taken, otherwise);
   }
-  if (std::optional<Junction> junction = depth > 0 ? matchJunction(source) : std::nullopt) {
+  if (std::optional<Junction> junction =
+          depth > 0 && isUsedOnceNearby(source) ? matchJunction(source) : std::nullopt) {
     Block *from = builder.getBlock();
     Block *next = builder.createBlock(from->getParent(), std::next(from->getIterator()));
     builder.setInsertionPointToEnd(from);

@@ -261,6 +261,13 @@ LogicalResult ScalarSelector::selectAddOrSubtract(Operation *op, bool subtracts)
   bool wide = isWide(lhs);
   if (Value sum = buildWithCarry(lhs, rhs, subtracts))
     return define(op, sum);
+  for (auto [base, step] : {std::pair(lhs, rhs), {rhs, lhs}})
+    if (auto count = matchFoldable<LLVM::ZExtOp>(step);
+        count && !subtracts && count.getArg().getDefiningOp<LLVM::ICmpOp>()) {
+      Value same = getCore(base);
+      Value more = buildAlu(Role::add, wide, same, builder.imm(1));
+      return define(op, buildChoice(getCondition(count.getArg()), wide, more, same));
+    }
   if (!subtracts && matchProduct(lhs) && !matchConstant(rhs))
     std::swap(lhs, rhs);
   if (LLVM::MulOp product = matchProduct(rhs))
@@ -294,6 +301,8 @@ LogicalResult ScalarSelector::selectLogic(Operation *op, Role role) {
   }
   bool wide = isWide(lhs);
   unsigned bits = getBits(lhs);
+  if (Value joint = bits == 1 ? buildJunction(op->getResult(0)) : nullptr)
+    return define(op, joint);
 
   if (std::optional<APInt> mask = prepare::matchInteger(rhs)) {
     auto shift = lhs.getDefiningOp<LLVM::LShrOp>();
@@ -422,6 +431,12 @@ LogicalResult ScalarSelector::selectFunnelShift(Operation *op) {
 LogicalResult ScalarSelector::selectExtend(Operation *op, bool isSigned) {
   Value source = op->getOperand(0);
   Value result = op->getResult(0);
+  if (isSigned && isA64() && isa_and_present<LLVM::ICmpOp, LLVM::FCmpOp>(source.getDefiningOp()) &&
+      !isPair(result)) {
+    Condition condition = getCondition(source);
+    return define(op, emitValue(Role::csetm, isWide(result), condition.flags,
+                                {{core.fields.cond, static_cast<int>(condition.code)}}));
+  }
   Value low = extend(get(source), getBits(source), isSigned, isWide(result));
   if (!isPair(result))
     return define(op, low);

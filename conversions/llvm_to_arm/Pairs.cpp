@@ -7,6 +7,16 @@ using namespace lathe;
 using namespace lathe::arm;
 
 ScalarSelector::Parts ScalarSelector::buildPairSum(Operation *op, bool subtracts) {
+  for (unsigned side : {1, 0})
+    if (LLVM::MulOp product = subtracts ? nullptr : matchProduct(op->getOperand(side)))
+      for (bool isSigned : {false, true})
+        if (Value a = matchWidened(product.getLhs(), isSigned))
+          if (Value b = matchWidened(product.getRhs(), isSigned)) {
+            Parts sum = getCoreParts(op->getOperand(1 - side));
+            return Parts(emit(isSigned ? Role::smaddl : Role::umaddl, false,
+                              {toRegister(a, false), toRegister(b, false), sum[0], sum[1]})
+                             ->getResults());
+          }
   Parts a = getParts(op->getOperand(0));
   Parts b = getParts(op->getOperand(1));
   for (unsigned word : {0, 1})

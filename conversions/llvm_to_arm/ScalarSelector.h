@@ -136,6 +136,10 @@ private:
   void sinkIncrement(Condition &condition);
   Condition testBit(Value part, unsigned bit);
   Value buildBoolean(Condition condition);
+  Value buildJunction(Value source);
+  std::optional<Condition> joinConditions(Value source, unsigned depth);
+  Condition getCondition(Value source, unsigned depth);
+  Value buildAlteredChoice(Condition condition, bool wide, Value ifTrue, Value ifFalse);
   Value buildChoice(Condition condition, bool wide, Value ifTrue, Value ifFalse);
   void buildBranch(Value source, mlir::Block *taken, mlir::Block *otherwise, unsigned depth);
   bool buildTestBranch(Value source, mlir::Block *taken, mlir::Block *otherwise);

@@ -11,6 +11,15 @@ using namespace lathe::a32;
 
 MLIR_DEFINE_EXPLICIT_TYPE_ID(lathe::a32::A32Dialect)
 
+bool a32::canBeConditional(mach::InstOp inst) {
+  return inst.getRow().table == &table && inst.getForm().hasTrait(Trait::conditional);
+}
+
+mach::InstOp a32::getGuard(Operation *op) {
+  auto previous = dyn_cast_or_null<mach::InstOp>(op->getPrevNode());
+  return previous && previous.is(Opcode::it) ? previous : mach::InstOp();
+}
+
 static bool isRotatedByte(uint32_t value) {
   for (int amount = 0; amount < 32; amount += 2)
     if (llvm::rotl(value, amount) <= 0xff)
@@ -39,10 +48,10 @@ static mach::BankInfo describeVectorRegisters(const arm::Subtarget &subtarget) {
   return bank;
 }
 
-constexpr arm::CoreForms::Spelling kSpellings[] = {{arm::Role::madd, "mla"},
-                                                   {arm::Role::msub, "mls"},
-                                                   {arm::Role::csel, "mov_cond"},
-                                                   {arm::Role::trap, "udf"}};
+constexpr arm::CoreForms::Spelling kSpellings[] = {
+    {arm::Role::madd, "mla"},     {arm::Role::msub, "mls"},      {arm::Role::umaddl, "umlal"},
+    {arm::Role::smaddl, "smlal"}, {arm::Role::csel, "mov_cond"}, {arm::Role::ccmp, "cmp_cond"},
+    {arm::Role::trap, "udf"}};
 
 namespace {
 class A32Target : public arm::TargetInfo {
@@ -121,6 +130,13 @@ public:
     if (inst.getRow().table == &table &&
         (inst.getField(Field::registers) >> arm::kA32StackPointer & 1) != 0)
       return inst.emitOpError("cannot have sp in its list");
+    if (inst.is(Opcode::it)) {
+      if (stage < mach::Stage::Linear)
+        return inst.emitOpError("needs stage 'linear' or 'final'");
+      if (auto next = dyn_cast_or_null<mach::InstOp>(inst->getNextNode());
+          !next || !canBeConditional(next))
+        return inst.emitOpError("must be followed by an instruction that can be conditional");
+    }
     return TargetInfo::verifyInstruction(inst, stage);
   }
 

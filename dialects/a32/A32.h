@@ -16,6 +16,10 @@ public:
   static constexpr llvm::StringLiteral getDialectNamespace() { return "a32"; }
 };
 
+bool canBeConditional(mach::InstOp inst);
+/// The `a32.it` that makes `op` conditional, or null.
+mach::InstOp getGuard(mlir::Operation *op);
+
 } // namespace lathe::a32
 
 MLIR_DECLARE_EXPLICIT_TYPE_ID(lathe::a32::A32Dialect)

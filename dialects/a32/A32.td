@@ -10,8 +10,15 @@ def Half : ImmOperand<Imm<0, 0xffff>>;
 def RotatingShift : KeywordField<"shift", ["lsl", "lsr", "asr", "ror"]>;
 def Amount : Field<"amount", 1, 31>;
 
+// `it` makes the next instruction, which must be Conditional, run only if its condition holds.
+def Conditional : Trait<"conditional">;
+class Guard : WithFields<"", (outs), (ins Nzcv:$nzcv), "it $cond", [CondField]> { let bytes = 0; }
+let flags = [HasSideEffects] in
+  def : Inst<"it", [Guard<>]>;
+class Plain<string name, list<Form> shapes> : Inst<name, shapes> { let traits = [Conditional]; }
+
 // Data processing. The last operand is a register, a constant or a shifted register.
-class Alu<string name, dag results, dag operands, string text, dag carry = (ins)> : Inst<name, [
+class Alu<string name, dag results, dag operands, string text, dag carry = (ins)> : Plain<name, [
   Form<"", results, !con(operands, (ins Flexible:$rhs), carry), "$name " # text # ", $rhs">,
   WithFields<"shifted", results, !con(operands, (ins Gpr:$rhs), carry),
              "$name " # text # ", $rhs, $shift #$amount", [RotatingShift, Amount], 2>]>;
@@ -35,13 +42,15 @@ def : Alu<"mvn", (outs Gpr:$dst), (ins), "$dst">;
 class Simple<string name, dag results, dag operands, string text, list<Field> encoded = [],
              int cycles = 1>
     : Inst<name, [WithFields<"", results, operands, text, encoded, cycles>]>;
-class Unary<string name> : Simple<name, (outs Gpr:$dst), (ins Gpr:$src), "$name $dst, $src">;
-class TwoSources<string name, int cycles, Operand second = Gpr>
-    : Simple<name, (outs Gpr:$dst), (ins Gpr:$lhs, second:$rhs), "$name $dst, $lhs, $rhs", [],
-             cycles>;
-class Accumulate<string name>
-    : Simple<name, (outs Gpr:$dst), (ins Gpr:$lhs, Gpr:$rhs, Gpr:$sum),
-             "$name $dst, $lhs, $rhs, $sum", [], 3>;
+let traits = [Conditional] in {
+  class Unary<string name> : Simple<name, (outs Gpr:$dst), (ins Gpr:$src), "$name $dst, $src">;
+  class TwoSources<string name, int cycles, Operand second = Gpr>
+      : Simple<name, (outs Gpr:$dst), (ins Gpr:$lhs, second:$rhs), "$name $dst, $lhs, $rhs", [],
+               cycles>;
+  class Accumulate<string name>
+      : Simple<name, (outs Gpr:$dst), (ins Gpr:$lhs, Gpr:$rhs, Gpr:$sum),
+               "$name $dst, $lhs, $rhs, $sum", [], 3>;
+}
 
 // A register gives the amount in its low byte.
 def ShiftCount : Operand<[GprBank], 1, Imm<1, 31>>;
@@ -50,8 +59,9 @@ foreach name = ["lsl", "lsr", "asr", "ror"] in
 foreach name = ["neg", "clz", "rbit", "rev", "rev16", "uxtb", "uxth", "sxtb", "sxth"] in
   def : Unary<name>;
 foreach name = ["ubfx", "sbfx"] in
-  def : Simple<name, (outs Gpr:$dst), (ins Gpr:$src), "$name $dst, $src, #$lsb, #$width",
-               [Field<"lsb", 0, 31>, Field<"width", 1, 32>]>;
+  def : Plain<name, [WithFields<"", (outs Gpr:$dst), (ins Gpr:$src),
+                                "$name $dst, $src, #$lsb, #$width",
+                                [Field<"lsb", 0, 31>, Field<"width", 1, 32>]>]>;
 
 let flags = [Commutes] in
   def : TwoSources<"mul", 3>;
@@ -60,6 +70,14 @@ def : Accumulate<"mls">;
 foreach name = ["umull", "smull"] in
   def : Simple<name, (outs Gpr:$low, Gpr:$high), (ins Gpr:$lhs, Gpr:$rhs),
                "$name $low, $high, $lhs, $rhs", [], 4>;
+class AccumulateLong
+    : Form<"", (outs Gpr:$low, Gpr:$high), (ins Gpr:$lhs, Gpr:$rhs, Gpr:$oldLow, Gpr:$oldHigh),
+           "$name $low, $high, $lhs, $rhs"> {
+  let ties = [Tie<"low", "oldLow">, Tie<"high", "oldHigh">];
+  let latency = 4;
+}
+foreach name = ["umlal", "smlal"] in
+  def : Inst<name, [AccumulateLong<>]>;
 let needs = [HasDivide] in
   foreach name = ["sdiv", "udiv"] in
     def : TwoSources<name, 12>;
@@ -70,12 +88,14 @@ class Overwrite<dag operands, string text, list<Field> encoded = []>
     : WithFields<"", (outs Gpr:$dst), operands, text, encoded> {
   let ties = [Tie<"dst", "old">];
 }
-def : Inst<"mov", [Move<>,
-                   Form<"imm", (outs Gpr:$dst), (ins ImmOperand<Rotated>:$src), "mov $dst, $src">]>;
-def : Simple<"movw", (outs Gpr:$dst), (ins Half:$src), "movw $dst, $src">;
-def : Inst<"movt", [Overwrite<(ins Gpr:$old, Half:$src), "movt $dst, $src">]>;
+def : Plain<"mov", [Move<>,
+                    Form<"imm", (outs Gpr:$dst), (ins ImmOperand<Rotated>:$src), "mov $dst, $src">]>;
+def : Plain<"movw", [Form<"", (outs Gpr:$dst), (ins Half:$src), "movw $dst, $src">]>;
+def : Plain<"movt", [Overwrite<(ins Gpr:$old, Half:$src), "movt $dst, $src">]>;
 def : Inst<"mov_cond", [Overwrite<(ins Flexible:$src, Gpr:$old, Nzcv:$nzcv), "mov$cond $dst, $src",
                                   [CondField]>]>;
+def : Simple<"cmp_cond", (outs Nzcv:$nzcv), (ins Gpr:$lhs, Flexible:$rhs, Nzcv:$old),
+             "cmp$cond $lhs, $rhs", [CondField]>;
 def : Inst<"swap", [Swap<"">]>;
 def : Simple<"mrs", (outs Gpr:$dst), (ins Nzcv:$nzcv), "mrs $dst, apsr">;
 def : Simple<"msr", (outs Nzcv:$nzcv), (ins Gpr:$src), "msr apsr_nzcvq, $src">;
@@ -101,7 +121,7 @@ def : Inst<"tls_index", [SymbolAddress<
 
 // Loads and stores. Words and unsigned bytes have the longer offset and the shifted index.
 class Access<string name, dag loaded, dag stored, int reach, int maxShift, int cycles>
-    : Inst<name, [
+    : Plain<name, [
   WithFields<"", loaded, !con(stored, (ins Gpr:$base)), "$name $value, [$base<<, #$offset>>]",
              [Field<"offset", !sub(0, reach), reach>], cycles>,
   WithFields<"indexed", loaded, !con(stored, (ins Gpr:$base, Gpr:$index)),

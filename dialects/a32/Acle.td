@@ -1,7 +1,7 @@
 // What the scalar intrinsics of arm_acle.h and the compiler's builtins need. A row has the name of
 // its LLVM intrinsic, and the same operands in the same order. The Q flag is not tracked.
 
-let needs = [HasCrc] in
+let needs = [HasCrc], traits = []<Trait> in
   foreach name = ["crc32", "crc32c"] in
     foreach size = ["b", "h", "w"] in
       def : TwoSources<name # size, 2>;
@@ -21,12 +21,6 @@ def : Saturate<"usat16", 0, 15>;
 foreach halves = ["bb", "bt", "tb", "tt", "wb", "wt"] in {
   def : TwoSources<"smul" # halves, 3>;
   def : Accumulate<"smla" # halves>;
-}
-class AccumulateLong
-    : Form<"", (outs Gpr:$low, Gpr:$high), (ins Gpr:$lhs, Gpr:$rhs, Gpr:$oldLow, Gpr:$oldHigh),
-           "$name $low, $high, $lhs, $rhs"> {
-  let ties = [Tie<"low", "oldLow">, Tie<"high", "oldHigh">];
-  let latency = 4;
 }
 foreach sign = ["a", "s"] in
   foreach crossed = ["", "x"] in {

@@ -12,7 +12,8 @@ constexpr StringLiteral kMnemonics[] = {
   "add", "adds", "adc", "sub", "subs", "sbc", "sbcs", "rsb", "neg", "cmp", "cmn", "tst",
   "and", "orr", "eor", "bic", "orn", "mvn", "lsl", "lsr", "asr", "ror", "ubfx", "sbfx", "clz",
   "rbit", "rev", "mul", "madd", "msub", "umull", "smull", "umaddl", "smaddl", "umulh", "smulh",
-  "sdiv", "udiv", "mov", "csel", "cset", "swap", "mrs", "msr",
+  "sdiv", "udiv", "mov", "csel", "csinc", "csinv", "csneg", "cset", "csetm", "ccmp",
+  "swap", "mrs", "msr",
   "ldr", "ldrb", "ldrh", "ldrsb", "ldrsh", "ldrsw", "str", "strb", "strh", "dmb",
   "slot_address", "argument_address", "load_argument", "frame_address",
   "get_stack_top", "set_stack_top", "probe_stack_top", "probe_stack", "strip_signature",
@@ -51,9 +52,9 @@ static CoreFields findFields(const mach::Table &table) {
             return field.id;
     return UINT16_MAX;
   };
-  return {find("add", "amount"), find("tbz", "bit"),   find("b_cond", "cond"),
-          find("add", "extend"), find("ubfx", "lsb"),  find("ldr", "offset"),
-          find("add", "shift"),  find("ubfx", "width")};
+  return {find("add", "amount"),     find("tbz", "bit"),   find("b_cond", "cond"),
+          find("add", "extend"),     find("ubfx", "lsb"),  find("ldr", "offset"),
+          find("ccmp", "otherwise"), find("add", "shift"), find("ubfx", "width")};
 }
 
 CoreForms::CoreForms(const mach::Table &table, ArrayRef<Spelling> spellings)

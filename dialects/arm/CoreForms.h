@@ -16,7 +16,7 @@ enum class Role : uint8_t {
   add, adds, adc, sub, subs, sbc, sbcs, rsb, neg, cmp, cmn, tst,
   and_, orr, eor, bic, orn, mvn, lsl, lsr, asr, ror, ubfx, sbfx, clz, rbit, rev,
   mul, madd, msub, umull, smull, umaddl, smaddl, umulh, smulh, sdiv, udiv,
-  mov, csel, cset, swap, mrs, msr,
+  mov, csel, csinc, csinv, csneg, cset, csetm, ccmp, swap, mrs, msr,
   ldr, ldrb, ldrh, ldrsb, ldrsh, ldrsw, str, strb, strh, dmb,
   slot_address, argument_address, load_argument, frame_address,
   get_stack_top, set_stack_top, probe_stack_top, probe_stack, strip_signature, tail_call,
@@ -32,7 +32,7 @@ enum class Shift : uint8_t { lsl, lsr, asr, ror };
 
 /// Members of a table's `Field` enumeration.
 struct CoreFields {
-  unsigned amount, bit, cond, extend, lsb, offset, shift, width;
+  unsigned amount, bit, cond, extend, lsb, offset, otherwise, shift, width;
 };
 
 class CoreForms {

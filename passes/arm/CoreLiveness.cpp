@@ -1,4 +1,5 @@
 #include "passes/arm/CoreLiveness.h"
+#include "dialects/a32/A32.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -46,6 +47,7 @@ CoreSet CoreLiveness::getLiveOut(Block *block) const {
 CoreSet CoreLiveness::stepBack(Operation &op, CoreSet live) const {
   if (mach::isName(&op))
     return live;
-  return (live & ~getCoreSet(op.getResultTypes(), target)) |
-         getCoreSet(op.getOperandTypes(), target);
+  if (!a32::getGuard(&op))
+    live &= ~getCoreSet(op.getResultTypes(), target);
+  return live | getCoreSet(op.getOperandTypes(), target);
 }

@@ -7,10 +7,12 @@
 // spilled registers, so that the frame pointer reaches all that is fixed by the positive offsets
 // that the stack pointer has in other frames.
 
+#include "dialects/a32/A32.h"
 #include "dialects/a64/A64.h"
 #include "passes/arm/Passes.h"
 #include "passes/arm/ReturnsTwice.h"
 #include "passes/arm/SavedRegisters.h"
+#include "passes/arm/ShrinkWrap.h"
 #include "passes/arm/SpillCode.h"
 
 namespace lathe::arm {
@@ -34,7 +36,7 @@ public:
         stack(builder.physReg(target.getStackPointer())),
         pointer(target.getGpr(target.isA64() ? kA64FramePointer : kA32FramePointer)) {}
 
-  LogicalResult lower();
+  LogicalResult lower(bool mayShrink);
 
 private:
   bool is(InstOp inst, Role role) const {
@@ -59,9 +61,10 @@ private:
   void buildProbes(RegType limit, RegType scratch);
   void grow(uint64_t bytes, uint64_t depth);
   void buildSigning(a64::Opcode keyA, a64::Opcode keyB);
-  void buildPrologue();
+  bool needsFrame(Operation &op) const;
+  void buildPrologue(Block &block);
   bool buildEpilogue(bool mayReturn);
-  LogicalResult buildTailCall(mach::CallOp call);
+  LogicalResult buildTailCall(mach::CallOp call, bool hasFrame);
   void buildLandingPads();
   LogicalResult lowerPseudo(InstOp inst);
   LogicalResult lowerAddress(InstOp inst);
@@ -76,7 +79,6 @@ private:
   SmallVector<mach::SlotOp> slots;
   DenseMap<Value, uint64_t> slotOffsets;
   SmallVector<InstOp> pseudos;
-  SmallVector<Operation *> exits;
   SmallVector<mach::CallOp> callsReturningTwice;
   bool makesCalls = false, isDynamic = false, isSigned = false;
   UnitSets written = {};
@@ -102,8 +104,6 @@ LogicalResult Frame::survey() {
       makesCalls = true;
       if (op.hasAttr(kReturnsTwiceAttrName))
         callsReturningTwice.push_back(call);
-    } else if (isa<mach::ReturnOp, mach::CallOp>(op)) {
-      exits.push_back(&op);
     }
   }
   return success();
@@ -183,8 +183,27 @@ void Frame::buildSigning(a64::Opcode keyA, a64::Opcode keyB) {
   note.attachTo(builder.inst(info.usesKeyB ? keyB : keyA, {}));
 }
 
-void Frame::buildPrologue() {
-  Operation *first = &*llvm::find_if_not(func.front(), [](auto &op) { return mach::isName(&op); });
+static bool isExit(Operation &op) {
+  return isa<mach::ReturnOp>(op) || (isa<mach::CallOp>(op) && op.hasAttr(kTailAttrName));
+}
+
+bool Frame::needsFrame(Operation &op) const {
+  if (mach::isName(&op))
+    return false;
+  auto inst = dyn_cast<InstOp>(op);
+  if (inst ? target.isFramePseudo(inst) ||
+                 (inst.has(mach::Flag::HasSideEffects) && !inst.is(a32::Opcode::it)) ||
+                 inst.is(a64::Opcode::strip_signature)
+           : !isExit(op) && !isa<mach::BranchOp, mach::TableBranchOp>(op))
+    return true;
+  return llvm::any_of(llvm::concat<Type>(op.getOperandTypes(), op.getResultTypes()), [&](Type t) {
+    auto reg = dyn_cast<RegType>(t);
+    return reg && (t == stack.getType() || saved->overlaps(reg));
+  });
+}
+
+void Frame::buildPrologue(Block &block) {
+  Operation *first = &*llvm::find_if_not(block, [](auto &op) { return mach::isName(&op); });
   Operation *before = first->getPrevNode();
   builder.moveBefore(first);
   builder.setLoc(func.getLoc());
@@ -224,7 +243,7 @@ bool Frame::buildEpilogue(bool mayReturn) {
   return returns;
 }
 
-LogicalResult Frame::buildTailCall(mach::CallOp call) {
+LogicalResult Frame::buildTailCall(mach::CallOp call, bool hasFrame) {
   auto end = dyn_cast<InstOp>(call->getNextNode());
   if (!end || !is(end, Role::unreachable))
     return call.emitOpError("is a tail call, and must be followed by 'unreachable'");
@@ -232,11 +251,12 @@ LogicalResult Frame::buildTailCall(mach::CallOp call) {
   auto reg = dyn_cast<RegType>(callee.getType());
   // A jump may land on `bti c` only from x16 or x17.
   if (RegType spare = target.getGpr(target.isA64() ? 16 : 12);
-      reg && reg != spare && (saved->contains(reg) || info.hasLandingPads)) {
+      reg && reg != spare && (saved->overlaps(reg) || info.hasLandingPads)) {
     target.buildSum(builder, Role::add, spare, callee, 0);
     callee = builder.physReg(spare);
   }
-  buildEpilogue(/*mayReturn=*/false);
+  if (hasFrame)
+    buildEpilogue(/*mayReturn=*/false);
   mach::FormRef direct = target.core.get(Role::tail_call, target.isA64());
   InstOp jump = builder.inst(reg ? findTwin(direct, "indirect") : direct, callee);
   if (Attribute mark = call->getAttr(kPreservesVectorsAttrName))
@@ -308,7 +328,7 @@ LogicalResult Frame::lowerPseudo(InstOp inst) {
   return success();
 }
 
-LogicalResult Frame::lower() {
+LogicalResult Frame::lower(bool mayShrink) {
   if (!target.isA64() && (info.hasLandingPads || info.signsReturn))
     return emitError(func.getLoc(), "branch protection needs AArch64");
   if (failed(survey()) ||
@@ -338,15 +358,22 @@ LogicalResult Frame::lower() {
     localBytes = llvm::alignTo(saved->getBytes() + localBytes, target.getStackAlignment()) -
                  saved->getBytes();
   isSigned =
-      info.signsReturn && (info.signsInLeaf || saved->contains(target.getGpr(kA64LinkRegister)));
+      info.signsReturn && (info.signsInLeaf || saved->overlaps(target.getGpr(kA64LinkRegister)));
 
-  buildPrologue();
-  for (Operation *exit : exits) {
+  // Landing pads, signing and probes count on the state at the function's entry.
+  mayShrink &= !isDynamic && !isSigned && !info.hasLandingPads && info.pushedBytes == 0 &&
+               info.probeBytes == 0 && saved->getBytes() + localBytes != 0;
+  llvm::SetVector<Block *> framed =
+      shrinkWrap(func, [&](Operation &op) { return !mayShrink || needsFrame(op); });
+  buildPrologue(*framed.front());
+  for (Operation *exit :
+       llvm::to_vector(llvm::make_pointer_range(llvm::make_filter_range(func.getOps(), isExit)))) {
     builder.moveBefore(exit);
+    bool hasFrame = framed.contains(exit->getBlock());
     if (auto call = dyn_cast<mach::CallOp>(exit)) {
-      if (failed(buildTailCall(call)))
+      if (failed(buildTailCall(call, hasFrame)))
         return failure();
-    } else if (buildEpilogue(/*mayReturn=*/true)) {
+    } else if (hasFrame && buildEpilogue(/*mayReturn=*/true)) {
       exit->erase();
     }
   }
@@ -365,11 +392,13 @@ LogicalResult Frame::lower() {
 
 namespace {
 struct LowerFramePass : arm::impl::LowerFrameBase<LowerFramePass> {
+  using LowerFrameBase::LowerFrameBase;
+
   void runOnOperation() override {
     mach::FuncOp func = getOperation();
     const TargetInfo *target = TargetInfo::require(func);
     if (!target || failed(requireStage(func, getArgument(), mach::Stage::Linear)) ||
-        failed(Frame(func, *target).lower()))
+        failed(Frame(func, *target).lower(shrink)))
       signalPassFailure();
   }
 };

@@ -24,12 +24,23 @@ def FormPostIncrements : Pass<"arm-form-post-increments", "::lathe::mach::FuncOp
   }];
 }
 
+def Predicate : Pass<"arm-predicate", "::lathe::mach::FuncOp"> {
+  let summary = "Replaces short branches and conditional moves by conditional instructions";
+  let description = [{
+    Runs at stage `linear`, before `arm-lower-frame`. It does nothing on AArch64.
+  }];
+}
+
 def LowerFrame : Pass<"arm-lower-frame", "::lathe::mach::FuncOp"> {
   let summary = "Lays out the stack frame, and saves and restores callee-saved registers";
   let description = [{
     Runs once, at stage `linear`. It adds the prologue and the epilogues, and replaces `mach.spill`,
     `mach.reload`, `mach.slot`, tail calls and the rows that have no text, such as `slot_address`.
   }];
+  let options = [
+    Option<"shrink", "shrink", "bool", /*default=*/"false",
+           "Build no frame on the paths that leave before they need one">,
+  ];
 }
 
 def Finalize : Pass<"arm-finalize", "::lathe::mach::FuncOp"> {

@@ -44,7 +44,8 @@ class A32Registers final : public SavedRegisters {
 public:
   A32Registers(mach::InstBuilder &builder, const TargetInfo &target, const FrameInfo &info,
                UnitSets written, bool makesCalls)
-      : builder(builder), target(target), pushedBytes(static_cast<int64_t>(info.pushedBytes)) {
+      : SavedRegisters(target), builder(builder),
+        pushedBytes(static_cast<int64_t>(info.pushedBytes)) {
     uint64_t own = getRange(4, 11) & ~uint64_t(target.subtarget.reservedGprs);
     core = written[Bank::gpr] & (own | kRecord);
     if (info.hasRecord)
@@ -59,7 +60,9 @@ public:
   }
 
   uint64_t getBytes() const override { return getCoreBytes() + (8 * doubles); }
-  bool contains(RegType gpr) const override { return (core >> gpr.getFirst() & 1) != 0; }
+  UnitSets getUnits() const override {
+    return {core, llvm::maskTrailingOnes<uint64_t>(2 * doubles) << 16};
+  }
 
   void buildSaves() override {
     growStack(builder, target, pushedBytes);
@@ -118,7 +121,6 @@ private:
   }
 
   mach::InstBuilder &builder;
-  const TargetInfo &target;
   int64_t pushedBytes;
   uint64_t core = 0;
   int64_t doubles = 0;
@@ -129,14 +131,14 @@ class A64Registers final : public SavedRegisters {
 public:
   A64Registers(mach::InstBuilder &builder, const TargetInfo &target, const FrameInfo &info,
                UnitSets written, bool makesCalls)
-      : builder(builder), target(target), stack(builder.physReg(target.getStackPointer())) {
+      : SavedRegisters(target), builder(builder), stack(builder.physReg(target.getStackPointer())) {
     if (makesCalls)
       written = {written[Bank::gpr] | getRange(0, 17) | kRecord,
                  written[Bank::vector] | (info.preservesVectors ? getRange(0, 31) : 0)};
     uint64_t ownCore = getRange(19, 28) | (info.preservesMost ? getRange(9, 15) : 0);
     uint64_t ownVectors = getRange(8, info.preservesVectors ? 23 : 15);
     core = written[Bank::gpr] & ownCore & ~uint64_t(target.subtarget.reservedGprs);
-    uint64_t vectors = written[Bank::vector] & ownVectors;
+    vectors = written[Bank::vector] & ownVectors;
     if (uint64_t spare = ownVectors & ~vectors; llvm::popcount(vectors) % 2 != 0)
       vectors |= spare & -spare;
 
@@ -150,7 +152,7 @@ public:
   }
 
   uint64_t getBytes() const override { return bytes; }
-  bool contains(RegType gpr) const override { return (core >> gpr.getFirst() & 1) != 0; }
+  UnitSets getUnits() const override { return {core, vectors}; }
 
   void buildSaves() override {
     for (const Pair &pair : pairs)
@@ -220,14 +222,19 @@ private:
   }
 
   mach::InstBuilder &builder;
-  const TargetInfo &target;
   Value stack;
   SmallVector<Pair> pairs;
-  uint64_t core = 0;
+  uint64_t core = 0, vectors = 0;
   int64_t bytes = 0;
   bool hasRecord = false;
 };
 } // namespace
+
+bool SavedRegisters::overlaps(RegType reg) const {
+  unsigned bank = target.getBank(reg);
+  return bank != Bank::nzcv && (getUnits()[bank] >> reg.getFirst() &
+                                llvm::maskTrailingOnes<uint64_t>(reg.getUnits())) != 0;
+}
 
 std::unique_ptr<SavedRegisters> SavedRegisters::create(mach::InstBuilder &builder,
                                                        const TargetInfo &target,

@@ -23,7 +23,7 @@ public:
 
   /// With the function's `pushedBytes`.
   virtual uint64_t getBytes() const = 0;
-  virtual bool contains(mach::RegType gpr) const = 0;
+  bool overlaps(mach::RegType reg) const;
   virtual void buildSaves() = 0;
   /// Points the frame pointer at the record among the saved registers, right after the saves.
   virtual void buildLink() = 0;
@@ -31,6 +31,12 @@ public:
   virtual bool buildRestores(bool mayReturn) = 0;
   /// Pushes a second frame record, and points the frame pointer at that.
   virtual void buildRecord() = 0;
+
+protected:
+  explicit SavedRegisters(const TargetInfo &target) : target(target) {}
+  virtual UnitSets getUnits() const = 0;
+
+  const TargetInfo &target;
 };
 
 /// Adds to the note of the op before the insertion point.

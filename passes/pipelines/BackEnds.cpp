@@ -58,7 +58,9 @@ static void addGcnPasses(Pipeline &pipeline) {
   pipeline.add(gcn::createGcnExpandIntrinsics());
   pipeline.add(prepare::createLowerSwitches());
   pipeline.add(prepare::createExpandLongDivision());
+  pipeline.addOptimization(prepare::createConvertBranches({/*maxCost=*/6, /*wordBits=*/32}));
   pipeline.add(gcn::createGcnLegalizeTypes());
+  pipeline.addOptimization(gcn::createGcnReduceStrength());
   pipeline.add(gcn::createGcnStructurize());
   pipeline.add(gcn::createGcnFormWaterfalls());
 
@@ -113,6 +115,8 @@ static void addArmPasses(Pipeline &pipeline, bool isA64) {
   pipeline.add(prepare::createLowerSwitches({/*minTableRanges=*/isA64 ? 7U : 4U}));
   pipeline.add(
       prepare::createExpandLongDivision({/*maxBits=*/isA64 ? 128U : 64U, /*floats=*/false}));
+  if (isA64)
+    pipeline.addOptimization(prepare::createConvertBranches());
   pipeline.addOptimization(arm::createFormStructureAccesses());
   pipeline.add(arm::createArmLegalizeTypes());
   pipeline.add(arm::createSplitUnalignedAccesses());
@@ -134,7 +138,9 @@ static void addArmPasses(Pipeline &pipeline, bool isA64) {
   pipeline.beginStage(Stage::Linear);
   pipeline.addOptimization(mach::createHoistCommonCode());
   pipeline.add(mach::createLayoutBlocks());
-  pipeline.add(arm::createLowerFrame());
+  if (!isA64)
+    pipeline.addOptimization(arm::createPredicate());
+  pipeline.add(arm::createLowerFrame({/*shrink=*/pipeline.getOptions().optLevel > 0}));
   pipeline.add(createMeasureAssemblyPass());
   pipeline.add(arm::createFinalize());
 
