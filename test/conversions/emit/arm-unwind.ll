@@ -29,6 +29,28 @@ declare void @use(ptr)
 ; A32-NEXT:    .fnend
 define void @two_exits(i1 %again) {
   %p = alloca [32 x i8]
+  store volatile i8 0, ptr %p
+  br i1 %again, label %more, label %done
+more:
+  call void @use(ptr %p)
+  tail call void @use(ptr null)
+  ret void
+done:
+  ret void
+}
+
+; A path that goes round the prologue has the state of the entry.
+; CHECK-LABEL: late_frame:
+; A64-NEXT:    tbz w0, #0, [[DONE:.*]]
+; A64:         .cfi_def_cfa_offset 48
+; A64:         .cfi_def_cfa_offset 0
+; A64-NEXT:    .cfi_restore 29
+; A64-NEXT:    .cfi_restore 30
+; A64-NOT:     .cfi
+; A64:         [[DONE]]:
+; A64-NEXT:    ret
+define void @late_frame(i1 %again) {
+  %p = alloca [32 x i8]
   br i1 %again, label %more, label %done
 more:
   call void @use(ptr %p)
