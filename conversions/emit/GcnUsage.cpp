@@ -60,7 +60,8 @@ void ModuleUsage::findDepths() {
   auto add = [&](Node &node) {
     for (Node *callee : node.callees)
       callers[callee].push_back(&node);
-    if ((waiting[&node] = node.callees.size()) == 0)
+    waiting[&node] = node.callees.size();
+    if (node.callees.empty())
       ready.push_back(&node);
   };
   llvm::for_each(nodes.values(), add);

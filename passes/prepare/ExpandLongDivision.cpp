@@ -34,7 +34,7 @@ private:
   void repeat(MutableArrayRef<Value> values, function_ref<Value()> step);
 
   template <typename Op, typename... Arguments>
-  Value make(Arguments... arguments) {
+  Value make(const Arguments &...arguments) {
     return Op::create(builder, arguments...);
   }
   Value integer(Type type, int64_t value) {

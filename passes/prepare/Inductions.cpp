@@ -51,8 +51,10 @@ static Result add(Result sum, const Result &other) {
         llvm::find_if(sum->terms, [&](const Product &old) { return old.hasFactorsOf(term); });
     if (same == sum->terms.end())
       sum->terms.push_back(term);
-    else if ((same->scale += term.scale) == 0)
+    else if (same->scale == -term.scale)
       sum->terms.erase(same);
+    else
+      same->scale += term.scale;
   }
   return sum->terms.size() <= kMaxTerms ? sum : std::nullopt;
 }
