@@ -29,6 +29,9 @@ public:
       : AsmPrinter(target, out, /*functionAlignment=*/4, "b"), arm(target), unwind(target, out) {}
 
 private:
+  std::unique_ptr<AsmPrinter> fork(raw_ostream &other) const override {
+    return std::make_unique<ArmPrinter>(arm, other);
+  }
   LogicalResult printModuleStart(ModuleOp module) override;
   LogicalResult printModuleEnd(ModuleOp module) override;
   LogicalResult printOther(Operation *op) override;
@@ -45,10 +48,7 @@ private:
     unwind.pass(op);
   }
   LogicalResult printFunctionTail(mach::FuncOp func) override;
-  LogicalResult printFunctionEnd(mach::FuncOp) override {
-    unwind.endFunction();
-    return success();
-  }
+  void printFunctionEnd() override { unwind.endFunction(); }
   bool printAsmOperand(Value value, StringRef modifier) override;
   void printPool() override { out << "\t.ltorg\n"; }
   void printAfterModuleAsm() override {
@@ -175,11 +175,8 @@ void ArmPrinter::printExtensionsForInlineAsm(mach::TargetAttr attr) {
       out << "\t.arch_extension " << name << '\n';
 }
 
-static bool hasInlineAsm(mach::FuncOp func) { return !func.getOps<mach::InlineAsmOp>().empty(); }
-
 LogicalResult ArmPrinter::printModuleStart(ModuleOp module) {
-  hasAssembly =
-      !getModuleAsm(module).empty() || llvm::any_of(module.getOps<mach::FuncOp>(), hasInlineAsm);
+  hasAssembly = hasInlineAsm(module);
   printTargetChange(arm);
   if (!arm.isA64()) {
     out << "\t.syntax unified\n\t.arm\n";
@@ -340,7 +337,7 @@ void ArmPrinter::printField(InstOp inst, const mach::FieldDesc &field, int32_t v
   }
 }
 
-LogicalResult lathe::printArmAssembly(ModuleOp module, raw_ostream &out, Extent extent) {
+std::unique_ptr<lathe::AsmPrinter> lathe::createArmPrinter(ModuleOp module, raw_ostream &out) {
   const arm::TargetInfo *target = arm::TargetInfo::require(module);
-  return target ? ArmPrinter(*target, out).print(module, extent) : failure();
+  return target ? std::make_unique<ArmPrinter>(*target, out) : nullptr;
 }

@@ -7,8 +7,8 @@
 
 namespace lathe {
 
-/// Prints a module for ARMv7 or AArch64, whose functions are at stage `final`.
-mlir::LogicalResult printArmAssembly(mlir::ModuleOp module, llvm::raw_ostream &out, Extent extent);
+/// The PrinterFactory of ARMv7 and AArch64.
+std::unique_ptr<AsmPrinter> createArmPrinter(mlir::ModuleOp module, llvm::raw_ostream &out);
 
 } // namespace lathe
 

@@ -77,6 +77,35 @@ LogicalResult lathe::AsmPrinter::print(ModuleOp module, Extent extent) {
   return printModuleEnd(module);
 }
 
+LogicalResult lathe::AsmPrinter::printAhead(FuncOp func, unsigned number) {
+  // Source files and statements are numbered through the module.
+  if (LineTable::covers(func.getLoc()) || hasInlineAsm(func))
+    return success();
+  SmallString<0> text;
+  llvm::raw_svector_ostream stream(text);
+  std::unique_ptr<AsmPrinter> printer = fork(stream);
+  printer->functionNumber = number;
+  printer->currentTarget = TargetInfo::lookup(func);
+  if (failed(printer->printCode(func)))
+    return failure();
+  summarize(func);
+  func.getBody().dropAllReferences();
+  func.getBody().getBlocks().clear();
+  std::scoped_lock lock(aheadMutex);
+  printedAhead[func] = text.str();
+  return success();
+}
+
+bool lathe::AsmPrinter::hasInlineAsm(FuncOp func) {
+  return llvm::any_of(func.getBody(),
+                      [](Block &block) { return llvm::any_of(block, llvm::IsaPred<InlineAsmOp>); });
+}
+
+bool lathe::AsmPrinter::hasInlineAsm(ModuleOp module) {
+  return !getModuleAsm(module).empty() ||
+         llvm::any_of(module.getOps<FuncOp>(), [](FuncOp func) { return hasInlineAsm(func); });
+}
+
 void lathe::AsmPrinter::enterTargetOf(Operation *op) {
   const TargetInfo *next = TargetInfo::lookup(op);
   if (next->getAttr() != currentTarget->getAttr())
@@ -110,6 +139,18 @@ LogicalResult lathe::AsmPrinter::printFunction(FuncOp func) {
                               func->getAttrOfType<SymbolRefAttr>(kComdatAttrName), alignment},
                              func.getLoc())))
     return failure();
+  if (auto found = printedAhead.find(func); found != printedAhead.end()) {
+    out << found->second;
+    printedAhead.erase(found);
+  } else if (failed(printCode(func))) {
+    return failure();
+  }
+  ++functionNumber;
+  return printFunctionData(func);
+}
+
+LogicalResult lathe::AsmPrinter::printCode(FuncOp func) {
+  StringRef name = func.getSymName();
   printLinkage(out, name, func.getBinding(), func.getExposure());
   out << "\t.type ";
   printSymbolName(out, name);
@@ -156,9 +197,8 @@ LogicalResult lathe::AsmPrinter::printFunction(FuncOp func) {
   out << ", .-";
   printSymbolName(out, name);
   out << '\n';
-  LogicalResult result = printFunctionEnd(func);
-  ++functionNumber;
-  return result;
+  printFunctionEnd();
+  return success();
 }
 
 LogicalResult lathe::AsmPrinter::printWithSuffix(InstOp inst, StringRef suffix) {

@@ -10,6 +10,8 @@
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/raw_ostream.h"
 
+#include <mutex>
+
 namespace lathe {
 
 /// With a number, these mark each statement when only inline assembly is printed.
@@ -31,8 +33,17 @@ public:
   /// incomplete.
   mlir::LogicalResult print(mlir::ModuleOp module, Extent extent = Extent::Everything);
 
+  /// Prints the function that will be the module's `number`th, keeps the text for `print`, and
+  /// erases the code. It does nothing if the text depends on other functions'. Threads may call it
+  /// at once.
+  mlir::LogicalResult printAhead(mach::FuncOp func, unsigned number);
+
   /// The lines of assembly that the module has outside its functions.
   static llvm::ArrayRef<mlir::Attribute> getModuleAsm(mlir::ModuleOp module);
+
+  /// Whether it has any of those, or a function has a statement.
+  static bool hasInlineAsm(mlir::ModuleOp module);
+  static bool hasInlineAsm(mach::FuncOp func);
 
   /// Prints a name, in quotes if the assembler needs them.
   static void printSymbolName(llvm::raw_ostream &out, llvm::StringRef name);
@@ -46,6 +57,11 @@ protected:
   AsmPrinter(const mach::TargetInfo &target, llvm::raw_ostream &out, unsigned functionAlignment,
              llvm::StringRef jump);
 
+  /// Another printer for the same target.
+  virtual std::unique_ptr<AsmPrinter> fork(llvm::raw_ostream &out) const = 0;
+  /// Notes what the rest of the module needs to know of code that `printAhead` is about to erase.
+  virtual void summarize(mach::FuncOp func) {}
+
   virtual mlir::LogicalResult printModuleStart(mlir::ModuleOp module) { return mlir::success(); }
   virtual mlir::LogicalResult printModuleEnd(mlir::ModuleOp module) { return mlir::success(); }
   /// Runs where the code changes from one target to another: around functions that have their own.
@@ -58,8 +74,10 @@ protected:
   virtual void printAfter(mlir::Operation *op) {}
   /// Runs after the last instruction, and before the symbol's size is taken.
   virtual mlir::LogicalResult printFunctionTail(mach::FuncOp func) { return mlir::success(); }
-  /// Runs after the symbol's size, and may change the section.
-  virtual mlir::LogicalResult printFunctionEnd(mach::FuncOp func) { return mlir::success(); }
+  /// Runs after the symbol's size.
+  virtual void printFunctionEnd() {}
+  /// Runs last, when the code may be gone, and may change the section.
+  virtual mlir::LogicalResult printFunctionData(mach::FuncOp func) { return mlir::success(); }
   /// Prints an op, in a function or in the module, that is no instruction, name, `mach.br` or
   /// `mach.func`. The default reports an error.
   virtual mlir::LogicalResult printOther(mlir::Operation *op);
@@ -99,10 +117,13 @@ protected:
   std::optional<Sections> sections;
   /// Counts the functions, for labels that must be unique in the module.
   unsigned functionNumber = 0;
+  /// Guards what `printAhead` and `summarize` write.
+  std::mutex aheadMutex;
 
 private:
   void enterTargetOf(mlir::Operation *op);
   mlir::LogicalResult printFunction(mach::FuncOp func);
+  mlir::LogicalResult printCode(mach::FuncOp func);
   void printModuleAsm(mlir::ModuleOp module);
   mlir::LogicalResult printInlineAsm(mach::InlineAsmOp op);
   mlir::LogicalResult printInlineAsmAlone(mlir::ModuleOp module);
@@ -115,7 +136,11 @@ private:
   unsigned inlineAsmNumber = 0;
   LineTable lines;
   llvm::DenseMap<mlir::Block *, unsigned> blockNumbers;
+  llvm::DenseMap<mlir::Operation *, llvm::SmallString<0>> printedAhead;
 };
+
+/// Makes a target's printer for a module. Returns null after an error.
+using PrinterFactory = std::unique_ptr<AsmPrinter> (*)(mlir::ModuleOp, llvm::raw_ostream &);
 
 } // namespace lathe
 

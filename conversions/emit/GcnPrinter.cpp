@@ -26,13 +26,21 @@ public:
       : AsmPrinter(target, out, kFunctionAlignment, "s_branch"), chip(target) {}
 
 private:
+  std::unique_ptr<AsmPrinter> fork(raw_ostream &other) const override {
+    return std::make_unique<GcnPrinter>(chip, other);
+  }
+  void summarize(mach::FuncOp func) override {
+    FunctionUsage usage(func, chip);
+    std::scoped_lock lock(aheadMutex);
+    summaries.try_emplace(func, std::move(usage));
+  }
   LogicalResult printModuleStart(ModuleOp module) override;
   LogicalResult printModuleEnd(ModuleOp module) override;
   unsigned getAlignment(mach::FuncOp func) const override {
     return getKernel(func) ? kKernelAlignment : kFunctionAlignment;
   }
   LogicalResult printFunctionStart(mach::FuncOp func) override { return checkBranchRanges(func); }
-  LogicalResult printFunctionEnd(mach::FuncOp func) override;
+  LogicalResult printFunctionData(mach::FuncOp func) override;
   LogicalResult printOther(Operation *op) override;
   void printRegister(mach::InstOp inst, mach::RegType type, StringRef modifier) override;
   void printField(mach::InstOp inst, const mach::FieldDesc &field, int32_t value,
@@ -52,6 +60,7 @@ private:
 
   const Target &chip;
   SmallVector<KernelInfo> kernels;
+  FunctionUsages summaries;
   std::optional<ModuleUsage> usages;
 };
 
@@ -95,11 +104,11 @@ LogicalResult GcnPrinter::checkBranchRanges(mach::FuncOp func) {
   return success();
 }
 
-LogicalResult GcnPrinter::printFunctionEnd(mach::FuncOp func) {
+LogicalResult GcnPrinter::printFunctionData(mach::FuncOp func) {
   if (!getKernel(func))
     return success();
   if (!usages)
-    usages.emplace(cast<ModuleOp>(func->getParentOp()), chip);
+    usages.emplace(cast<ModuleOp>(func->getParentOp()), chip, summaries);
   FailureOr<Usage> usage = usages->getTotal(func);
   if (failed(usage))
     return failure();
@@ -192,7 +201,7 @@ void GcnPrinter::printOperand(mach::InstOp inst, unsigned index, StringRef modif
     out << ')';
 }
 
-LogicalResult lathe::printGcnAssembly(ModuleOp module, raw_ostream &out, Extent extent) {
+std::unique_ptr<lathe::AsmPrinter> lathe::createGcnPrinter(ModuleOp module, raw_ostream &out) {
   const Target *target = Target::require(module);
-  return target ? GcnPrinter(*target, out).print(module, extent) : failure();
+  return target ? std::make_unique<GcnPrinter>(*target, out) : nullptr;
 }

@@ -6,8 +6,8 @@
 
 namespace lathe {
 
-/// Prints a module of kernels at stage `final` as assembly, with their descriptors and metadata.
-mlir::LogicalResult printGcnAssembly(mlir::ModuleOp module, llvm::raw_ostream &out, Extent extent);
+/// The PrinterFactory of AMDGPU. Kernels get their descriptors and metadata.
+std::unique_ptr<AsmPrinter> createGcnPrinter(mlir::ModuleOp module, llvm::raw_ostream &out);
 
 } // namespace lathe
 

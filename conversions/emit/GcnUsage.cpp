@@ -13,7 +13,8 @@ unsigned Usage::getTotalVgprs(const Target &target) const {
   return std::max(vgprs, agprs);
 }
 
-static void countRegisters(const Target &target, TypeRange types, Usage &usage) {
+template <typename Types>
+static void countRegisters(const Target &target, const Types &types, Usage &usage) {
   for (Type type : types) {
     auto reg = dyn_cast<mach::RegType>(type);
     if (!reg)
@@ -32,25 +33,22 @@ static void countRegisters(const Target &target, TypeRange types, Usage &usage) 
   }
 }
 
-void ModuleUsage::count(mach::FuncOp func) {
-  Node &node = nodes[func.getSymNameAttr()];
-  node.own.stackSize = getFrameSize(func);
-  countRegisters(target, func.getArgumentTypes(), node.own);
-  for (Operation &op : func.getOps()) {
-    if (mach::isName(&op))
-      continue;
-    countRegisters(target, op.getOperandTypes(), node.own);
-    countRegisters(target, op.getResultTypes(), node.own);
+FunctionUsage::FunctionUsage(mach::FuncOp func, const Target &target) {
+  stackSize = getFrameSize(func);
+  countRegisters(target, func.getArgumentTypes(), *this);
+  mach::walkOps(func.getBody(), [&](Operation *op) {
+    if (mach::isName(op))
+      return;
+    countRegisters(target, op->getOperandTypes(), *this);
+    countRegisters(target, op->getResultTypes(), *this);
     auto inst = dyn_cast<mach::InstOp>(op);
     if (inst && inst.is(Opcode::s_move_stack))
-      node.own.hasDynamicStack |=
-          op.getResultTypes()[0] == target.getType(Bank::sgpr, 1, kStackPointer);
+      hasDynamicStack |= op->getResultTypes()[0] == target.getType(Bank::sgpr, 1, kStackPointer);
     if (!inst || !inst.is(Opcode::s_call))
-      continue;
-    auto symbol = op.getOperand(0).getDefiningOp<mach::SymbolOp>();
-    auto *callee = symbol ? nodes.find(symbol.getSymbolAttr().getAttr()) : nodes.end();
-    node.callees.insert(callee != nodes.end() ? &callee->second : &anyFunction);
-  }
+      return;
+    auto symbol = op->getOperand(0).getDefiningOp<mach::SymbolOp>();
+    callees.push_back(symbol ? symbol.getSymbolAttr().getAttr() : nullptr);
+  });
 }
 
 void ModuleUsage::findDepths() {
@@ -78,15 +76,23 @@ void ModuleUsage::findDepths() {
   }
 }
 
-ModuleUsage::ModuleUsage(ModuleOp module, const Target &target) : target(target) {
+ModuleUsage::ModuleUsage(ModuleOp module, const Target &target, const FunctionUsages &known)
+    : target(target) {
   auto functions = module.getOps<mach::FuncOp>();
   // No node moves once another points to it.
   for (mach::FuncOp func : functions)
     nodes.try_emplace(func.getSymNameAttr());
   for (mach::FuncOp func : functions) {
-    count(func);
+    auto found = known.find(func);
+    FunctionUsage usage = found != known.end() ? found->second : FunctionUsage(func, target);
+    Node &node = nodes[func.getSymNameAttr()];
+    node.own = static_cast<const Usage &>(usage);
+    for (StringAttr name : usage.callees) {
+      auto *callee = nodes.find(name);
+      node.callees.insert(callee != nodes.end() ? &callee->second : &anyFunction);
+    }
     if (!getKernel(func))
-      anyFunction.callees.insert(&nodes[func.getSymNameAttr()]);
+      anyFunction.callees.insert(&node);
   }
   findDepths();
 }

@@ -22,9 +22,20 @@ struct Usage {
   bool hasDynamicStack = false;
 };
 
+/// What one function uses itself.
+struct FunctionUsage : Usage {
+  FunctionUsage(mach::FuncOp func, const Target &target);
+
+  /// Null for an indirect call.
+  llvm::SmallVector<mlir::StringAttr, 0> callees;
+};
+
+using FunctionUsages = llvm::DenseMap<mlir::Operation *, FunctionUsage>;
+
 class ModuleUsage {
 public:
-  ModuleUsage(mlir::ModuleOp module, const Target &target);
+  /// `known` has the functions whose code is gone.
+  ModuleUsage(mlir::ModuleOp module, const Target &target, const FunctionUsages &known);
 
   /// Reports a kernel whose workgroup would not fit.
   mlir::FailureOr<Usage> getTotal(mach::FuncOp kernel) const;
@@ -37,7 +48,6 @@ private:
     std::optional<uint64_t> depth;
   };
 
-  void count(mach::FuncOp func);
   void findDepths();
 
   const Target &target;

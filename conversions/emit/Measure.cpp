@@ -69,9 +69,7 @@ static LogicalResult measure(mach::InlineAsmOp op, size_t number, llvm::MCAssemb
   return success();
 }
 
-LogicalResult
-lathe::measureInlineAsm(ModuleOp module,
-                        function_ref<LogicalResult(ModuleOp, raw_ostream &, Extent)> print) {
+LogicalResult lathe::measureInlineAsm(ModuleOp module, PrinterFactory createPrinter) {
   SmallVector<mach::InlineAsmOp> ops;
   for (mach::FuncOp func : module.getOps<mach::FuncOp>()) {
     if (failed(mach::requireStage(func, "lathe-measure-assembly", mach::Stage::Linear,
@@ -83,7 +81,8 @@ lathe::measureInlineAsm(ModuleOp module,
     return success();
   std::string text;
   llvm::raw_string_ostream out(text);
-  if (failed(print(module, out, Extent::InlineAsm)))
+  std::unique_ptr<lathe::AsmPrinter> printer = createPrinter(module, out);
+  if (!printer || failed(printer->print(module, Extent::InlineAsm)))
     return failure();
 
   auto report = [&](const llvm::SMDiagnostic &message, llvm::MCContext &context) {

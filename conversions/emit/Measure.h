@@ -5,10 +5,8 @@
 
 namespace lathe {
 
-/// Does the work of `lathe-measure-assembly`. `print` is the target's printer.
-mlir::LogicalResult measureInlineAsm(
-    mlir::ModuleOp module,
-    llvm::function_ref<mlir::LogicalResult(mlir::ModuleOp, llvm::raw_ostream &, Extent)> print);
+/// Does the work of `lathe-measure-assembly`.
+mlir::LogicalResult measureInlineAsm(mlir::ModuleOp module, PrinterFactory createPrinter);
 
 } // namespace lathe
 

@@ -1,5 +1,6 @@
 #include "conversions/emit/Object.h"
 #include "conversions/emit/Assembler.h"
+#include "conversions/emit/KnownEncodings.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/MC/MCAsmBackend.h"
@@ -53,8 +54,11 @@ LogicalResult lathe::runAssembler(const AssemblerJob &job, raw_pwrite_stream &ob
   if (!target)
     reportFatalInternalError("there is no assembler for " + Twine(triple.str()));
 
+  KnownEncodings known(triple.isAMDGCN() ? "vsa" : triple.isAArch64() ? "xwvqdshb" : "rsdq");
+  std::string marked = job.isOwnText ? known.markRuns(job.text) : "";
   SourceMgr sources;
-  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(job.text), SMLoc());
+  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(job.isOwnText ? marked : job.text),
+                             SMLoc());
 
   MCTargetOptions options;
   auto registers = own(target->createMCRegInfo(triple));
@@ -76,10 +80,12 @@ LogicalResult lathe::runAssembler(const AssemblerJob &job, raw_pwrite_stream &ob
   auto writer = backend->createObjectWriter(object);
   auto streamer = own(target->createMCObjectStreamer(
       triple, context, std::move(backend), std::move(writer),
-      own(target->createMCCodeEmitter(*instructions, context)), *subtarget));
+      known.wrap(own(target->createMCCodeEmitter(*instructions, context))), *subtarget));
   auto parser = own(createMCAsmParser(sources, context, *streamer, *syntax));
   auto targetParser = own(target->createMCAsmParser(*subtarget, *parser, *instructions, options));
   parser->setTargetParser(*targetParser);
+  if (job.isOwnText)
+    known.Initialize(*parser);
   if (parser->Run(/*NoInitialTextSection=*/false) || context.hadError())
     return failure();
   return job.inspect ? job.inspect(static_cast<MCObjectStreamer &>(*streamer).getAssembler())
@@ -88,7 +94,7 @@ LogicalResult lathe::runAssembler(const AssemblerJob &job, raw_pwrite_stream &ob
 
 LogicalResult lathe::assembleObject(StringRef assembly, const Triple &triple, StringRef cpu,
                                     StringRef features, mlir::Location location,
-                                    SmallVectorImpl<char> &object) {
+                                    SmallVectorImpl<char> &object, bool isOwnText) {
   auto report = [&](const SMDiagnostic &message, MCContext &) {
     mlir::InFlightDiagnostic diagnostic = message.getKind() == SourceMgr::DK_Error
                                               ? mlir::emitError(location)
@@ -98,7 +104,7 @@ LogicalResult lathe::assembleObject(StringRef assembly, const Triple &triple, St
       diagnostic << ", in '" << message.getLineContents().trim() << "'";
   };
   raw_svector_ostream stream(object);
-  return runAssembler({assembly, triple, cpu, features, report, nullptr}, stream);
+  return runAssembler({assembly, triple, cpu, features, report, nullptr, isOwnText}, stream);
 }
 
 StringSet<> lathe::getEnabledFeatures(const Triple &triple, StringRef cpu, StringRef features) {

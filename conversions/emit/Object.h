@@ -8,10 +8,12 @@
 namespace lathe {
 
 /// Turns assembly into a relocatable ELF object, with LLVM's assembler. A null character must
-/// follow `assembly`. Errors are reported at `location`.
+/// follow `assembly`. Errors are reported at `location`. `isOwnText` says that a printer wrote it
+/// all, with no inline assembly, which is faster.
 mlir::LogicalResult assembleObject(llvm::StringRef assembly, const llvm::Triple &triple,
                                    llvm::StringRef cpu, llvm::StringRef features,
-                                   mlir::Location location, llvm::SmallVectorImpl<char> &object);
+                                   mlir::Location location, llvm::SmallVectorImpl<char> &object,
+                                   bool isOwnText = false);
 
 /// All that a CPU and a list of features imply to LLVM's assembler.
 llvm::StringSet<> getEnabledFeatures(const llvm::Triple &triple, llvm::StringRef cpu,

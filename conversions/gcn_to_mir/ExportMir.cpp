@@ -89,7 +89,7 @@ LogicalResult gcn::exportMir(ModuleOp module, raw_ostream &out) {
   std::string assembly;
   llvm::raw_string_ostream text(assembly);
   SmallVector<char> bytes;
-  if (failed(printGcnAssembly(module, text, Extent::Everything)) ||
+  if (failed(createGcnPrinter(module, text)->print(module)) ||
       failed(assembleObject(assembly, llvm::Triple(llvm::Triple::normalize(target.getTriple())),
                             target.getCpu(), target.getFeatures(), module.getLoc(), bytes)))
     return failure();

@@ -13,20 +13,25 @@ using namespace mlir;
 using namespace lathe;
 using namespace lathe::arm;
 
-static LogicalResult selectFor(ModuleOp module, Feature isa) {
+LogicalResult arm::selectModule(ModuleOp module, FunctionSink sink) {
   const TargetInfo *target = TargetInfo::require(module);
   if (!target || failed(prepare::TypeLayout::verify(module)))
     return failure();
-  if (!target->has(isa))
-    return emitError(module.getLoc())
-           << "this pass cannot select for " << target->getAttr().getTriple();
   prepare::TypeLayout layout(module);
   ModuleSymbols symbols(module, target->subtarget.positionIndependent);
   auto create = [&](LLVM::LLVMFuncOp func, const mach::TargetInfo &own) {
     return std::make_unique<ScalarSelector>(func, static_cast<const TargetInfo &>(own), layout,
                                             symbols);
   };
-  return lathe::Selector::selectModule(module, create);
+  return lathe::Selector::selectModule(module, create, sink);
+}
+
+static LogicalResult selectFor(ModuleOp module, Feature isa) {
+  const TargetInfo *target = TargetInfo::require(module);
+  if (target && !target->has(isa))
+    return emitError(module.getLoc())
+           << "this pass cannot select for " << target->getAttr().getTriple();
+  return target ? selectModule(module) : failure();
 }
 
 namespace {

@@ -33,27 +33,34 @@ static void eraseLdsGlobals(ModuleOp module) {
       global.erase();
 }
 
+LogicalResult gcn::selectModule(ModuleOp module, FunctionSink sink) {
+  if (module.getOps<LLVM::LLVMFuncOp>().empty()) {
+    eraseLdsGlobals(module);
+    return success();
+  }
+  const Target *target = Target::require(module);
+  if (!target || failed(prepare::TypeLayout::verify(module)))
+    return failure();
+  prepare::TypeLayout layout(module);
+  SymbolTable symbols(module);
+  CallGraph graph(module, symbols);
+  auto create = [&](LLVM::LLVMFuncOp source,
+                    const mach::TargetInfo &) -> std::unique_ptr<Selector> {
+    bool hasStack = !isKernel(source) || graph[source].needsStack();
+    return std::make_unique<GcnSelector>(source, hasStack ? target->withStack() : *target, layout,
+                                         symbols, graph);
+  };
+  if (failed(graph.layOutLds(layout)) || failed(Selector::selectModule(module, create, sink)))
+    return failure();
+  eraseLdsGlobals(module);
+  return success();
+}
+
 namespace {
 struct LlvmToGcnPass final : gcn::impl::LlvmToGcnBase<LlvmToGcnPass> {
   void runOnOperation() override {
-    ModuleOp module = getOperation();
-    if (module.getOps<LLVM::LLVMFuncOp>().empty())
-      return eraseLdsGlobals(module);
-    const gcn::Target *target = gcn::Target::require(module);
-    if (!target || failed(prepare::TypeLayout::verify(module)))
-      return signalPassFailure();
-    prepare::TypeLayout layout(module);
-    SymbolTable symbols(module);
-    gcn::CallGraph graph(module, symbols);
-    auto create = [&](LLVM::LLVMFuncOp source,
-                      const mach::TargetInfo &) -> std::unique_ptr<Selector> {
-      bool hasStack = !gcn::isKernel(source) || graph[source].needsStack();
-      return std::make_unique<gcn::GcnSelector>(source, hasStack ? target->withStack() : *target,
-                                                layout, symbols, graph);
-    };
-    if (failed(graph.layOutLds(layout)) || failed(Selector::selectModule(module, create)))
-      return signalPassFailure();
-    eraseLdsGlobals(module);
+    if (failed(gcn::selectModule(getOperation())))
+      signalPassFailure();
   }
 };
 } // namespace

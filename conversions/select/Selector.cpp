@@ -2,7 +2,10 @@
 #include "conversions/emit/Attributes.h"
 #include "conversions/select/Symbols.h"
 
+#include "mlir/IR/Threading.h"
 #include "llvm/ADT/PostOrderIterator.h"
+
+#include <mutex>
 
 using namespace mlir;
 using namespace lathe;
@@ -55,27 +58,42 @@ Selector::~Selector() {
     function->erase();
 }
 
-LogicalResult Selector::selectModule(ModuleOp module, Factory create) {
+/// The blocks stay, so that the function is still a definition to those who call it.
+static void eraseCode(LLVM::LLVMFuncOp source) {
+  source.getBody().dropAllReferences();
+  for (Block &block : source.getBody())
+    block.getOperations().clear();
+}
+
+LogicalResult Selector::selectModule(ModuleOp module, Factory create, FunctionSink sink) {
   auto sources = llvm::to_vector(module.getOps<LLVM::LLVMFuncOp>());
   if (sources.empty())
     return success();
   if (!mach::TargetInfo::require(module))
     return failure();
 
-  // Callers look at the source functions, so those stay until all are selected.
-  SmallVector<std::pair<LLVM::LLVMFuncOp, std::unique_ptr<Selector>>> done;
-  for (LLVM::LLVMFuncOp source : sources) {
-    if (source.isExternal() || source.getLinkage() == LLVM::Linkage::AvailableExternally)
-      continue;
+  auto definitions = llvm::filter_to_vector(sources, [](LLVM::LLVMFuncOp source) {
+    return !source.isExternal() && source.getLinkage() != LLVM::Linkage::AvailableExternally;
+  });
+  // Selection adds constants to the module, so threads take turns at it, in the module's order.
+  std::mutex turn;
+  unsigned numStarted = 0;
+  auto selectNext = [&](size_t) {
+    std::unique_lock lock(turn);
+    unsigned number = numStarted++;
+    LLVM::LLVMFuncOp source = definitions[number];
     std::unique_ptr<Selector> selector = create(source, *mach::TargetInfo::lookup(source));
     if (failed(selector->run()))
       return failure();
-    selector->values.shrink_and_clear();
-    done.emplace_back(source, std::move(selector));
-  }
-  for (auto &[source, selector] : done)
-    OpBuilder(source).insert(selector->function);
-  done.clear();
+    mach::FuncOp func = selector->function;
+    OpBuilder(source).insert(func);
+    selector.reset();
+    lock.unlock();
+    eraseCode(source);
+    return sink ? sink(func, number) : success();
+  };
+  if (failed(failableParallelForEachN(module.getContext(), 0, definitions.size(), selectNext)))
+    return failure();
 
   lowerSymbols(module);
   // The declarations that stay say something to the linker.

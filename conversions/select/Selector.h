@@ -4,6 +4,7 @@
 #ifndef LATHE_CONVERSIONS_SELECT_SELECTOR_H
 #define LATHE_CONVERSIONS_SELECT_SELECTOR_H
 
+#include "conversions/select/FunctionSink.h"
 #include "conversions/select/Objects.h"
 #include "dialects/mach/InstBuilder.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -26,10 +27,10 @@ public:
   virtual ~Selector();
 
   /// Replaces each function with a body by what `create`'s selector makes of it, and erases the
-  /// plain declarations. Globals stay.
+  /// plain declarations. Globals stay. `sink` may be null.
   using Factory = llvm::function_ref<std::unique_ptr<Selector>(mlir::LLVM::LLVMFuncOp,
                                                                const mach::TargetInfo &)>;
-  static mlir::LogicalResult selectModule(mlir::ModuleOp module, Factory create);
+  static mlir::LogicalResult selectModule(mlir::ModuleOp module, Factory create, FunctionSink sink);
   /// A function with the source's name and linkage, and an empty block. It is in no module yet.
   static mach::FuncOp createFunction(mlir::LLVM::LLVMFuncOp source);
 

@@ -10,7 +10,8 @@ using namespace lathe::gcn;
 static constexpr int kModeId = 1;
 
 /// How many units of EXEC the values name.
-static unsigned countExecUnits(const Target &target, TypeRange types) {
+template <typename Types>
+static unsigned countExecUnits(const Target &target, Types types) {
   unsigned units = 0;
   for (Type type : types)
     if (auto reg = dyn_cast<mach::RegType>(type);

@@ -40,11 +40,12 @@ bool gcn::usesAgprs(mach::FuncOp func, const Target &target) {
     auto reg = dyn_cast<mach::RegType>(type);
     return reg && target.getBank(reg) == Bank::agpr;
   };
-  WalkResult result = func.walk([&](Operation *op) {
-    return llvm::any_of(op->getResultTypes(), isAgpr) ? WalkResult::interrupt()
-                                                      : WalkResult::advance();
+  bool isFound = false;
+  mach::walkOps(func.getBody(), [&](Operation *op) {
+    for (Value result : op->getResults())
+      isFound |= isAgpr(result.getType());
   });
-  return result.wasInterrupted();
+  return isFound;
 }
 
 unsigned gcn::getVectorShare(const Chip &chip, unsigned waves) {

@@ -56,11 +56,7 @@ InstOp InstBuilder::build(FormRef variant, TypeRange results, ValueRange operand
       failed = true;
     }
   }
-  std::optional<RegisteredOperationName> name =
-      RegisteredOperationName::lookup(TypeID::getFromOpaquePointer(variant.row), getContext());
-  if (!name)
-    llvm::reportFatalInternalError("the dialect of " + variant.row->name + " is not loaded");
-  return InstOp(insert(Operation::create(loc, *name, results, operands, noAttributes, &properties,
+  return InstOp(insert(Operation::create(loc, getOperationName(*variant.row, *getContext()), results, operands, noAttributes, &properties,
                                          successors, /*numRegions=*/0)));
 }
 

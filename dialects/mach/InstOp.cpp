@@ -33,11 +33,6 @@ bool InstOp::hasDefaultFields() {
   });
 }
 
-bool InstOp::isObservable() {
-  return has(Flag::MayStore) || has(Flag::HasSideEffects) || has(Flag::IsBranch) ||
-         has(Flag::IsExit) || getAccess() == Access::Volatile;
-}
-
 bool InstOp::isPure() {
   return !isObservable() && !has(Flag::ReadsLanes) && !has(Flag::MayLoad) &&
          !hasImplicitRegisters();

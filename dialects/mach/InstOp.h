@@ -7,6 +7,7 @@
 #include "dialects/mach/Table.h"
 
 #include <array>
+#include <cstring>
 
 namespace lathe::mach {
 
@@ -35,10 +36,6 @@ struct InstProperties {
   bool operator==(const InstProperties &other) const;
 };
 
-/// Marks the ops that come from a table.
-template <typename Op>
-struct TableOpTrait : mlir::OpTrait::TraitBase<Op, TableOpTrait> {};
-
 /// Any op that comes from an instruction table, terminators included. Each row is a registered op
 /// with a name of its own:
 ///
@@ -50,7 +47,15 @@ class InstOp : public mlir::Op<InstOp> {
 public:
   using Op::Op;
   using Properties = InstProperties;
-  static bool classof(mlir::Operation *op) { return op->hasTrait<TableOpTrait>(); }
+  /// Only such an op has properties that start with its own TypeID. Passes ask this of every op,
+  /// and looking up a trait would take them a twentieth of their time.
+  static bool classof(mlir::Operation *op) {
+    const void *first = nullptr;
+    if (op->getPropertiesStorageSize() == sizeof(InstProperties))
+      std::memcpy(static_cast<void *>(&first), op->getPropertiesStorageUnsafe().as<void *>(),
+                  sizeof(first));
+    return first == op->getName().getTypeID().getAsOpaquePointer();
+  }
 
   const Row &getRow() { return *getProperties().variant.row; }
   FormRef getFormRef() { return getProperties().variant; }
@@ -116,7 +121,10 @@ public:
   }
 
   /// Whether the op must stay although nothing uses its results.
-  bool isObservable();
+  bool isObservable() {
+    return has(Flag::MayStore) || has(Flag::HasSideEffects) || has(Flag::IsBranch) ||
+           has(Flag::IsExit) || getAccess() == Access::Volatile;
+  }
   /// Whether the results depend on the operands alone, wherever the op stands. In a function that
   /// writes the lane mask or a mode, ImplicitState must be asked as well.
   bool isPure();
@@ -136,6 +144,13 @@ InstOp matchInst(mlir::Value value, Opcode opcode) {
 
 /// Registers an op for each row. A dialect calls it from `initialize`.
 void registerInstructions(mlir::Dialect &dialect, const Table &table);
+
+/// Makes the dialects that are loaded from now on register an op only when it is first built, which
+/// shortens start-up. The context must have one thread, and cannot parse instructions.
+void registerInstructionsOnDemand(mlir::MLIRContext &context);
+
+/// The name of a row's op. Its dialect must be loaded.
+mlir::RegisteredOperationName getOperationName(const Row &row, mlir::MLIRContext &context);
 
 } // namespace lathe::mach
 

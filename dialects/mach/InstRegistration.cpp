@@ -16,10 +16,10 @@ namespace {
 
 /// The hooks that MLIR asks of an op's class.
 template <typename Derived, template <typename> class... Traits>
-class TableOp : public Op<Derived, TableOpTrait, OpTrait::VariadicOperands, OpTrait::ZeroRegions,
+class TableOp : public Op<Derived, OpTrait::VariadicOperands, OpTrait::ZeroRegions,
                           MemoryEffectOpInterface::Trait, BytecodeOpInterface::Trait, Traits...> {
 public:
-  using Base = Op<Derived, TableOpTrait, OpTrait::VariadicOperands, OpTrait::ZeroRegions,
+  using Base = Op<Derived, OpTrait::VariadicOperands, OpTrait::ZeroRegions,
                   MemoryEffectOpInterface::Trait, BytecodeOpInterface::Trait, Traits...>;
   using Base::Base;
   using Properties = InstProperties;
@@ -126,12 +126,32 @@ struct RowModel : RegisteredOperationName::Model<Class> {
 
 } // namespace
 
+static void registerRow(Dialect &dialect, const Row &row) {
+  const Form &form = row.forms.front();
+  if (form.has(Flag::IsBranch) || form.has(Flag::IsExit))
+    RegisteredOperationName::insert(std::make_unique<RowModel<TerminatorOp>>(dialect, row), {});
+  else
+    RegisteredOperationName::insert(std::make_unique<RowModel<PlainOp>>(dialect, row), {});
+}
+
 void lathe::mach::registerInstructions(Dialect &dialect, const Table &table) {
-  for (const Row &row : table.rows) {
-    const Form &form = row.forms.front();
-    if (form.has(Flag::IsBranch) || form.has(Flag::IsExit))
-      RegisteredOperationName::insert(std::make_unique<RowModel<TerminatorOp>>(dialect, row), {});
-    else
-      RegisteredOperationName::insert(std::make_unique<RowModel<PlainOp>>(dialect, row), {});
+  if (!dialect.getContext()->getOrLoadDialect<MachDialect>()->registersOnDemand)
+    for (const Row &row : table.rows)
+      registerRow(dialect, row);
+}
+
+void lathe::mach::registerInstructionsOnDemand(MLIRContext &context) {
+  context.getOrLoadDialect<MachDialect>()->registersOnDemand = true;
+}
+
+RegisteredOperationName lathe::mach::getOperationName(const Row &row, MLIRContext &context) {
+  TypeID id = TypeID::getFromOpaquePointer(&row);
+  for (;;) {
+    if (std::optional<RegisteredOperationName> name = RegisteredOperationName::lookup(id, &context))
+      return *name;
+    Dialect *dialect = context.getLoadedDialect(row.table->dialect);
+    if (!dialect)
+      llvm::reportFatalInternalError("the dialect of " + row.name + " is not loaded");
+    registerRow(*dialect, row);
   }
 }

@@ -4,6 +4,7 @@
 #define LATHE_DIALECTS_MACH_MACH_H
 
 #include "dialects/mach/Place.h"
+#include "dialects/mach/RegTypeStorage.h"
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/OpImplementation.h"
@@ -57,6 +58,33 @@ std::optional<int64_t> matchImm(mlir::Value value);
 /// Whether `op` only gives a name to registers or constants, and so emits nothing.
 inline bool isName(mlir::Operation *op) {
   return mlir::isa<ImmOp, PhysRegOp, ExtractOp, PackOp, UndefOp, MovedOp, SymbolOp, SlotOp>(op);
+}
+
+/// Visits the blocks of a region and of those inside it, the inner ones first. This and walkOps
+/// are inline, and so take a fraction of the time of MLIR's walks. `visit` may erase what it gets.
+template <typename Visit>
+void walkBlocks(mlir::Region &region, Visit &&visit) {
+  for (mlir::Block &block : llvm::make_early_inc_range(region)) {
+    for (mlir::Operation &op : block)
+      for (mlir::Region &inner : op.getRegions())
+        walkBlocks(inner, visit);
+    visit(&block);
+  }
+}
+
+/// Visits each op of the class that `visit` takes, after those inside it.
+template <typename Visit>
+void walkOps(mlir::Region &region, Visit &&visit) {
+  for (mlir::Block &block : region)
+    for (mlir::Operation &op : llvm::make_early_inc_range(block)) {
+      for (mlir::Region &inner : op.getRegions())
+        walkOps(inner, visit);
+      using Wanted = typename llvm::function_traits<std::decay_t<Visit>>::template arg_t<0>;
+      if constexpr (std::is_pointer_v<Wanted>)
+        visit(&op);
+      else if (auto wanted = mlir::dyn_cast<Wanted>(op))
+        visit(wanted);
+    }
 }
 
 /// Reports an error unless the function is at a stage from `first` to `last`.

@@ -17,6 +17,9 @@ def Mach_Dialect : Dialect {
     const TargetInfo *getTarget(TargetAttr attr,
                                 ::llvm::function_ref<::mlir::InFlightDiagnostic()> emitError);
 
+    /// See registerInstructionsOnDemand.
+    bool registersOnDemand = false;
+
   private:
     void registerTypesAndAttributes();
 
@@ -37,7 +40,14 @@ def Mach_RegType : TypeDef<Mach_Dialect, "Reg"> {
   let parameters = (ins "::mlir::StringAttr":$bank, "unsigned":$units, "int":$first);
   let hasCustomAssemblyFormat = 1;
   let genVerifyDecl = 1;
+  // Every pass reads these for every operand, so they are inline.
+  let genStorageClass = 0;
+  let genAccessors = 0;
   let extraClassDeclaration = [{
+    ::mlir::StringAttr getBank() const { return getImpl()->bank; }
+    unsigned getUnits() const { return getImpl()->units; }
+    int getFirst() const { return getImpl()->first; }
+
     /// The value of `getFirst()` for a virtual register.
     static constexpr int kVirtual = -1;
 

@@ -44,12 +44,16 @@ void FlowGraph::addEdge(EdgeSet set, unsigned from, unsigned to) {
 
 SmallVector<unsigned, 1> FlowGraph::addRegion(Region &region) {
   SmallVector<unsigned> ends;
-  for (Block *block : llvm::ReversePostOrderTraversal<Block *>(&region.front())) {
+  auto addBlock = [&](Block *block) {
     unsigned node = blockNodes[block] = addNode(&block->front());
     while (nodes[node].last->getNumRegions() != 0)
       node = addRegionOp(node);
     ends.push_back(node);
-  }
+  };
+  if (region.hasOneBlock())
+    addBlock(&region.front());
+  else
+    llvm::for_each(llvm::ReversePostOrderTraversal<Block *>(&region.front()), addBlock);
   SmallVector<unsigned, 1> yields;
   for (unsigned end : ends) {
     if (isa<YieldOp>(nodes[end].last))

@@ -4,5 +4,5 @@ using namespace mlir;
 using namespace lathe::mach;
 
 ImplicitState::ImplicitState(FuncOp func, const TargetInfo &target) : target(target) {
-  func.getBody().walk([&](Operation *op) { written |= target.getStateWrites(op); });
+  walkOps(func.getBody(), [&](Operation *op) { written |= target.getStateWrites(op); });
 }

@@ -1,6 +1,7 @@
 #include "passes/structurize/Structurize.h"
 
 #include "dialects/simt/Simt.h"
+#include "mlir/IR/Threading.h"
 #include "passes/gcn/Divergence.h"
 #include "passes/gcn/Passes.h"
 
@@ -13,9 +14,12 @@ namespace lathe::gcn {
 namespace {
 struct Structurize : impl::GcnStructurizeBase<Structurize> {
   void runOnOperation() override {
-    for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>())
-      if (!function.isExternal() && failed(structurizeFunction(function, getDivergenceSources())))
-        return signalPassFailure();
+    auto functions = llvm::to_vector(getOperation().getOps<LLVM::LLVMFuncOp>());
+    if (failed(failableParallelForEach(&getContext(), functions, [](LLVM::LLVMFuncOp function) {
+          return function.isExternal() ? success()
+                                       : structurizeFunction(function, getDivergenceSources());
+        })))
+      signalPassFailure();
   }
 };
 } // namespace

@@ -36,6 +36,7 @@ public:
     return lanes > 1 && bits % 32 == 0 && llvm::is_contained({1, 2, 3, 4, 8, 16, 32}, bits / 32);
   }
 
+  bool callsLibrary() const override { return false; }
   bool hasVectorUnit() const override { return false; }
 
   bool supports(const Signature &signature) const override {

@@ -30,7 +30,7 @@ static bool isPinned(Value value) {
 /// Replaces each block argument that only ever receives one value, or itself.
 static void forwardArguments(FuncOp func) {
   SmallVector<Value> pending;
-  func.walk([&](Block *block) {
+  walkBlocks(func.getBody(), [&](Block *block) {
     if (!block->isEntryBlock())
       llvm::append_range(pending, block->getArguments());
   });

@@ -117,7 +117,7 @@ Marker::Marker(FuncOp func, const TargetInfo &target, const ImplicitState &state
       predecessors[node.first] = llvm::map_to_vector<2>(
           node.predecessors[WaveEdges], [&](unsigned from) { return graph[from].last; });
   }
-  func.getBody().walk([&](Operation *op) {
+  walkOps(func.getBody(), [&](Operation *op) {
     if (mustStay(op))
       needInputsOf(op);
   });
@@ -147,7 +147,7 @@ void lathe::mach::removeDeadCode(FuncOp func, const TargetInfo &target,
   };
   SmallVector<Operation *> deadOps;
   SmallVector<std::pair<Operation *, llvm::BitVector>> regionOps;
-  func.walk([&](Block *block) {
+  walkBlocks(func.getBody(), [&](Block *block) {
     if (!block->isEntryBlock())
       eraseArguments(*block, findDead(block->getArguments()));
     for (Operation &op : *block) {

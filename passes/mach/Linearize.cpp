@@ -19,7 +19,7 @@ using namespace lathe::mach;
 static LogicalResult linearize(FuncOp func, const TargetInfo &target) {
   SmallVector<Operation *> ops;
   SmallVector<Block *> blocks;
-  func.walk([&](Block *block) {
+  walkBlocks(func.getBody(), [&](Block *block) {
     blocks.push_back(block);
     llvm::append_range(ops, llvm::make_pointer_range(*block));
   });
@@ -68,7 +68,7 @@ static LogicalResult linearize(FuncOp func, const TargetInfo &target) {
   for (Block *block : blocks)
     if (!block->isEntryBlock())
       block->eraseArguments(0, block->getNumArguments());
-  func.getBody().walk([](MaskedRegionOpInterface op) {
+  walkOps(func.getBody(), [](MaskedRegionOpInterface op) {
     if (op->getNumResults() != 0)
       IRRewriter(op.getContext()).eraseOpResults(op, llvm::BitVector(op->getNumResults(), true));
   });

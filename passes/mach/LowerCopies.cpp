@@ -232,7 +232,7 @@ void BankCopy::replaceResults() {
 /// By bank, one more than the highest unit that the function names.
 static std::array<int, kMaxBanks> findEnds(FuncOp func, const TargetInfo &target) {
   std::array<int, kMaxBanks> ends = {};
-  func.walk([&](Operation *op) {
+  walkOps(func.getBody(), [&](Operation *op) {
     for (TypeRange types : {TypeRange(op->getOperandTypes()), TypeRange(op->getResultTypes())})
       for (Type type : types)
         if (auto reg = dyn_cast<RegType>(type)) {

@@ -117,7 +117,7 @@ struct RepeatConstantsPass : lathe::mach::impl::RepeatConstantsBase<RepeatConsta
       return signalPassFailure();
     splitEdges(func);
     Repeater repeater(func, *target);
-    func.walk([&](Operation *op) { repeater.visit(op); });
+    walkOps(func.getBody(), [&](Operation *op) { repeater.visit(op); });
     repeater.eraseUnused();
   }
 };

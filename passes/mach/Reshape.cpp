@@ -7,8 +7,20 @@ using namespace mlir;
 using namespace lathe::mach;
 
 void lathe::mach::eraseUnreachableBlocks(FuncOp func) {
+  // Most often each block follows one of its predecessors, and then all can be reached.
+  bool mayHaveAny = false;
+  llvm::SmallPtrSet<Block *, 32> passed;
+  walkBlocks(func.getBody(), [&](Block *block) {
+    if (block->isEntryBlock() && block->hasNoSuccessors())
+      return;
+    mayHaveAny |= !block->isEntryBlock() && llvm::none_of(block->getUsers(), [&](Operation *from) {
+      return passed.contains(from->getBlock());
+    });
+    passed.insert(block);
+  });
   IRRewriter rewriter(func.getContext());
-  (void)mlir::eraseUnreachableBlocks(rewriter, func.getBody());
+  if (mayHaveAny)
+    (void)mlir::eraseUnreachableBlocks(rewriter, func.getBody());
 }
 
 static SuccessorOperands getPassed(BlockOperand &edge) {
@@ -27,7 +39,7 @@ static SmallVector<YieldOp, 2> getYields(Operation *regionOp) {
 void lathe::mach::splitEdges(FuncOp func) {
   eraseUnreachableBlocks(func);
   SmallVector<BlockOperand *> edges;
-  func.walk([&](Block *block) {
+  walkBlocks(func.getBody(), [&](Block *block) {
     if (isa<BranchOp>(block->back()))
       return;
     for (BlockOperand &edge : block->back().getBlockOperands())

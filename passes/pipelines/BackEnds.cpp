@@ -170,11 +170,11 @@ static bool isGcnMode(StringRef feature) {
 static bool isAnyFeature(StringRef) { return true; }
 
 constexpr BackEnd backEnds[] = {
-    {"gcn", isGcn, isGcnMode, true, addGcnPasses, printGcnAssembly},
+    {"gcn", isGcn, isGcnMode, true, addGcnPasses, gcn::selectModule, createGcnPrinter},
     {"a32", isA32, isAnyFeature, false, [](Pipeline &p) { addArmPasses(p, false); },
-     printArmAssembly},
+     arm::selectModule, createArmPrinter},
     {"a64", isA64, isAnyFeature, false, [](Pipeline &p) { addArmPasses(p, true); },
-     printArmAssembly},
+     arm::selectModule, createArmPrinter},
 };
 
 const BackEnd *lathe::findBackEnd(const llvm::Triple &triple) {

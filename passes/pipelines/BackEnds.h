@@ -1,13 +1,14 @@
 #ifndef LATHE_PASSES_PIPELINES_BACKENDS_H
 #define LATHE_PASSES_PIPELINES_BACKENDS_H
 
+#include "conversions/select/FunctionSink.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/TargetParser/Triple.h"
 
 namespace lathe {
 
+class AsmPrinter;
 class Pipeline;
-enum class Extent : uint8_t;
 
 /// All that the drivers know of one architecture.
 struct BackEnd {
@@ -20,7 +21,9 @@ struct BackEnd {
   /// have a target of its own.
   bool bindsToCpu;
   void (*addPasses)(Pipeline &pipeline);
-  mlir::LogicalResult (*emitAssembly)(mlir::ModuleOp module, llvm::raw_ostream &out, Extent extent);
+  /// Does the work of the pass that ends the LLVM dialect.
+  mlir::LogicalResult (*select)(mlir::ModuleOp module, FunctionSink sink);
+  std::unique_ptr<AsmPrinter> (*createPrinter)(mlir::ModuleOp module, llvm::raw_ostream &out);
 };
 
 /// Null if there is none for `triple`.

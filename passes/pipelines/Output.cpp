@@ -23,19 +23,24 @@ LogicalResult lathe::emitOutput(ModuleOp module, OutputKind kind, SmallVectorImp
   // A module that was written as final code may not have been through it.
   if (failed(setTarget(module, {})))
     return failure();
+  if (failed(getBackEnd(module).createPrinter(module, stream)->print(module)))
+    return failure();
+  return convertAssembly(module, kind, bytes);
+}
+
+LogicalResult lathe::convertAssembly(ModuleOp module, OutputKind kind,
+                                     SmallVectorImpl<char> &bytes) {
   auto target = module->getAttrOfType<mach::TargetAttr>(mach::kTargetAttrName);
   llvm::Triple triple(target.getTriple());
   if (kind == OutputKind::CodeObject && !triple.isAMDGCN())
     return emitError(module.getLoc()) << "there are no code objects for " << triple.str();
-  if (failed(getBackEnd(module).emitAssembly(module, stream, Extent::Everything)))
-    return failure();
   if (kind == OutputKind::Assembly)
     return success();
 
-  std::string assembly(stream.str());
-  bytes.clear();
-  if (failed(assembleObject(assembly, triple, target.getCpu(), target.getFeatures(),
-                            module.getLoc(), bytes)))
+  SmallString<0> assembly;
+  assembly.swap(bytes);
+  if (failed(assembleObject({assembly.c_str(), assembly.size()}, triple, target.getCpu(), target.getFeatures(),
+                            module.getLoc(), bytes, !lathe::AsmPrinter::hasInlineAsm(module))))
     return failure();
   if (kind == OutputKind::Object)
     return success();

@@ -41,7 +41,7 @@ struct MeasureAssemblyPass : lathe::impl::MeasureAssemblyPassBase<MeasureAssembl
         target ? findBackEnd(llvm::Triple(target->getAttr().getTriple())) : nullptr;
     if (target && !backEnd)
       emitError(module.getLoc()) << "there is no assembler for " << target->getAttr().getTriple();
-    if (!backEnd || failed(measureInlineAsm(module, backEnd->emitAssembly)))
+    if (!backEnd || failed(measureInlineAsm(module, backEnd->createPrinter)))
       signalPassFailure();
   }
 };

@@ -41,6 +41,8 @@ void Pipeline::addOptimization(std::unique_ptr<Pass> pass) {
 }
 
 void Pipeline::beginStage(mach::Stage stage) {
+  if (stage == mach::Stage::Virtual)
+    selection = passes.size() - 1;
   if (inputStage && stage <= *inputStage)
     firstNeeded = passes.size();
 }
@@ -65,4 +67,17 @@ LogicalResult Pipeline::moveInto(OpPassManager &manager, StringRef startAfter,
   for (size_t position = *begin; position < *end; ++position)
     manager.addPass(std::move(passes[position]));
   return success();
+}
+
+void Pipeline::moveInto(OpPassManager &preparing, OpPassManager &lowering,
+                        OpPassManager &finishing) {
+  OpPassManager *group = &preparing;
+  for (size_t position : llvm::seq(firstNeeded, passes.size())) {
+    if (position == selection)
+      group = &lowering;
+    else if (position > selection && passes[position]->getOpName() == ModuleOp::getOperationName())
+      group = &finishing;
+    else
+      group->addPass(std::move(passes[position]));
+  }
 }

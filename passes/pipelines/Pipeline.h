@@ -36,6 +36,12 @@ public:
   mlir::LogicalResult moveInto(mlir::OpPassManager &manager, llvm::StringRef startAfter = "",
                                llvm::StringRef stopAfter = "");
 
+  /// Whether the module has no machine code yet.
+  bool startsFromSource() { return module.getOps<mach::FuncOp>().empty(); }
+  /// Hands over all passes but selection and lathe-measure-assembly, which part the three groups.
+  void moveInto(mlir::OpPassManager &preparing, mlir::OpPassManager &lowering,
+                mlir::OpPassManager &finishing);
+
 private:
   mlir::FailureOr<size_t> findPositionAfter(llvm::StringRef name);
 
@@ -43,7 +49,7 @@ private:
   PipelineOptions options;
   /// The stage of the module's machine code, unless it holds code in the LLVM dialect.
   std::optional<mach::Stage> inputStage;
-  size_t firstNeeded = 0;
+  size_t firstNeeded = 0, selection = 0;
   std::vector<std::unique_ptr<mlir::Pass>> passes;
   std::vector<std::string> names;
 };

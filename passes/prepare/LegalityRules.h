@@ -59,6 +59,9 @@ public:
     return std::nullopt;
   }
 
+  /// Whether an expansion may call a function, and so declare it in the module.
+  virtual bool callsLibrary() const { return true; }
+
   /// The target's own expansion of a scalar operation that it does not support, or null.
   virtual mlir::Value expand(Opcode opcode, mlir::Operation *op, Emitter &emitter) const {
     return {};

@@ -3,6 +3,7 @@
 #include "passes/prepare/Legalizer.h"
 
 #include "mlir/IR/RegionGraphTraits.h"
+#include "mlir/IR/Threading.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "passes/prepare/Expansions.h"
 #include "passes/prepare/Intrinsics.h"
@@ -15,6 +16,7 @@ namespace lathe::prepare {
 /// Limits on one value, which bound the code that one op can become.
 constexpr unsigned kMaxIntegerBits = 4096;
 constexpr uint64_t kMaxScalars = 4096;
+constexpr size_t kFunctionsPerTask = 64;
 /// Marks what was a constrained floating-point intrinsic.
 constexpr StringLiteral kStrict = "lathe.strict";
 
@@ -454,12 +456,19 @@ LogicalResult legalize(ModuleOp module, const LegalityRules &rules,
                        ArrayRef<LLVM::LLVMFuncOp> functions) {
   if (failed(TypeLayout::verify(module)))
     return failure();
-  TypeLayout layout(module);
-  Legalizer legalizer(module, rules, layout);
-  for (LLVM::LLVMFuncOp function : functions)
-    if (!function.isExternal() && failed(legalizer.run(function)))
-      return failure();
-  return success();
+  // Each thread takes many functions at a time, since a legaliser learns about types as it goes.
+  bool isParallel = module.getContext()->isMultithreadingEnabled() && !rules.callsLibrary();
+  size_t share = isParallel ? kFunctionsPerTask : std::max<size_t>(functions.size(), 1);
+  auto runTask = [&](size_t task) {
+    TypeLayout layout(module);
+    Legalizer legalizer(module, rules, layout);
+    for (LLVM::LLVMFuncOp function : functions.drop_front(task * share).take_front(share))
+      if (!function.isExternal() && failed(legalizer.run(function)))
+        return failure();
+    return success();
+  };
+  return failableParallelForEachN(module.getContext(), 0, llvm::divideCeil(functions.size(), share),
+                                  runTask);
 }
 
 } // namespace lathe::prepare

@@ -63,6 +63,9 @@ static cl::opt<std::string> startAfter("start-after", cl::desc("Resume after thi
                                        cl::value_desc("pass"), listed);
 static cl::opt<std::string> stopAfter("stop-after", cl::desc("Write MLIR after this pass"),
                                       cl::value_desc("pass"), listed);
+static cl::opt<unsigned>
+    threads("threads", cl::desc("How many to use (default: one for each core on a large input)"),
+            listed);
 static cl::opt<bool> printPasses("print-passes",
                                  cl::desc("List the target's passes, and do not compile"), listed);
 static cl::opt<bool> verifyEach("verify-each", cl::desc("Verify the IR after every pass"), listed);
@@ -128,6 +131,7 @@ lathe::Flags lathe::parseFlags(int argc, char **argv) {
   flags.pipeline = {optLevel, checkAllocation};
   flags.startAfter = startAfter;
   flags.stopAfter = stopAfter;
+  flags.threads = threads;
   flags.printPasses = printPasses;
   flags.timePasses = TimePassesIsEnabled;
   flags.verifyEach = verifyEach;

@@ -18,6 +18,8 @@ struct Flags {
   PipelineOptions pipeline;
   std::string startAfter;
   std::string stopAfter;
+  /// 0 leaves the choice to the size of the input.
+  unsigned threads = 0;
   bool printPasses = false;
   bool timePasses = false;
   bool verifyEach = false;

@@ -1,7 +1,9 @@
 // Compiles LLVM IR or MLIR to assembly or an object, with llc's flags and as fast as it can.
 
 #include "conversions/import/Import.h"
+#include "dialects/mach/InstOp.h"
 #include "passes/pipelines/Registration.h"
+#include "passes/pipelines/Streaming.h"
 #include "tools/lathe-llc/Flags.h"
 #include "tools/lathe-llc/InputDialects.h"
 
@@ -13,6 +15,7 @@
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/ThreadPool.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace mlir;
@@ -114,10 +117,20 @@ LogicalResult Compilation::run(bool withLocations, SmallVectorImpl<char> &bytes)
     llvm::raw_svector_ostream(bytes) << llvm::join(pipeline.getNames(), "\n") << '\n';
     return success();
   }
+  auto configure = [&](PassManager &manager) {
+    manager.enableVerifier(flags.verifyEach);
+    if (flags.timePasses)
+      manager.enableTiming(total);
+  };
+  if (flags.startAfter.empty() && flags.stopAfter.empty() && pipeline.startsFromSource()) {
+    if (failed(streamAssembly(*module, pipeline, configure, bytes)))
+      return failure();
+    TimingScope assembling = total.nest("Assemble");
+    return convertAssembly(*module, flags.outputKind, bytes);
+  }
+
   PassManager manager(&context, ModuleOp::getOperationName(), PassManager::Nesting::Implicit);
-  manager.enableVerifier(flags.verifyEach);
-  if (flags.timePasses)
-    manager.enableTiming(total);
+  configure(manager);
   if (failed(pipeline.moveInto(manager, flags.startAfter, flags.stopAfter)) ||
       failed(manager.run(*module)))
     return failure();
@@ -158,9 +171,13 @@ int main(int argc, char **argv) {
   DialectRegistry registry;
   registerDialects(registry);
   registerInputDialects(registry);
-  MLIRContext context(registry,
-                      isLarge ? MLIRContext::Threading::ENABLED : MLIRContext::Threading::DISABLED);
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  llvm::DefaultThreadPool threads(llvm::hardware_concurrency(flags.threads));
+  if (flags.threads == 0 ? isLarge && threads.getMaxConcurrency() > 1 : flags.threads > 1)
+    context.setThreadPool(threads);
   context.printOpOnDiagnostic(false);
+  if (isImported && !context.isMultithreadingEnabled())
+    mach::registerInstructionsOnDemand(context);
   Compilation compilation(flags, sources, context);
   SmallString<0> bytes;
 

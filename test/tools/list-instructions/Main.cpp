@@ -165,7 +165,8 @@ int main(int argc, char **argv) {
 
   Sampler sampler(func, *target);
   for (RegisteredOperationName name : context.getRegisteredOperations()) {
-    if (!name.hasTrait<TableOpTrait>())
+    if (name.getOpPropertyByteSize() != sizeof(InstProperties) ||
+        !llvm::is_contained({"gcn", "neon", "a32", "a64"}, name.getDialectNamespace()))
       continue;
     const Row &row = *static_cast<const Row *>(name.getTypeID().getAsOpaquePointer());
     for (const Form &first : row.forms) {
