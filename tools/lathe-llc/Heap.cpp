@@ -1,13 +1,19 @@
-// The heap of a process that makes millions of small objects and ends soon: a free list for each
-// size and thread, in huge pages. docs/compile-time.md compares it with the libraries.
+// The heap of a process that makes millions of small objects and ends soon. It needs no set-up,
+// asks for huge pages, and puts ops that are made in a row next to each other, which passes that
+// walk them gain most from. docs/compile-time.md compares it with the libraries.
 
+#include "llvm/ADT/simple_ilist.h"
 #include "llvm/Support/Alignment.h"
+#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/MathExtras.h"
 
+#include <atomic>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <malloc.h>
+#include <mutex>
+#include <new>
 #include <sys/mman.h>
 #include <utility>
 
@@ -15,38 +21,61 @@ namespace {
 
 /// Stands before each object, which is aligned to twice its size.
 struct Header {
-  enum Kind : uint8_t { Listed, Mapped, Inner };
+  enum Kind : uint8_t { Small, Medium, Mapped, Inner };
 
   Kind kind : 8;
-  /// The number of its list, the bytes mapped, or how far it lies inside another object.
-  size_t value : 56;
+  /// The bytes with the header, or how far an Inner object lies inside another.
+  size_t bytes : 56;
 };
 
-constexpr size_t kStep = 2 * sizeof(Header);
-/// Sizes go up in steps to here, and then in quarters of a power of two.
-constexpr unsigned kStepBits = 10, kNumSteps = (1 << kStepBits) / kStep;
-/// A larger object has a mapping of its own, which `free` gives back.
-constexpr unsigned kListedBits = 21;
-constexpr size_t kHugePage = 1 << 21, kChunk = 8 * kHugePage;
+constexpr size_t kStep = 2 * sizeof(Header), kPage = 1 << 14, kHugePage = 1 << 21;
+constexpr size_t kChunk = 8 * kHugePage;
+/// Small sizes go up in steps, and medium ones in quarters of a power of two.
+constexpr size_t kMaxSmall = 1 << 9, kMediumBits = 21;
 
-thread_local void *freeLists[kNumSteps + 1 + (4 * (kListedBits - kStepBits))];
-thread_local char *unused, *unusedEnd;
+struct FreeList {
+  void push(void *object) { *static_cast<void **>(object) = std::exchange(first, object); }
+  void *pop() { return std::exchange(first, *static_cast<void **>(first)); }
+
+  void *first = nullptr;
+};
+
+struct Heap;
+
+/// Small objects of one size follow it. Only its owner's thread changes it.
+struct alignas(kStep) Page : llvm::ilist_node<Page> {
+  Page(Heap *owner, uint32_t half) : owner(owner), half(half) {}
+
+  Heap *owner;
+  FreeList free;
+  uint32_t used = 0, half;
+};
+
+/// One thread's.
+struct Heap {
+  struct Size {
+    Page *current = nullptr;
+    /// The other pages that are at least half free.
+    llvm::simple_ilist<Page> roomy;
+  };
+
+  Size sizes[(kMaxSmall / kStep) + 1];
+  FreeList medium[4 * (kMediumBits + 1)];
+  /// Small objects that other threads have freed.
+  alignas(64) std::atomic<void *> returned = nullptr;
+};
+
+thread_local Heap *heap;
+
+std::mutex sharedMutex;
+FreeList emptyPages;
+char *unusedStart, *unusedEnd;
 
 Header &getHeader(void *object) { return static_cast<Header *>(object)[-1]; }
 
-/// `bytes` includes the header.
-unsigned getList(size_t bytes) {
-  if (bytes <= 1 << kStepBits)
-    return (bytes + kStep - 1) / kStep;
-  unsigned bits = llvm::Log2_64(bytes - 1);
-  return kNumSteps + 1 + (4 * (bits - kStepBits)) + ((bytes - 1) >> (bits - 2) & 3);
-}
-
-size_t getBytes(unsigned list) {
-  if (list <= kNumSteps)
-    return list * kStep;
-  unsigned quarters = list - kNumSteps - 1;
-  return size_t(5 + (quarters % 4)) << (kStepBits - 2 + (quarters / 4));
+void *place(char *object, Header header) {
+  getHeader(object) = header;
+  return object;
 }
 
 char *map(size_t bytes) {
@@ -57,26 +86,116 @@ char *map(size_t bytes) {
   return static_cast<char *>(start);
 }
 
-void *place(char *object, Header header) {
-  getHeader(object) = header;
-  return object;
-}
-
-[[gnu::noinline]] void *allocateMapped(size_t size) {
-  char *start = size < PTRDIFF_MAX ? map(size + kStep) : nullptr;
-  return start ? place(start + kStep, {Header::Mapped, size + kStep}) : nullptr;
-}
-
-[[gnu::noinline]] void *allocateUnused(unsigned list) {
-  size_t bytes = getBytes(list);
-  if (size_t(unusedEnd - unused) < bytes) {
+/// Whole pages, or null.
+char *takePages(size_t bytes) {
+  std::scoped_lock lock(sharedMutex);
+  if (bytes == kPage && emptyPages.first)
+    return static_cast<char *>(emptyPages.pop());
+  if (size_t(unusedEnd - unusedStart) < bytes) {
     char *chunk = map(kChunk);
     if (!chunk)
       return nullptr;
-    unused = chunk + llvm::offsetToAlignedAddr(chunk, llvm::Align(kHugePage)) + sizeof(Header);
+    unusedStart = chunk + llvm::offsetToAlignedAddr(chunk, llvm::Align(kHugePage));
     unusedEnd = chunk + kChunk;
   }
-  return place(std::exchange(unused, unused + bytes) + sizeof(Header), {Header::Listed, list});
+  return std::exchange(unusedStart, unusedStart + bytes);
+}
+
+/// Fills a list with objects, the lowest first.
+void divide(char *start, char *end, Header header, FreeList &list) {
+  for (size_t count = (end - start - sizeof(Header)) / header.bytes; count-- > 0;)
+    list.push(place(start + kStep + (count * header.bytes), header));
+}
+
+Page *getPage(void *object) {
+  auto *byte = static_cast<char *>(object);
+  return reinterpret_cast<Page *>(byte - (reinterpret_cast<uintptr_t>(object) % kPage));
+}
+
+[[gnu::noinline]] void release(Page *page, Heap::Size &size) {
+  if (page->used != 0)
+    return size.roomy.push_back(*page);
+  size.roomy.remove(*page);
+  std::scoped_lock lock(sharedMutex);
+  emptyPages.push(page);
+}
+
+void freeSmall(void *object) {
+  Page *page = getPage(object);
+  if (page->owner != heap) {
+    void *next = page->owner->returned.load();
+    do
+      *static_cast<void **>(object) = next;
+    while (!page->owner->returned.compare_exchange_weak(next, object));
+    return;
+  }
+  Heap::Size &size = heap->sizes[getHeader(object).bytes / kStep];
+  page->free.push(object);
+  --page->used;
+  if (page != size.current && (page->used == page->half || page->used == 0))
+    release(page, size);
+}
+
+bool makeHeap() {
+  char *start = takePages(kPage);
+  heap = start ? new (start) Heap : nullptr;
+  return heap != nullptr;
+}
+
+[[gnu::noinline]] void *allocateFromNextPage(size_t bytes) {
+  if (!heap && !makeHeap())
+    return nullptr;
+  if (heap->returned.load())
+    for (FreeList returned = {heap->returned.exchange(nullptr)}; returned.first;)
+      freeSmall(returned.pop());
+  Heap::Size &size = heap->sizes[bytes / kStep];
+  if (size.current && size.current->free.first) {
+    // Another thread has returned some.
+  } else if (!size.roomy.empty()) {
+    size.current = &size.roomy.back();
+    size.roomy.pop_back();
+  } else if (char *start = takePages(kPage)) {
+    size.current = new (start) Page(heap, kPage / bytes / 2);
+    divide(start + sizeof(Page), start + kPage, {Header::Small, bytes}, size.current->free);
+  } else {
+    return nullptr;
+  }
+  ++size.current->used;
+  return size.current->free.pop();
+}
+
+FreeList &getMediumList(size_t bytes) {
+  unsigned bits = llvm::Log2_64(bytes);
+  return heap->medium[(4 * bits) + (bytes >> (bits - 2) & 3)];
+}
+
+[[gnu::noinline]] void *allocateLarger(size_t size) {
+  if (size > (1 << kMediumBits) - kStep) {
+    char *start = size < PTRDIFF_MAX / 256 ? map(size + kStep) : nullptr;
+    return start ? place(start + kStep, {Header::Mapped, size + sizeof(Header)}) : nullptr;
+  }
+  if (!heap && !makeHeap())
+    return nullptr;
+  size_t bytes = llvm::alignToPowerOf2(size + sizeof(Header), llvm::bit_floor(size + sizeof(Header)) / 4);
+  FreeList &list = getMediumList(bytes);
+  if (!list.first) {
+    size_t span = llvm::alignTo(bytes + sizeof(Header), kPage);
+    char *start = takePages(span);
+    if (!start)
+      return nullptr;
+    divide(start, start + span, {Header::Medium, bytes}, list);
+  }
+  return list.pop();
+}
+
+[[gnu::noinline]] void freeLarger(void *object, Header header) {
+  auto *byte = static_cast<char *>(object);
+  if (header.kind == Header::Inner)
+    free(byte - header.bytes);
+  else if (header.kind == Header::Mapped)
+    munmap(byte - kStep, header.bytes + sizeof(Header));
+  else if (heap || makeHeap())
+    getMediumList(header.bytes).push(object);
 }
 
 } // namespace
@@ -85,26 +204,21 @@ void *place(char *object, Header header) {
 // NOLINTBEGIN(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
 
 void *malloc(size_t size) noexcept {
-  if (size > (1 << kListedBits) - sizeof(Header))
-    return allocateMapped(size);
-  unsigned list = getList(size + sizeof(Header));
-  void *object = freeLists[list];
-  if (!object)
-    return allocateUnused(list);
-  freeLists[list] = *static_cast<void **>(object);
-  return object;
+  if (size > kMaxSmall - sizeof(Header))
+    return allocateLarger(size);
+  size_t bytes = (size + sizeof(Header) + kStep - 1) / kStep * kStep;
+  Page *page = heap ? heap->sizes[bytes / kStep].current : nullptr;
+  if (!page || !page->free.first)
+    return allocateFromNextPage(bytes);
+  ++page->used;
+  return page->free.pop();
 }
 
 void free(void *object) noexcept {
-  if (!object)
-    return;
-  Header header = getHeader(object);
-  if (header.kind == Header::Listed)
-    *static_cast<void **>(object) = std::exchange(freeLists[header.value], object);
-  else if (header.kind == Header::Mapped)
-    munmap(static_cast<char *>(object) - kStep, header.value);
-  else
-    free(static_cast<char *>(object) - header.value);
+  if (object && getHeader(object).kind == Header::Small)
+    freeSmall(object);
+  else if (object)
+    freeLarger(object, getHeader(object));
 }
 
 size_t malloc_usable_size(void *object) noexcept {
@@ -112,9 +226,8 @@ size_t malloc_usable_size(void *object) noexcept {
     return 0;
   Header header = getHeader(object);
   if (header.kind == Header::Inner)
-    return malloc_usable_size(static_cast<char *>(object) - header.value) - header.value;
-  return header.kind == Header::Listed ? getBytes(header.value) - sizeof(Header)
-                                       : header.value - kStep;
+    return malloc_usable_size(static_cast<char *>(object) - header.bytes) - header.bytes;
+  return header.bytes - sizeof(Header);
 }
 
 void *calloc(size_t count, size_t size) noexcept {
@@ -156,3 +269,20 @@ int posix_memalign(void **object, size_t alignment, size_t size) noexcept {
 struct mallinfo2 mallinfo2() noexcept { return {}; }
 
 // NOLINTEND(readability-identifier-naming,readability-inconsistent-declaration-parameter-name)
+
+// These spare each `new` and `delete` two or three calls.
+
+void *operator new(size_t size) {
+  void *object = malloc(size);
+  if (!object)
+    llvm::report_bad_alloc_error("out of memory");
+  return object;
+}
+
+void *operator new(size_t size, std::align_val_t alignment, const std::nothrow_t &) noexcept {
+  return aligned_alloc(size_t(alignment), size);
+}
+
+void operator delete(void *object) noexcept { free(object); }
+void operator delete(void *object, size_t) noexcept { free(object); }
+void operator delete(void *object, size_t, std::align_val_t) noexcept { free(object); }
