@@ -8,6 +8,9 @@ using namespace mlir;
 using namespace lathe;
 using namespace lathe::mach;
 
+/// Without a buffer, each piece of text costs a virtual call.
+constexpr size_t kBufferBytes = 4096;
+
 lathe::AsmPrinter::AsmPrinter(const TargetInfo &target, raw_ostream &out,
                               unsigned functionAlignment, StringRef jump)
     : target(target), out(out), functionAlignment(functionAlignment), jump(jump), lines(out) {}
@@ -81,24 +84,27 @@ LogicalResult lathe::AsmPrinter::printAhead(FuncOp func, unsigned number) {
   // Source files and statements are numbered through the module.
   if (LineTable::covers(func.getLoc()) || hasInlineAsm(func))
     return success();
-  SmallString<0> text;
-  llvm::raw_svector_ostream stream(text);
+  std::string text;
+  llvm::raw_string_ostream stream(text);
+  stream.SetBufferSize(kBufferBytes);
   std::unique_ptr<AsmPrinter> printer = fork(stream);
   printer->functionNumber = number;
   printer->currentTarget = TargetInfo::lookup(func);
   if (failed(printer->printCode(func)))
     return failure();
+  stream.flush();
   summarize(func);
   func.getBody().dropAllReferences();
   func.getBody().getBlocks().clear();
   std::scoped_lock lock(aheadMutex);
-  printedAhead[func] = text.str();
+  printedAhead[func] = StringRef(text);
   return success();
 }
 
 bool lathe::AsmPrinter::hasInlineAsm(FuncOp func) {
-  return llvm::any_of(func.getBody(),
-                      [](Block &block) { return llvm::any_of(block, llvm::IsaPred<InlineAsmOp>); });
+  bool isFound = false;
+  walkOps(func.getBody(), [&](InlineAsmOp) { isFound = true; });
+  return isFound;
 }
 
 bool lathe::AsmPrinter::hasInlineAsm(ModuleOp module) {
@@ -171,8 +177,9 @@ LogicalResult lathe::AsmPrinter::printCode(FuncOp func) {
       out << ":\n";
     }
     for (Operation &op : block) {
-      if (!isName(&op))
-        lines.moveTo(op.getLoc());
+      if (isName(&op))
+        continue;
+      lines.moveTo(op.getLoc());
       if (auto inst = dyn_cast<InstOp>(op)) {
         if (failed(printInstruction(inst)))
           return failure();
@@ -181,11 +188,10 @@ LogicalResult lathe::AsmPrinter::printCode(FuncOp func) {
           return failure();
       } else if (auto branch = dyn_cast<BranchOp>(op)) {
         printJumpUnlessNext(&block, branch.getDest());
-      } else if (!isName(&op) && failed(printOther(&op))) {
+      } else if (failed(printOther(&op))) {
         return failure();
       }
-      if (!isName(&op))
-        printAfter(&op);
+      printAfter(&op);
     }
   }
 
@@ -206,7 +212,7 @@ LogicalResult lathe::AsmPrinter::printWithSuffix(InstOp inst, StringRef suffix) 
   if (!form)
     return reportMissingFeatures(inst.getLoc(), inst.getFormRef(), *currentTarget);
   for (Value source : inst.getSources())
-    if (source.getDefiningOp<SlotOp>())
+    if (isa<ImmType>(source.getType()) && source.getDefiningOp<SlotOp>())
       return printOther(source.getDefiningOp());
   out << '\t';
   size_t mnemonicSize = suffix.empty() ? 0 : form->assembly.find(' ');
@@ -219,25 +225,30 @@ LogicalResult lathe::AsmPrinter::printWithSuffix(InstOp inst, StringRef suffix) 
   return success();
 }
 
-/// Whether all the fields that `text` refers to have their defaults.
-static bool hasOnlyDefaults(InstOp inst, const Form &form, StringRef text) {
-  for (size_t at = 0; (at = text.find("${f", at)) != StringRef::npos; ++at) {
-    unsigned index = text[at + 3] - '0';
-    if (inst.getFields()[index] != form.fields[index].defaultValue)
-      return false;
-  }
-  return true;
+/// Takes the text up to the end of an optional part, which leaves `text`. Returns nothing if all
+/// the fields that it refers to have their defaults.
+static StringRef takeOptionalPart(InstOp inst, const Form &form, StringRef &text) {
+  bool isNeeded = false;
+  const char *at = text.begin();
+  for (; at[0] != '>' || at[1] != '>'; ++at)
+    if (at[0] == '$' && at[2] == 'f')
+      isNeeded |= inst.getFields()[at[3] - '0'] != form.fields[at[3] - '0'].defaultValue;
+  StringRef part = text.take_front(at - text.begin());
+  text = text.drop_front(part.size() + 2);
+  return isNeeded ? part : "";
 }
 
 void lathe::AsmPrinter::printTemplate(InstOp inst, const Form &form, StringRef text) {
   while (!text.empty()) {
-    StringRef inner;
-    if (text.consume_front("<<")) {
-      std::tie(inner, text) = text.split(">>");
-      if (!hasOnlyDefaults(inst, form, inner))
-        printTemplate(inst, form, inner);
+    if (char c = text.front(); c != '<' && c != '$' && c != '\n') {
+      out << c;
+      text = text.drop_front();
+    } else if (text.consume_front("<<")) {
+      if (StringRef part = takeOptionalPart(inst, form, text); !part.empty())
+        printTemplate(inst, form, part);
     } else if (text.consume_front("${")) {
-      std::tie(inner, text) = text.split('}');
+      StringRef inner = text.take_front(text[2] == '}' ? 2 : text.find('}'));
+      text = text.drop_front(inner.size() + 1);
       unsigned index = inner[1] - '0';
       StringRef modifier = inner.drop_front(2);
       switch (inner.front()) {
@@ -256,10 +267,8 @@ void lathe::AsmPrinter::printTemplate(InstOp inst, const Form &form, StringRef t
       default:
         printLabel(inst->getSuccessor(0));
       }
-    } else if (text.consume_front("\n")) {
-      out << "\n\t";
     } else {
-      out << text.front();
+      out << c << (c == '\n' ? "\t" : "");
       text = text.drop_front();
     }
   }

@@ -9,6 +9,7 @@
 #include "dialects/gcn/Encoding.h"
 #include "dialects/mach/CodeSize.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 #include "llvm/Support/Format.h"
 
@@ -132,7 +133,27 @@ LogicalResult GcnPrinter::printOther(Operation *op) {
 void GcnPrinter::printRegister(mach::InstOp, mach::RegType type, StringRef modifier) {
   if (!modifier.empty())
     type = target.getType(target.getBank(type), 1, type.getFirst() + (modifier == "hi" ? 1 : 0));
-  out << target.getRegisterName(type);
+  unsigned bank = target.getBank(type), first = type.getFirst();
+  if (bank > Bank::agpr || (bank == Bank::sgpr && first + type.getUnits() > kNumSgprs)) {
+    out << target.getRegisterName(type);
+    return;
+  }
+  // The usual names, in a fraction of the time.
+  auto printNumber = [&](unsigned number) {
+    if (number >= 100)
+      out << llvm::hexdigit(number / 100);
+    if (number >= 10)
+      out << llvm::hexdigit(number / 10 % 10);
+    out << llvm::hexdigit(number % 10);
+  };
+  out << target.getBanks()[bank].name.front();
+  if (type.getUnits() == 1)
+    return printNumber(first);
+  out << '[';
+  printNumber(first);
+  out << ':';
+  printNumber(first + type.getUnits() - 1);
+  out << ']';
 }
 
 void GcnPrinter::printField(mach::InstOp inst, const mach::FieldDesc &field, int32_t value,
@@ -180,6 +201,9 @@ void GcnPrinter::printConstant(const mach::OperandDesc &desc, int64_t value) {
 }
 
 void GcnPrinter::printOperand(mach::InstOp inst, unsigned index, StringRef modifier) {
+  if (auto type = dyn_cast<mach::RegType>(inst->getOperand(index).getType());
+      type && inst.getProperties().fields == decltype(mach::InstProperties::fields){})
+    return printRegister(inst, type, modifier);
   bool isNegated = (inst.getField(Field::neg) >> index & 1) != 0;
   bool isAbsolute = (inst.getField(Field::abs) >> index & 1) != 0;
   bool isExtended = (inst.getField(Field::sext) >> index & 1) != 0;

@@ -1,6 +1,6 @@
 #include "conversions/emit/Object.h"
 #include "conversions/emit/Assembler.h"
-#include "conversions/emit/KnownEncodings.h"
+#include "conversions/emit/InstCache.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/MC/MCAsmBackend.h"
@@ -54,8 +54,8 @@ LogicalResult lathe::runAssembler(const AssemblerJob &job, raw_pwrite_stream &ob
   if (!target)
     reportFatalInternalError("there is no assembler for " + Twine(triple.str()));
 
-  KnownEncodings known(triple.isAMDGCN() ? "vsa" : triple.isAArch64() ? "xwvqdshb" : "rsdq");
-  std::string marked = job.isOwnText ? known.markRuns(job.text) : "";
+  InstCache cache(triple.isAMDGCN() ? "vsa" : triple.isAArch64() ? "xwvqdshb" : "rsdq");
+  std::string marked = job.isOwnText ? InstCache::markRuns(job.text) : "";
   SourceMgr sources;
   sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(job.isOwnText ? marked : job.text),
                              SMLoc());
@@ -80,12 +80,12 @@ LogicalResult lathe::runAssembler(const AssemblerJob &job, raw_pwrite_stream &ob
   auto writer = backend->createObjectWriter(object);
   auto streamer = own(target->createMCObjectStreamer(
       triple, context, std::move(backend), std::move(writer),
-      known.wrap(own(target->createMCCodeEmitter(*instructions, context))), *subtarget));
+      cache.wrap(own(target->createMCCodeEmitter(*instructions, context))), *subtarget));
   auto parser = own(createMCAsmParser(sources, context, *streamer, *syntax));
   auto targetParser = own(target->createMCAsmParser(*subtarget, *parser, *instructions, options));
   parser->setTargetParser(*targetParser);
   if (job.isOwnText)
-    known.Initialize(*parser);
+    cache.Initialize(*parser);
   if (parser->Run(/*NoInitialTextSection=*/false) || context.hadError())
     return failure();
   return job.inspect ? job.inspect(static_cast<MCObjectStreamer &>(*streamer).getAssembler())

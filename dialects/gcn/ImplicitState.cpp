@@ -10,11 +10,11 @@ using namespace lathe::gcn;
 static constexpr int kModeId = 1;
 
 /// How many units of EXEC the values name.
-template <typename Types>
-static unsigned countExecUnits(const Target &target, Types types) {
+template <typename Values>
+static unsigned countExecUnits(const Target &target, Values values) {
   unsigned units = 0;
-  for (Type type : types)
-    if (auto reg = dyn_cast<mach::RegType>(type);
+  for (Value value : values)
+    if (auto reg = dyn_cast<mach::RegType>(value.getType());
         reg && reg.getFirst() >= static_cast<int>(kExec) && target.getBank(reg) == Bank::sgpr)
       units = std::max(units, reg.getUnits());
   return units;
@@ -36,7 +36,7 @@ mach::StateSet Target::getStateWrites(Operation *op) const {
   if (!inst && !isa<mach::InlineAsmOp>(op))
     return 0;
   bool writesMode = inst && !inst.is(Opcode::s_getreg_b32) && accessesMode(inst);
-  return (countExecUnits(*this, op->getResultTypes()) != 0 ? kExecState : 0) |
+  return (countExecUnits(*this, op->getResults()) != 0 ? kExecState : 0) |
          (writesMode ? kModeState : 0);
 }
 
@@ -45,12 +45,12 @@ mach::StateSet Target::getStateReads(Operation *op) const {
   if (!inst) {
     if (isa<mach::InlineAsmOp, mach::CallOp, mach::ReturnOp>(op))
       return kExecState | kModeState;
-    return !mach::isName(op) && countExecUnits(*this, op->getOperandTypes()) != 0 ? kExecState : 0;
+    return !mach::isName(op) && countExecUnits(*this, op->getOperands()) != 0 ? kExecState : 0;
   }
   const mach::Form &form = inst.getForm();
   bool readsExec = form.hasTrait(Trait::valu) || form.hasTrait(Trait::vmem) ||
-                   form.hasTrait(Trait::ds) || countExecUnits(*this, op->getOperandTypes()) != 0 ||
-                   countExecUnits(*this, op->getResultTypes()) == 1;
+                   form.hasTrait(Trait::ds) || countExecUnits(*this, op->getOperands()) != 0 ||
+                   countExecUnits(*this, op->getResults()) == 1;
   bool readsMode = accessesMode(inst) || usesFloats(inst);
   return (readsExec ? kExecState : 0) | (readsMode ? kModeState : 0);
 }

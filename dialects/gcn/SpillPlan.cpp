@@ -119,7 +119,8 @@ unsigned Target::getWithheldRegisters(mach::FuncOp func, unsigned bank,
   if (bank != Bank::sgpr && bank != Bank::vgpr)
     return 0;
   // Swaps of AGPRs, and on some chips all their moves, go through a VGPR.
-  if (slots[Bank::sgpr] + slots[Bank::vgpr] + slots[Bank::agpr] == 0 && !reservesStack())
+  if (slots[Bank::sgpr] + slots[Bank::vgpr] + slots[Bank::agpr] == 0 &&
+      (!reservesStack() || bank == Bank::sgpr))
     return bank == Bank::vgpr && usesAgprs(func, *this) ? 1 : 0;
 
   bool hasAgprValues = usesAgprs(func, *this);

@@ -196,16 +196,16 @@ unsigned Target::getTupleAlignment(unsigned bank, unsigned units) const {
   return has(Feature::aligned_vgpr_tuples) ? 2 : 1;
 }
 
-std::optional<unsigned> Target::getRegisterBudget(mach::FuncOp func, unsigned bank) const {
-  if (bank == Bank::sgpr) {
-    // The limits are on register numbers, and so take in the reserved ones.
-    unsigned end = SpillRoom(func, *this, /*hasAgprValues=*/false).sgprs;
-    return llvm::count_if(getBanks()[bank].order, [&](unsigned unit) { return unit < end; });
-  }
-  if (bank != Bank::vgpr && bank != Bank::agpr)
-    return std::nullopt;
-  VectorBudget budget = getVectorBudget(func, *this, usesAgprs(func, *this));
-  return bank == Bank::agpr ? budget.agprs : budget.vgprs;
+void Target::limitRegisters(mach::FuncOp func, MutableArrayRef<unsigned> counts) const {
+  auto limit = [&](unsigned bank, unsigned most) { counts[bank] = std::min(counts[bank], most); };
+  // The limits are on register numbers, and so take in the reserved ones.
+  unsigned end = SpillRoom(func, *this, /*hasAgprValues=*/false).sgprs;
+  limit(Bank::sgpr,
+        llvm::count_if(getBanks()[Bank::sgpr].order, [&](unsigned unit) { return unit < end; }));
+  VectorBudget budget =
+      getVectorBudget(func, *this, has(Feature::unified_register_file) && usesAgprs(func, *this));
+  limit(Bank::vgpr, budget.vgprs);
+  limit(Bank::agpr, budget.agprs);
 }
 
 unsigned Target::getFreeUnits(mach::FuncOp func, unsigned bank, unsigned used) const {

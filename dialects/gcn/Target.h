@@ -61,7 +61,7 @@ public:
   bool usesTable(const mach::Table &other) const override { return &other == &table; }
   std::string getRegisterName(mach::RegType type) const override;
   unsigned getTupleAlignment(unsigned bank, unsigned units) const override;
-  std::optional<unsigned> getRegisterBudget(mach::FuncOp func, unsigned bank) const override;
+  void limitRegisters(mach::FuncOp func, llvm::MutableArrayRef<unsigned> counts) const override;
   unsigned getFreeUnits(mach::FuncOp func, unsigned bank, unsigned used) const override;
   unsigned getOccupancy(mach::FuncOp func, llvm::ArrayRef<unsigned> units) const override;
   mach::Footprint getFootprint(mach::InstOp inst) const override;

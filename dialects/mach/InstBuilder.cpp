@@ -90,6 +90,14 @@ InstOp InstBuilder::branch(FormRef variant, ValueRange operands, Block *taken, B
 InstOp InstBuilder::replace(InstOp old, FormRef variant, ValueRange operands) {
   moveBefore(old);
   const Form &form = resolve(variant);
+  if (variant.row == &old.getRow() && operands.size() == old.getSources().size() &&
+      old.hasDefaultFields()) {
+    old.getProperties().reset(variant);
+    for (auto [index, operand] : llvm::enumerate(SmallVector<Value, 4>(operands)))
+      old->setOperand(index, operand);
+    setInsertionPointAfter(old);
+    return old;
+  }
   SmallVector<FieldValue, 4> fields;
   for (auto [desc, value] : llvm::zip(old.getForm().fields, old.getFields()))
     if (value != desc.defaultValue && form.findField(desc.id) >= 0)

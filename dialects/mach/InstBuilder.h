@@ -56,7 +56,7 @@ public:
   InstOp branch(FormRef variant, mlir::ValueRange operands, mlir::Block *taken,
                 mlir::Block *otherwise, Fields fields = {});
   /// Replaces `old` by another variant or instruction with the same results, successors and
-  /// access, and with those of its fields that the new form has.
+  /// access, and with those of its fields that the new form has. The result may be `old`.
   InstOp replace(InstOp old, FormRef variant, mlir::ValueRange operands);
 
   /// These two are made once, at the start of the function.

@@ -53,11 +53,26 @@ inline RegType getRegType(mlir::Value value) { return mlir::cast<RegType>(value.
 bool haveSameShape(mlir::Type a, mlir::Type b);
 
 /// The number in a `mach.imm`.
-std::optional<int64_t> matchImm(mlir::Value value);
+inline std::optional<int64_t> matchImm(mlir::Value value) {
+  auto imm = mlir::isa<ImmType>(value.getType()) ? value.getDefiningOp<ImmOp>() : ImmOp();
+  return imm ? std::optional<int64_t>(imm.getProperties().value) : std::nullopt;
+}
+
+/// The most bytes of properties that a name has.
+constexpr int kMaxNameProperties =
+    std::max({sizeof(ImmOp::Properties), sizeof(ExtractOp::Properties),
+              sizeof(SymbolOp::Properties), sizeof(SlotOp::Properties)});
 
 /// Whether `op` only gives a name to registers or constants, and so emits nothing.
 inline bool isName(mlir::Operation *op) {
-  return mlir::isa<ImmOp, PhysRegOp, ExtractOp, PackOp, UndefOp, MovedOp, SymbolOp, SlotOp>(op);
+  // Most ops are instructions, which this tells at once.
+  return op->getPropertiesStorageSize() <= kMaxNameProperties &&
+         mlir::isa<ImmOp, PhysRegOp, ExtractOp, PackOp, UndefOp, MovedOp, SymbolOp, SlotOp>(op);
+}
+
+/// The same as `*position`, which is a call into MLIR.
+inline mlir::Operation *getOp(mlir::Block::iterator position) {
+  return static_cast<mlir::Operation *>(position.getNodePtr());
 }
 
 /// Visits the blocks of a region and of those inside it, the inner ones first. This and walkOps
@@ -65,8 +80,8 @@ inline bool isName(mlir::Operation *op) {
 template <typename Visit>
 void walkBlocks(mlir::Region &region, Visit &&visit) {
   for (mlir::Block &block : llvm::make_early_inc_range(region)) {
-    for (mlir::Operation &op : block)
-      for (mlir::Region &inner : op.getRegions())
+    for (mlir::Block::iterator next = block.begin(); next != block.end(); ++next)
+      for (mlir::Region &inner : getOp(next)->getRegions())
         walkBlocks(inner, visit);
     visit(&block);
   }
@@ -76,7 +91,8 @@ void walkBlocks(mlir::Region &region, Visit &&visit) {
 template <typename Visit>
 void walkOps(mlir::Region &region, Visit &&visit) {
   for (mlir::Block &block : region)
-    for (mlir::Operation &op : llvm::make_early_inc_range(block)) {
+    for (mlir::Block::iterator next = block.begin(); next != block.end();) {
+      mlir::Operation &op = *getOp(next++);
       for (mlir::Region &inner : op.getRegions())
         walkOps(inner, visit);
       using Wanted = typename llvm::function_traits<std::decay_t<Visit>>::template arg_t<0>;

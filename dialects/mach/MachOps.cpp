@@ -16,12 +16,6 @@ void MachDialect::initialize() {
       >();
 }
 
-std::optional<int64_t> lathe::mach::matchImm(Value value) {
-  if (auto imm = value.getDefiningOp<ImmOp>())
-    return imm.getValue();
-  return std::nullopt;
-}
-
 static LogicalResult verifyShapes(Operation *op, StringRef what, TypeRange actual,
                                   TypeRange expected) {
   if (actual.size() != expected.size())

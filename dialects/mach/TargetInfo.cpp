@@ -74,10 +74,6 @@ std::string TargetInfo::describe(RegType type) const {
   return (type.getBank().getValue() + " " + Twine(type.getFirst())).str();
 }
 
-bool TargetInfo::isReserved(RegType type) const {
-  return type.isAssigned() && reserved[getBank(type)][type.getFirst()];
-}
-
 bool TargetInfo::acceptsImm(const OperandDesc &desc, int64_t value) const {
   const ImmDesc *imm = desc.imm;
   return imm && value >= imm->min && value <= imm->max && value % imm->multiple == 0 &&

@@ -99,13 +99,18 @@ public:
   llvm::ArrayRef<BankInfo> getBanks() const { return banks; }
   /// The index of a type's bank, or the number of banks if the target has none of that name.
   unsigned getBank(RegType type) const {
-    return llvm::find(bankNames, type.getBank()) - bankNames.begin();
+    unsigned bank = 0;
+    while (bank < bankNames.size() && bankNames[bank] != type.getBank())
+      ++bank;
+    return bank;
   }
   unsigned getBank(mlir::Value value) const { return getBank(getRegType(value)); }
   /// Faster than RegType::get.
   RegType getType(unsigned bank, unsigned units, int first = RegType::kVirtual) const;
   /// Whether `type` is assigned to units that the allocator never hands out, in no flag bank.
-  bool isReserved(RegType type) const;
+  bool isReserved(RegType type) const {
+    return type.isAssigned() && reserved[getBank(type)][type.getFirst()];
+  }
 
   /// Takes a member of the machine's `Feature` enumeration.
   template <typename Feature>
@@ -140,10 +145,8 @@ public:
   std::string describe(RegType type) const;
   /// The alignment that every instruction needs of a tuple, whatever its row says.
   virtual unsigned getTupleAlignment(unsigned bank, unsigned units) const { return 1; }
-  /// How many registers of a bank the function may use, if fewer than all.
-  virtual std::optional<unsigned> getRegisterBudget(FuncOp func, unsigned bank) const {
-    return std::nullopt;
-  }
+  /// Lowers each bank's count of registers to what the function may use.
+  virtual void limitRegisters(FuncOp func, llvm::MutableArrayRef<unsigned> counts) const {}
   /// How many units of a bank cost the function no more, in occupancy say, than `used` do.
   virtual unsigned getFreeUnits(FuncOp func, unsigned bank, unsigned used) const {
     return banks[bank].numUnits;

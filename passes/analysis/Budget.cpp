@@ -3,43 +3,47 @@
 using namespace mlir;
 using namespace lathe::mach;
 
-/// The lowest limit on a bank that the function and the modules around it state.
-static std::optional<uint64_t> findLimit(FuncOp func, const BankInfo &bank) {
-  std::optional<uint64_t> lowest;
+/// Applies the limits that the function and the modules around it state. Slots have none but these.
+static void applyLimits(FuncOp func, ArrayRef<BankInfo> banks, MutableArrayRef<unsigned> counts) {
+  unsigned limited = 0;
   for (Operation *op = func; op; op = op->getParentOp())
-    if (auto limits = op->getAttrOfType<DictionaryAttr>(kMaxRegistersAttrName))
-      if (auto limit = limits.getAs<IntegerAttr>(bank.name))
-        lowest = limit.getValue().getLimitedValue(lowest.value_or(bank.numUnits));
-  return lowest;
+    if (auto limits = dyn_cast_or_null<DictionaryAttr>(op->getDiscardableAttr(kMaxRegistersAttrName)))
+      for (auto [index, bank] : llvm::enumerate(banks))
+        if (auto limit = limits.getAs<IntegerAttr>(bank.name)) {
+          counts[index] = limit.getValue().getLimitedValue(counts[index]);
+          limited |= 1U << index;
+        }
+  for (auto [index, bank] : llvm::enumerate(banks))
+    if (bank.holdsSlots() && (limited >> index & 1) == 0)
+      counts[index] = 0;
 }
 
-Budget::Budget(FuncOp func, const TargetInfo &target) {
-  for (auto [index, bank] : llvm::enumerate(target.getBanks())) {
-    std::optional<uint64_t> limit = findLimit(func, bank);
+Budget::Budget(FuncOp func, const TargetInfo &target)
+    : orders(target.getBanks().size()), sets(orders.size()) {
+  for (const BankInfo &bank : target.getBanks())
+    registers.push_back(bank.holdsSlots() ? bank.numUnits
+                                          : llvm::divideCeil(bank.order.size() - bank.numUnbudgeted,
+                                                             bank.unitsPerRegister));
+  applyLimits(func, target.getBanks(), registers);
+  target.limitRegisters(func, registers);
+
+  for (auto [bank, count, order, set] : llvm::zip(target.getBanks(), registers, orders, sets)) {
+    set.resize(bank.holdsSlots() ? count : bank.numUnits, bank.holdsSlots() ? 1 : 0);
     if (bank.holdsSlots()) {
-      unsigned slots = registers.emplace_back(limit.value_or(0));
-      sets.emplace_back(slots, true);
-      llvm::append_range(orders.emplace_back(), llvm::seq<uint16_t>(slots));
+      llvm::append_range(order, llvm::seq<uint16_t>(count));
       continue;
     }
-    ArrayRef<uint16_t> order = bank.order;
-    uint64_t all = llvm::divideCeil(order.size() - bank.numUnbudgeted, bank.unitsPerRegister);
-    registers.push_back(std::min<uint64_t>(
-        {all, limit.value_or(all), target.getRegisterBudget(func, index).value_or(all)}));
-
-    llvm::BitVector &set = sets.emplace_back(bank.numUnits);
-    for (unsigned unit : order.drop_back(bank.numUnbudgeted))
-      set.set(unit);
-    unsigned units = registers.back() * bank.unitsPerRegister;
-    for (unsigned unit : set.set_bits()) {
-      if (units == 0)
-        set.reset(unit);
-      else
-        --units;
-    }
-    for (unsigned unit : order.take_back(bank.numUnbudgeted))
-      set.set(unit);
-    llvm::copy_if(order, std::back_inserter(orders.emplace_back()),
-                  [&](unsigned unit) { return set[unit]; });
+    uint8_t *isIn = set.data();
+    ArrayRef<uint16_t> all = bank.order;
+    for (unsigned unit : all.drop_back(bank.numUnbudgeted))
+      isIn[unit] = 1;
+    uint8_t *end = isIn;
+    for (size_t left = std::min<size_t>(count * bank.unitsPerRegister, all.size() - bank.numUnbudgeted); left != 0;)
+      left -= *end++;
+    std::fill(end, isIn + set.size(), 0);
+    for (unsigned unit : all.take_back(bank.numUnbudgeted))
+      isIn[unit] = 1;
+    order = bank.order;
+    llvm::erase_if(order, [isIn](unsigned unit) { return isIn[unit] == 0; });
   }
 }

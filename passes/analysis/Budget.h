@@ -19,12 +19,12 @@ public:
   /// One more than the highest unit that a value can be given, by a fixed operand too.
   unsigned getExtent(unsigned bank) const { return sets[bank].size(); }
   bool contains(unsigned bank, int unit) const {
-    return unit >= 0 && static_cast<unsigned>(unit) < sets[bank].size() && sets[bank][unit];
+    return unit >= 0 && static_cast<unsigned>(unit) < sets[bank].size() && sets[bank][unit] != 0;
   }
 
 private:
   std::vector<std::vector<uint16_t>> orders;
-  std::vector<llvm::BitVector> sets;
+  std::vector<std::vector<uint8_t>> sets;
   llvm::SmallVector<unsigned, kMaxBanks> registers;
 };
 

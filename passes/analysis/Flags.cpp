@@ -3,16 +3,6 @@
 using namespace mlir;
 using namespace lathe::mach;
 
-std::optional<unsigned> lathe::mach::getFlagBank(Value value, const TargetInfo &target) {
-  auto type = dyn_cast<RegType>(value.getType());
-  if (!type)
-    return std::nullopt;
-  unsigned bank = target.getBank(type);
-  if (target.getBanks()[bank].kind != BankInfo::Kind::Flag)
-    return std::nullopt;
-  return bank;
-}
-
 unsigned lathe::mach::getOverwrittenFlags(Operation *op, const TargetInfo &target) {
   auto inst = dyn_cast<InstOp>(op);
   if (!inst && !isa<InlineAsmOp>(op))

@@ -6,7 +6,15 @@
 namespace lathe::mach {
 
 /// The bank of `value` if that is a flag bank.
-std::optional<unsigned> getFlagBank(mlir::Value value, const TargetInfo &target);
+inline std::optional<unsigned> getFlagBank(mlir::Value value, const TargetInfo &target) {
+  auto type = mlir::dyn_cast<RegType>(value.getType());
+  if (!type)
+    return std::nullopt;
+  unsigned bank = target.getBank(type);
+  if (target.getBanks()[bank].kind != BankInfo::Kind::Flag)
+    return std::nullopt;
+  return bank;
+}
 
 /// A bit for each flag bank that `op` overwrites, whether or not it has a result there.
 unsigned getOverwrittenFlags(mlir::Operation *op, const TargetInfo &target);

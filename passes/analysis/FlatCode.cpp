@@ -1,57 +1,67 @@
 #include "passes/analysis/FlatCode.h"
 
-#include "passes/analysis/Flags.h"
+#include "passes/analysis/Lists.h"
 
 using namespace mlir;
 using namespace lathe::mach;
 
 FlatCode::FlatCode(const FlowGraph &graph, const TargetInfo &target)
     : graph(graph), target(target) {
+  steps.reserve(graph.getNumOps() + graph.size());
+  refs.reserve(3 * graph.getNumOps());
+  atoms.reserve(2 * graph.getNumOps());
+  firstAtoms.reserve(graph.getNumOps());
   for (unsigned node = 0; node < graph.size(); ++node) {
     nodeStarts.push_back(steps.size());
     addParameters(node);
-    for (Operation &op : graph[node].getOps())
-      if (!isa<ImmOp, SymbolOp, SlotOp>(op))
-        addOp(&op, node);
+    Operation *op = nullptr;
+    for (Block::iterator next = graph[node].first->getIterator(); op != graph[node].last;)
+      if (op = getOp(next++); isa<InstOp>(op) || !isa<ImmOp, SymbolOp, SlotOp>(op))
+        addOp(op, node);
   }
   nodeStarts.push_back(steps.size());
   linkEdges();
   findNeededAtoms();
 }
 
-void FlatCode::addUse(OpOperand &operand) {
-  auto type = dyn_cast<RegType>(operand.get().getType());
-  Atom atom = type ? getAtom(operand.get()) : kNoAtom;
-  if (atom == kNoAtom)
-    return;
-  Ref &use = refs.emplace_back();
-  use.atom = atom;
-  use.units = type.getUnits();
-  use.index = operand.getOperandNumber();
-  use.bank = atoms[atom].bank;
+void FlatCode::addUses(Operation *op) {
+  for (auto [index, operand] : llvm::enumerate(op->getOpOperands())) {
+    auto type = dyn_cast<RegType>(operand.get().getType());
+    Atom atom = type ? getAtom(operand.get()) : kNoAtom;
+    if (atom == kNoAtom)
+      continue;
+    Ref &use = refs.emplace_back();
+    use.atom = atom;
+    use.units = type.getUnits();
+    use.index = index;
+    use.bank = atoms[atom].bank;
+  }
 }
 
 void FlatCode::addDef(Value value, unsigned index) {
-  if (getFlagBank(value, target))
-    return;
   RegType type = getRegType(value);
+  unsigned bank = target.getBank(type);
+  if (target.getBanks()[bank].kind == BankInfo::Kind::Flag)
+    return;
   Ref &def = refs.emplace_back();
   def.atom = firstAtoms[value] = atoms.size();
   def.units = type.getUnits();
   def.index = index;
-  def.bank = target.getBank(type);
+  def.bank = bank;
   // A function's arguments arrive in their registers, and are free to leave them.
   bool isArgument = steps.empty();
   if (isArgument)
     def.fixed = static_cast<int16_t>(type.getFirst());
-  for (unsigned offset = 0; offset < def.units; ++offset) {
+  bool isReserved = target.isReserved(type);
+  bool isPinned = type.isAssigned() && (!isArgument || isReserved);
+  for (unsigned offset = 0; offset < type.getUnits(); ++offset) {
     AtomInfo &atom = atoms.emplace_back();
     atom.value = value;
     atom.step = steps.size();
     atom.offset = offset;
-    atom.bank = def.bank;
-    atom.isReserved = target.isReserved(type);
-    if (type.isAssigned() && (!isArgument || atom.isReserved))
+    atom.bank = bank;
+    atom.isReserved = isReserved;
+    if (isPinned)
       atom.pin = static_cast<int16_t>(type.getFirst() + offset);
   }
 }
@@ -65,21 +75,22 @@ void FlatCode::addParameters(unsigned node) {
 
 void FlatCode::addOp(Operation *op, unsigned node) {
   Step step = {op, node, static_cast<unsigned>(refs.size()), 0, 0};
-  if (!isName(op))
-    for (OpOperand &operand : op->getOpOperands())
-      addUse(operand);
+  bool namesOnly = isName(op);
+  step.packs = namesOnly && isa<PackOp>(op);
+  if (!namesOnly)
+    addUses(op);
   step.firstDef = refs.size();
 
   Atom next = atoms.size();
-  if (auto view = dyn_cast<ExtractOp>(op)) {
+  if (auto view = namesOnly ? dyn_cast<ExtractOp>(op) : ExtractOp()) {
     if (Atom source = getAtom(view.getSource()); source != kNoAtom)
       firstAtoms[view] = source + view.getOffset();
   } else if (op->getNumRegions() == 0) {
-    for (OpResult result : op->getResults())
-      addDef(result, result.getResultNumber());
+    for (unsigned index = 0; index < op->getNumResults(); ++index)
+      addDef(op->getResult(index), index);
   }
 
-  if (isa<UndefOp, PhysRegOp>(op)) {
+  if (namesOnly && isa<UndefOp, PhysRegOp>(op)) {
     for (AtomInfo &atom : llvm::drop_begin(atoms, next))
       atom.isUndefined = isa<UndefOp>(op);
     refs.resize(step.firstDef);
@@ -91,7 +102,8 @@ void FlatCode::addOp(Operation *op, unsigned node) {
       }
   }
   step.end = refs.size();
-  constrain(step);
+  if (!namesOnly)
+    constrain(step);
   steps.push_back(step);
 }
 
@@ -124,6 +136,8 @@ void FlatCode::constrain(Step &step) {
         continue;
       }
       apply(def, form.results[def.index]);
+      if (form.results[def.index].tiedTo < 0)
+        continue;
       for (auto [useIndex, use] : llvm::enumerate(uses))
         if (static_cast<int>(use.index) == form.results[def.index].tiedTo) {
           def.tiedTo = static_cast<int16_t>(useIndex);
@@ -179,31 +193,33 @@ void FlatCode::linkEdges() {
 }
 
 void FlatCode::findNeededAtoms() {
-  std::vector<Atom> pending;
+  // Those that may lead to others.
+  SmallVector<Atom> pending;
   auto need = [&](Atom atom) {
-    if (!std::exchange(atoms[atom].isNeeded, true))
+    AtomInfo &info = atoms[atom];
+    if (std::exchange(info.isNeeded, true))
+      return;
+    info.needsUnit = !info.isUndefined && !info.isReserved;
+    if (info.source != kNoAtom || !steps[info.step].op)
       pending.push_back(atom);
   };
-  // Sorted pairs of a parameter's atom and an argument's.
-  std::vector<std::pair<Atom, Atom>> incoming;
+  // Pairs of a parameter's atom and an argument's.
+  SmallVector<std::pair<Atom, Atom>> pairs;
   for (unsigned step = 0; step < steps.size(); ++step)
     for (const Ref &use : getUses(step))
       for (unsigned unit = 0; unit < use.units; ++unit) {
         if (use.parameter == kNoAtom)
           need(use.atom + unit);
         else
-          incoming.emplace_back(use.parameter + unit, use.atom + unit);
+          pairs.emplace_back(use.parameter + unit, use.atom + unit);
       }
-  llvm::sort(incoming);
+  Lists<Atom> incoming(pairs.empty() ? 0 : atoms.size(), pairs);
 
   while (!pending.empty()) {
-    Atom atom = pending.back();
-    pending.pop_back();
+    Atom atom = pending.pop_back_val();
     if (atoms[atom].source != kNoAtom)
       need(atoms[atom].source);
-    else if (!steps[atoms[atom].step].op)
-      for (auto edge = llvm::lower_bound(incoming, std::pair(atom, Atom(0)));
-           edge != incoming.end() && edge->first == atom; ++edge)
-        need(edge->second);
+    else if (!pairs.empty())
+      llvm::for_each(incoming[atom], need);
   }
 }

@@ -30,6 +30,8 @@ public:
     bool isReserved = false;
     /// Some instruction reads it, perhaps through packs and parameters.
     bool isNeeded = false;
+    /// See FlatCode::needsUnit.
+    bool needsUnit = false;
   };
 
   /// A register operand or result, and where the op wants it.
@@ -56,8 +58,9 @@ public:
     mlir::Operation *op; ///< Null at the start of a node.
     unsigned node;
     unsigned firstUse, firstDef, end;
+    bool packs = false;
 
-    bool isPack() const { return op && mlir::isa<PackOp>(op); }
+    bool isPack() const { return packs; }
   };
 
   FlatCode(const FlowGraph &graph, const TargetInfo &target);
@@ -83,9 +86,7 @@ public:
   /// The first atom of a value, or kNoAtom.
   Atom getAtom(mlir::Value value) const { return firstAtoms.lookup_or(value, kNoAtom); }
   /// Whether the atom has contents that something reads, in a unit that the allocator chooses.
-  bool needsUnit(Atom atom) const {
-    return atoms[atom].isNeeded && !atoms[atom].isUndefined && !atoms[atom].isReserved;
-  }
+  bool needsUnit(Atom atom) const { return atoms[atom].needsUnit; }
 
   /// Calls `read` for each atom that needs a unit and whose contents the step takes.
   template <typename Function>
@@ -105,15 +106,15 @@ public:
 private:
   void addParameters(unsigned node);
   void addOp(mlir::Operation *op, unsigned node);
-  void addUse(mlir::OpOperand &operand);
+  void addUses(mlir::Operation *op);
   void addDef(mlir::Value value, unsigned index);
   void constrain(Step &step);
   void linkEdges();
   void findNeededAtoms();
 
-  std::vector<Step> steps;
-  std::vector<Ref> refs;
-  std::vector<AtomInfo> atoms;
+  llvm::SmallVector<Step, 0> steps;
+  llvm::SmallVector<Ref, 0> refs;
+  llvm::SmallVector<AtomInfo, 0> atoms;
   std::vector<unsigned> nodeStarts;
   llvm::DenseMap<mlir::Value, Atom> firstAtoms;
 };

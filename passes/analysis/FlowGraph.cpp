@@ -1,7 +1,5 @@
 #include "passes/analysis/FlowGraph.h"
 
-#include "llvm/ADT/PostOrderIterator.h"
-
 #include <numeric>
 
 using namespace mlir;
@@ -23,14 +21,21 @@ ValueRange FlowGraph::Node::getParameters() const {
 }
 
 FlowGraph::FlowGraph(FuncOp func) {
+  size_t numBlocks = func.getBody().getBlocks().size();
+  nodes.reserve(numBlocks);
+  blockNodes.reserve(numBlocks);
   addRegion(func.getBody());
   findLoops();
 }
 
 unsigned FlowGraph::addNode(Operation *first) {
   Operation *last = first;
-  while (last->getNumRegions() == 0 && last->getNextNode())
-    last = last->getNextNode();
+  for (Block::iterator next = first->getIterator(), end = first->getBlock()->end(); next != end;) {
+    last = getOp(next++);
+    ++numOps;
+    if (last->getNumRegions() != 0)
+      break;
+  }
   Node &node = nodes.emplace_back();
   node.first = first;
   node.last = last;
@@ -42,6 +47,22 @@ void FlowGraph::addEdge(EdgeSet set, unsigned from, unsigned to) {
   nodes[to].predecessors[set].push_back(from);
 }
 
+SmallVector<Block *> FlowGraph::findPostOrder(Region &region) {
+  SmallVector<Block *> order;
+  SmallVector<std::pair<Block *, ArrayRef<BlockOperand>>> stack;
+  auto visit = [&](Block *block) {
+    if (blockNodes.try_emplace(block).second)
+      stack.emplace_back(block, block->back().getBlockOperands());
+  };
+  for (visit(&region.front()); !stack.empty();) {
+    if (stack.back().second.empty())
+      order.push_back(stack.pop_back_val().first);
+    else
+      visit(stack.back().second.consume_front().get());
+  }
+  return order;
+}
+
 SmallVector<unsigned, 1> FlowGraph::addRegion(Region &region) {
   SmallVector<unsigned> ends;
   auto addBlock = [&](Block *block) {
@@ -50,17 +71,17 @@ SmallVector<unsigned, 1> FlowGraph::addRegion(Region &region) {
       node = addRegionOp(node);
     ends.push_back(node);
   };
-  if (region.hasOneBlock())
-    addBlock(&region.front());
-  else
-    llvm::for_each(llvm::ReversePostOrderTraversal<Block *>(&region.front()), addBlock);
+  SmallVector<Block *> order = findPostOrder(region);
+    llvm::for_each(llvm::reverse(order), addBlock);
   SmallVector<unsigned, 1> yields;
   for (unsigned end : ends) {
     if (isa<YieldOp>(nodes[end].last))
       yields.push_back(end);
-    for (Block *successor : nodes[end].last->getSuccessors())
-      for (EdgeSet set : {LaneEdges, WaveEdges})
-        addEdge(set, end, getNode(successor));
+    for (BlockOperand &edge : nodes[end].last->getBlockOperands()) {
+      unsigned to = getNode(edge.get());
+      addEdge(LaneEdges, end, to);
+      addEdge(WaveEdges, end, to);
+    }
   }
   return yields;
 }

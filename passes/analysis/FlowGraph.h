@@ -49,6 +49,7 @@ public:
   llvm::ArrayRef<Node> getNodes() const { return nodes; }
   const Node &operator[](unsigned index) const { return nodes[index]; }
   unsigned size() const { return nodes.size(); }
+  unsigned getNumOps() const { return numOps; }
   /// The first node of a reachable block.
   unsigned getNode(mlir::Block *block) const { return blockNodes.lookup(block); }
   bool isHeader(unsigned node) const { return nodes[node].loop == node; }
@@ -58,6 +59,8 @@ public:
   mlir::ValueRange getArguments(unsigned from, unsigned index) const;
 
 private:
+  /// Also enters them in `blockNodes`.
+  llvm::SmallVector<mlir::Block *> findPostOrder(mlir::Region &region);
   /// Returns the nodes that end in `mach.yield`.
   llvm::SmallVector<unsigned, 1> addRegion(mlir::Region &region);
   /// Adds the regions of the op that ends `from`, and returns the node after them.
@@ -68,6 +71,7 @@ private:
 
   std::vector<Node> nodes;
   llvm::DenseMap<mlir::Block *, unsigned> blockNodes;
+  unsigned numOps = 0;
 };
 
 } // namespace lathe::mach

@@ -28,11 +28,11 @@ public:
   explicit Liveness(const FlatCode &code);
 
   /// Sorted, and without the node's parameters.
-  llvm::ArrayRef<Atom> getLiveIn(unsigned node) const { return liveIn[node]; }
+  llvm::ArrayRef<Atom> getLiveIn(unsigned node) const { return getSet(2 * node); }
   /// Sorted, and without the atoms that die as arguments.
-  llvm::ArrayRef<Atom> getLiveOut(unsigned node) const { return liveOut[node]; }
-  llvm::ArrayRef<Segment> getSegments(Atom atom) const { return segments[atom]; }
-  bool isLiveAt(Atom atom, unsigned point) const;
+  llvm::ArrayRef<Atom> getLiveOut(unsigned node) const { return getSet((2 * node) + 1); }
+  llvm::ArrayRef<Segment> getSegments(Atom atom) const { return getSegments(lives[atom]); }
+  bool isLiveAt(Atom atom, unsigned point) const { return covers(lives[atom], point); }
 
   /// Makes `atom` live wherever `other` is. The lists of the nodes do not change.
   void extend(Atom atom, Atom other);
@@ -43,13 +43,47 @@ public:
   std::vector<Pressure> getNodePressure() const;
 
 private:
+  struct Life {
+    /// From the first point to the last.
+    Segment hull = {0, 0};
+    /// If it has gaps, its index in `pieces`.
+    unsigned list = kWhole;
+  };
+  static constexpr unsigned kWhole = ~0U;
+
   void findLiveSets();
   void findSegments();
+  llvm::ArrayRef<Atom> getSet(unsigned index) const {
+    return {setAtoms.data() + setStarts[index], setAtoms.data() + setStarts[index + 1]};
+  }
+  llvm::ArrayRef<Segment> getSegments(const Life &life) const {
+    if (life.list != kWhole)
+      return pieces[life.list];
+    return {&life.hull, life.hull.end != 0 ? 1U : 0U};
+  }
+  bool covers(const Life &life, unsigned point) const {
+    return point >= life.hull.start && point < life.hull.end &&
+           (life.list == kWhole || isInPiece(life, point));
+  }
+  bool isInPiece(const Life &life, unsigned point) const;
 
   const FlatCode &code;
-  std::vector<std::vector<Atom>> liveIn, liveOut;
-  std::vector<llvm::SmallVector<Segment, 1>> segments;
-  llvm::DenseMap<Atom, llvm::SmallVector<Segment, 1>> unextended;
+  /// The live-in and the live-out set of each node, one after the other.
+  std::vector<size_t> setStarts;
+  llvm::SmallVector<Atom, 0> setAtoms;
+  std::vector<Life> lives;
+  llvm::SmallVector<llvm::SmallVector<Segment, 4>, 0> pieces;
+  llvm::DenseMap<Atom, Life> unextended;
+};
+
+/// All three analyses of a function. A pass that leaves them true may preserve them for the next.
+struct LiveCode {
+  explicit LiveCode(FuncOp func)
+      : graph(func), code(graph, *TargetInfo::lookup(func)), liveness(code) {}
+
+  FlowGraph graph;
+  FlatCode code;
+  Liveness liveness;
 };
 
 } // namespace lathe::mach

@@ -79,10 +79,16 @@ static bool isDivergentArgument(BlockArgument argument) {
 }
 
 bool gcn::isInFamilies(StringRef name, StringRef families) {
-  return llvm::any_of(llvm::split(families, ' '), [&](StringRef family) {
+  // Only the families with the same first letter are worth cutting out.
+  for (size_t at = 0; !name.empty() && (at = families.find(name.front(), at)) != StringRef::npos;
+       ++at) {
     StringRef rest = name;
-    return rest.consume_front(family) && (rest.empty() || rest.front() == '.');
-  });
+    if ((at == 0 || families[at - 1] == ' ') &&
+        rest.consume_front(families.drop_front(at).split(' ').first) &&
+        (rest.empty() || rest.front() == '.'))
+      return true;
+  }
+  return false;
 }
 
 DivergenceSources gcn::getDivergenceSources() { return {classifyResults, isDivergentArgument}; }

@@ -14,9 +14,11 @@ namespace lathe::gcn {
 inline mlir::LogicalResult requireFlatCode(mach::FuncOp func, llvm::StringRef pass) {
   if (mlir::failed(mach::requireStage(func, pass, mach::Stage::Linear, mach::Stage::Final)))
     return mlir::failure();
-  for (mlir::Operation &op : func.getOps())
-    if (op.getNumRegions() != 0)
-      return op.emitOpError() << "must go through gcn-lower-regions before " << pass;
+  mlir::Operation *found = nullptr;
+  mach::walkOps(func.getBody(),
+                [&](mlir::Operation *op) { found = op->getNumRegions() != 0 ? op : found; });
+  if (found)
+    return found->emitOpError() << "must go through gcn-lower-regions before " << pass;
   return mlir::success();
 }
 

@@ -87,10 +87,14 @@ UnitList Instruction::get(Touch touch) const {
   llvm_unreachable("unknown touch");
 }
 
-Roles HazardModel::getRoles(const mach::Form &form) {
-  auto [entry, isNew] = roles.try_emplace(&form);
+Roles HazardModel::getRoles(const mach::Form &form) const {
+  // The tables are constant, so this serves every function.
+  static thread_local std::array<DenseMap<const mach::Form *, Roles>, kNumGenerations> roles;
+  auto [entry, isNew] = roles[column].try_emplace(&form);
   Roles &own = entry->second;
-  for (auto [index, hazard] : llvm::enumerate(getHazards().take_front(isNew ? ~0U : 0))) {
+  if (!isNew)
+    return own;
+  for (auto [index, hazard] : llvm::enumerate(getHazards())) {
     int waitStates = hazard.waitStates[column].after(form);
     if (waitStates > 0 && hazard.first.contains(form)) {
       own.asFirst |= uint64_t(1) << index;
@@ -102,8 +106,17 @@ Roles HazardModel::getRoles(const mach::Form &form) {
   return own;
 }
 
+static uint64_t getBits(ArrayRef<Units> list) {
+  uint64_t bits = 0;
+  for (Units units : list)
+    bits |= llvm::rotl(llvm::maskTrailingOnes<uint64_t>(std::min(units.end - units.begin, 64)),
+                       units.begin % 64);
+  return bits;
+}
+
 std::vector<Instruction> HazardModel::describe(Block &block) {
   std::vector<Instruction> list;
+  list.reserve(block.getOperations().size());
   Type m0 = target.getType(Bank::m0, 1, 0);
   for (Operation &op : block) {
     auto add = [&](const mach::Form &form, int waitStates) {
@@ -112,8 +125,12 @@ std::vector<Instruction> HazardModel::describe(Block &block) {
                       getUnits(target, op.getResultTypes()), waitStates, writesM0});
     };
     if (auto inst = dyn_cast<mach::InstOp>(op)) {
-      if (const mach::Form &form = target.getForm(inst); form.bytes != 0)
+      if (const mach::Form &form = target.getForm(inst); form.bytes != 0) {
         add(form, 1 + (inst.is(Opcode::s_nop) ? inst.getField(Field::count) : 0));
+        Instruction &added = list.back();
+        added.resultBits = getBits(added.results);
+        added.allBits = added.resultBits | getBits(added.sources) | getBits(kExecUnits);
+      }
     } else if (auto assembly = dyn_cast<mach::InlineAsmOp>(op)) {
       AsmSummary summary(assembly, target);
       for (const mach::Form *form : summary.forms) {
@@ -131,6 +148,10 @@ std::vector<Instruction> HazardModel::describe(Block &block) {
 }
 
 static bool isHazard(const Hazard &hazard, const Instruction &first, const Instruction &second) {
+  // Most hazards start with a result, and most results are far from the second's registers.
+  if (hazard.firstTouch <= Touch::PartialResult && hazard.secondTouch <= Touch::WideData &&
+      (first.resultBits & second.allBits) == 0)
+    return false;
   UnitList before = first.get(hazard.firstTouch);
   if (before.empty())
     return false;

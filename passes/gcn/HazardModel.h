@@ -27,6 +27,8 @@ struct Instruction {
   /// The fewest that it lasts.
   int waitStates;
   bool writesM0;
+  /// A bit for each unit modulo 64: of the results, and of those with the sources and EXEC.
+  uint64_t resultBits = ~uint64_t(0), allBits = ~uint64_t(0);
 
   bool isText() const { return mlir::isa<mach::InlineAsmOp>(op); }
   bool is(Opcode opcode) const {
@@ -102,7 +104,7 @@ public:
   explicit HazardModel(const Target &target)
       : target(target), column(static_cast<unsigned>(getGeneration(target))) {}
 
-  Roles getRoles(const mach::Form &form);
+  Roles getRoles(const mach::Form &form) const;
   std::vector<Instruction> describe(mlir::Block &block);
   /// The wait states that are missing before `second`.
   int getPadding(const HazardState &state, const Instruction &second) const;
@@ -110,9 +112,6 @@ public:
 protected:
   const Target &target;
   unsigned column;
-
-private:
-  llvm::DenseMap<const mach::Form *, Roles> roles;
 };
 
 } // namespace lathe::gcn

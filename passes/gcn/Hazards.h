@@ -19,7 +19,7 @@ struct InstClass {
   bool contains(const mach::Form &form) const;
 };
 
-/// Some of the registers that an instruction uses.
+/// Some of the registers that an instruction uses: first its results, then others that it names.
 enum class Touch : uint8_t {
   ScalarResults,
   VectorResults,

@@ -131,12 +131,13 @@ public:
 private:
   using Sgprs = std::bitset<kExec>;
 
-  Sgprs collect(TypeRange types) const {
+  template <typename Types>
+  Sgprs collect(const Types &types) const {
     Sgprs set;
     for (Type type : types)
-      for (unsigned unit : Units(target, type).each())
-        if (unit < set.size())
-          set.set(unit);
+      if (Units units(target, type); units.begin < set.size())
+        for (unsigned unit = units.begin; unit < std::min<size_t>(units.end, set.size()); ++unit)
+          set[unit] = true;
     return set;
   }
 
@@ -159,6 +160,8 @@ private:
   }
 
   void computeLiveness(Region &body) {
+    if (body.hasOneBlock())
+      return;
     DenseMap<Block *, Sgprs> written;
     SetVector<Block *> pending;
     for (Block &block : body) {

@@ -36,11 +36,12 @@ constexpr Units kExecUnits(Bank::sgpr, kExec, kMaskUnits);
 
 using UnitList = llvm::SmallVector<Units, 4>;
 
-/// One entry for each type.
-inline UnitList getUnits(const mach::TargetInfo &target, mlir::TypeRange types) {
+/// One entry for each type. A TypeRange would cost a call for each.
+template <typename Types>
+UnitList getUnits(const mach::TargetInfo &target, const Types &types) {
   UnitList list;
   for (mlir::Type type : types)
-    list.emplace_back(target, type);
+    list.push_back({target, type});
   return list;
 }
 

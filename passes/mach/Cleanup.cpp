@@ -58,20 +58,40 @@ static void forwardArguments(FuncOp func) {
 
 namespace {
 
-/// Hashes and compares ops by what they compute.
-struct SameComputation : llvm::DenseMapInfo<Operation *> {
-  static unsigned getHashValue(Operation *op) {
-    uintptr_t hash = reinterpret_cast<uintptr_t>(op->getName().getAsOpaquePointer());
+/// An op, to be compared with others by what it computes.
+struct Computation {
+  Computation(Operation *op, unsigned hash) : op(op), hash(hash) {}
+  explicit Computation(Operation *op) : op(op) {
+    uint64_t sum = reinterpret_cast<uintptr_t>(op->getName().getAsOpaquePointer());
+    auto mix = [&](uint64_t value) { sum = llvm::rotl(sum * 0x9e3779b97f4a7c15, 32) + value; };
     for (Value operand : op->getOperands())
-      hash = (hash * 31) + reinterpret_cast<uintptr_t>(operand.getAsOpaquePointer());
-    return llvm::hash_combine(hash, op->hashProperties());
+      mix(reinterpret_cast<uintptr_t>(operand.getAsOpaquePointer()));
+    if (auto inst = dyn_cast<InstOp>(op))
+      llvm::for_each(inst.getFields(), mix);
+    else if (auto view = dyn_cast<ExtractOp>(op))
+      mix(view.getOffset());
+    else
+      mix(op->hashProperties());
+    mix(0);
+    hash = sum;
   }
-  static bool isEqual(Operation *a, Operation *b) {
-    if (a == b)
-      return true;
-    if (llvm::is_contained({getEmptyKey(), getTombstoneKey()}, a) ||
-        llvm::is_contained({getEmptyKey(), getTombstoneKey()}, b))
-      return false;
+
+  Operation *op;
+  unsigned hash;
+};
+
+struct SameComputation {
+  using OpInfo = llvm::DenseMapInfo<Operation *>;
+  static Computation getEmptyKey() { return {OpInfo::getEmptyKey(), 0}; }
+  static Computation getTombstoneKey() { return {OpInfo::getTombstoneKey(), 0}; }
+  static unsigned getHashValue(Computation computation) { return computation.hash; }
+  static bool isEqual(Computation first, Computation second) {
+    Operation *a = first.op, *b = second.op;
+    if (a == b || first.hash != second.hash)
+      return a == b;
+    for (Operation *op : {a, b})
+      if (op == OpInfo::getEmptyKey() || op == OpInfo::getTombstoneKey())
+        return false;
     return a->getName() == b->getName() && llvm::equal(a->getOperands(), b->getOperands()) &&
            llvm::equal(a->getResultTypes(), b->getResultTypes()) &&
            a->getName().compareOpProperties(a->getPropertiesStorage(), b->getPropertiesStorage());
@@ -80,8 +100,8 @@ struct SameComputation : llvm::DenseMapInfo<Operation *> {
 
 class Merger {
 public:
-  Merger(FuncOp func, const TargetInfo &target, const ImplicitState &state)
-      : target(target), state(state), builder(func, target) {}
+  Merger(FuncOp func, const TargetInfo &target, const ImplicitState &state, size_t numOps)
+      : target(target), state(state), builder(func, target), computed(numOps) {}
   void visit(Operation *op);
   /// Implicit state may have changed, so the ops that read it so far cannot stand for later ones.
   void forgetReaders();
@@ -98,9 +118,9 @@ private:
   InstBuilder builder;
   DominanceInfo dominance;
   /// The last op that made each computation.
-  llvm::DenseSet<Operation *, SameComputation> computed;
+  llvm::DenseSet<Computation, SameComputation> computed;
   /// Those of them that read implicit state, since it was last written.
-  SmallVector<Operation *> readers;
+  SmallVector<Computation> readers;
 };
 
 } // namespace
@@ -130,7 +150,7 @@ bool Merger::canMerge(Operation *op) const {
                            : isa<ExtractOp, PackOp, UndefOp>(op);
   // A reserved register may change between two reads.
   return isRepeatable && llvm::none_of(op->getResults(), isPinned) &&
-         llvm::none_of(op->getOperands(), [](Value v) { return v.getDefiningOp<PhysRegOp>(); });
+         llvm::none_of(op->getOperands(), [](Value v) { return isPinned(v) && v.getDefiningOp<PhysRegOp>(); });
 }
 
 /// A constant is cheaper to make again than to keep, and a flag cannot be kept.
@@ -158,7 +178,7 @@ void Merger::visit(Operation *op) {
 }
 
 void Merger::forgetReaders() {
-  for (Operation *reader : readers)
+  for (Computation reader : readers)
     computed.erase(reader);
   readers.clear();
 }
@@ -168,18 +188,19 @@ void Merger::merge(Operation *op) {
     return forgetReaders();
   if (!canMerge(op))
     return;
-  auto [entry, isNew] = computed.insert(op);
+  Computation computation(op);
+  auto [entry, isNew] = computed.insert(computation);
   if (isNew && state.getReads(op) != 0)
-    readers.push_back(op);
+    readers.push_back(computation);
   if (isNew)
     return;
-  Operation *earlier = *entry;
+  Operation *earlier = entry->op;
   if (earlier->getBlock() == op->getBlock() ||
       (mayCrossBlocks(op) && dominance.dominates(earlier->getBlock(), op->getBlock()))) {
     op->replaceAllUsesWith(earlier);
     op->erase();
   } else {
-    *entry = op;
+    entry->op = op;
   }
 }
 
@@ -193,8 +214,8 @@ struct CleanupPass : lathe::mach::impl::CleanupBase<CleanupPass> {
     eraseUnreachableBlocks(func);
     forwardArguments(func);
     ImplicitState state(func, *target);
-    Merger merger(func, *target, state);
     FlowGraph graph(func);
+    Merger merger(func, *target, state, graph.getNumOps());
     for (const FlowGraph::Node &node : graph.getNodes()) {
       for (Operation *op = node.first; op != node.last;)
         merger.visit(std::exchange(op, op->getNextNode()));

@@ -19,8 +19,8 @@ public:
 
   bool isLive(Value value) const { return liveValues.contains(value); }
   bool isLive(Operation *op) const {
-    return mustStay(op) || keptOps.contains(op) ||
-           llvm::any_of(op->getResults(), [&](Value result) { return isLive(result); });
+    return llvm::any_of(op->getResults(), [&](Value result) { return isLive(result); }) ||
+           mustStay(op) || keptOps.contains(op);
   }
 
 private:
@@ -36,6 +36,8 @@ private:
   llvm::DenseSet<Value> liveValues;
   /// Writes of state and region ops that live, whether or not their results do.
   llvm::DenseSet<Operation *> keptOps;
+  /// Of the last op whose inputs were needed.
+  Block *lastBlock = nullptr;
   SmallVector<Value> pendingValues;
   SmallVector<std::pair<Operation *, StateSet>> pendingState;
   llvm::DenseMap<Operation *, StateSet> liveBefore;
@@ -44,11 +46,6 @@ private:
 };
 
 } // namespace
-
-static bool isParameter(Value value) {
-  Operation *op = value.getDefiningOp();
-  return op ? op->getNumRegions() != 0 : !value.getParentBlock()->isEntryBlock();
-}
 
 static bool hasEffect(Operation *op) {
   if (auto inst = dyn_cast<InstOp>(op))
@@ -81,7 +78,8 @@ void Marker::needStateBefore(Operation *op, StateSet wanted) {
 }
 
 void Marker::needInputsOf(Operation *op) {
-  for (Value operand : getOwnOperands(op))
+  bool isPlain = isa<InstOp>(op) && op->getNumSuccessors() == 0;
+  for (Value operand : isPlain ? op->getOperands() : getOwnOperands(op))
     need(operand);
   for (Region &region : op->getRegions())
     for (Block &block : region)
@@ -92,6 +90,8 @@ void Marker::needInputsOf(Operation *op) {
         !op->hasTrait<OpTrait::IsTerminator>() && state.getWrites(op) == 0 && hasEffect(op);
     needStateBefore(op, seesAll ? state.getWritten() : state.getReads(op));
   }
+  if (std::exchange(lastBlock, op->getBlock()) == op->getBlock())
+    return;
   if (Operation *parent = op->getParentOp(); parent != func && keptOps.insert(parent).second)
     needInputsOf(parent);
 }
@@ -117,10 +117,13 @@ Marker::Marker(FuncOp func, const TargetInfo &target, const ImplicitState &state
       predecessors[node.first] = llvm::map_to_vector<2>(
           node.predecessors[WaveEdges], [&](unsigned from) { return graph[from].last; });
   }
+  size_t numOps = 0;
   walkOps(func.getBody(), [&](Operation *op) {
+    ++numOps;
     if (mustStay(op))
       needInputsOf(op);
   });
+  liveValues.reserve(numOps);
   while (!pendingValues.empty() || !pendingState.empty()) {
     if (pendingValues.empty()) {
       auto [op, wanted] = pendingState.pop_back_val();
@@ -128,10 +131,11 @@ Marker::Marker(FuncOp func, const TargetInfo &target, const ImplicitState &state
       continue;
     }
     Value value = pendingValues.pop_back_val();
-    if (isParameter(value))
+    Operation *op = value.getDefiningOp();
+    if (op ? op->getNumRegions() != 0 : !value.getParentBlock()->isEntryBlock())
       for (OpOperand *operand : getIncoming(value))
         need(operand->get());
-    if (Operation *op = value.getDefiningOp())
+    if (op)
       needInputsOf(op);
   }
 }

@@ -6,22 +6,30 @@
 using namespace mlir;
 using namespace lathe::mach;
 
-void lathe::mach::eraseUnreachableBlocks(FuncOp func) {
-  // Most often each block follows one of its predecessors, and then all can be reached.
-  bool mayHaveAny = false;
-  llvm::SmallPtrSet<Block *, 32> passed;
-  walkBlocks(func.getBody(), [&](Block *block) {
-    if (block->isEntryBlock() && block->hasNoSuccessors())
-      return;
-    mayHaveAny |= !block->isEntryBlock() && llvm::none_of(block->getUsers(), [&](Operation *from) {
-      return passed.contains(from->getBlock());
-    });
-    passed.insert(block);
-  });
+/// Returns the blocks that are left, in the order of walkBlocks.
+static SmallVector<Block *, 32> keepReachableBlocks(FuncOp func) {
+  SmallVector<Block *, 32> blocks;
+  auto collect = [&](Block *block) { blocks.push_back(block); };
+  walkBlocks(func.getBody(), collect);
+  // Most often a search from the entries finds them all, which is faster to know than to sweep.
+  auto pending = llvm::filter_to_vector<32>(blocks, [](Block *b) { return b->isEntryBlock(); });
+  if (pending.size() == blocks.size())
+    return blocks;
+  llvm::SmallDenseSet<Block *, 32> joins;
+  for (size_t index = 0; index < pending.size(); ++index)
+    for (BlockOperand &edge : pending[index]->back().getBlockOperands())
+      if (edge.get()->hasOneUse() || joins.insert(edge.get()).second)
+        pending.push_back(edge.get());
+  if (pending.size() == blocks.size())
+    return blocks;
   IRRewriter rewriter(func.getContext());
-  if (mayHaveAny)
-    (void)mlir::eraseUnreachableBlocks(rewriter, func.getBody());
+  (void)mlir::eraseUnreachableBlocks(rewriter, func.getBody());
+  blocks.clear();
+  walkBlocks(func.getBody(), collect);
+  return blocks;
 }
+
+void lathe::mach::eraseUnreachableBlocks(FuncOp func) { keepReachableBlocks(func); }
 
 static SuccessorOperands getPassed(BlockOperand &edge) {
   return cast<BranchOpInterface>(edge.getOwner()).getSuccessorOperands(edge.getOperandNumber());
@@ -37,15 +45,14 @@ static SmallVector<YieldOp, 2> getYields(Operation *regionOp) {
 }
 
 void lathe::mach::splitEdges(FuncOp func) {
-  eraseUnreachableBlocks(func);
   SmallVector<BlockOperand *> edges;
-  walkBlocks(func.getBody(), [&](Block *block) {
+  for (Block *block : keepReachableBlocks(func)) {
     if (isa<BranchOp>(block->back()))
-      return;
+      continue;
     for (BlockOperand &edge : block->back().getBlockOperands())
       if (edge.get()->getNumArguments() != 0 || !edge.get()->hasOneUse())
         edges.push_back(&edge);
-  });
+  }
   OpBuilder builder(func.getContext());
   for (BlockOperand *edge : edges) {
     Block *from = edge->getOwner()->getBlock();
@@ -110,7 +117,10 @@ SmallVector<OpOperand *, 2> lathe::mach::getIncoming(Value parameter) {
     return operands;
   }
   auto argument = cast<BlockArgument>(parameter);
+  unsigned index = argument.getArgNumber();
   for (BlockOperand &edge : argument.getOwner()->getUses())
-    operands.push_back(&getPassed(edge).getMutableForwardedOperands()[argument.getArgNumber()]);
+    operands.push_back(isa<BranchOp>(edge.getOwner())
+                           ? &edge.getOwner()->getOpOperand(index)
+                           : &getPassed(edge).getMutableForwardedOperands()[index]);
   return operands;
 }

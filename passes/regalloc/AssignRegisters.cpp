@@ -25,8 +25,8 @@ namespace {
 
 class Assigner {
 public:
-  Assigner(FuncOp func, const TargetInfo &target)
-      : target(target), graph(func), code(graph, target), liveness(code), webs(code, liveness),
+  Assigner(FuncOp func, LiveCode &live)
+      : target(live.code.target), graph(live.graph), code(live.code), liveness(live.liveness), webs(code, liveness),
         budget(func, target), plan(func, code, webs, budget),
         placer(code, liveness, webs, plan, budget), renamer(code, placer), entries(graph.size()),
         exits(graph.size()) {}
@@ -47,9 +47,9 @@ private:
   void eraseUnusedNames();
 
   const TargetInfo &target;
-  FlowGraph graph;
-  FlatCode code;
-  Liveness liveness;
+  const FlowGraph &graph;
+  const FlatCode &code;
+  Liveness &liveness;
   Webs webs;
   Budget budget;
   Plan plan;
@@ -79,6 +79,7 @@ LogicalResult Assigner::enter(unsigned node) {
   const FlowGraph::Node &info = graph[node];
   unsigned step = code.getFirstStep(node);
   SmallVector<Atom> liveIn;
+  entries[node].reserve(liveness.getLiveIn(node).size());
   if (node != 0)
     for (auto [atom, unit] : exits[info.predecessors[WaveEdges].front()])
       if (liveness.isLiveAt(atom, readPoint(step))) {
@@ -113,10 +114,8 @@ LogicalResult Assigner::assignFlags(Operation *op) {
     if (std::optional<unsigned> bank = getFlagBank(operand, target);
         bank && flags[*bank] != operand && !operand.getDefiningOp<UndefOp>())
       return op->emitError("reads a flag that may have been overwritten: run mach-legalize-flags");
-  unsigned overwritten = getOverwrittenFlags(op, target);
-  for (auto [bank, flag] : llvm::enumerate(flags))
-    if ((overwritten >> bank & 1) != 0)
-      flag = nullptr;
+  for (unsigned banks = getOverwrittenFlags(op, target) % (1U << kMaxBanks); banks != 0; banks &= banks - 1)
+    flags[llvm::countr_zero(banks)] = nullptr;
   for (Value result : op->getResults())
     if (std::optional<unsigned> bank = getFlagBank(result, target)) {
       if (!isa<InstOp, InlineAsmOp, UndefOp>(op))
@@ -191,6 +190,7 @@ void Assigner::leave(unsigned node) {
       placer.remove(atom);
     }
   };
+  exits[node].reserve(liveness.getLiveOut(node).size());
   llvm::for_each(liveness.getLiveOut(node), save);
   if (isa<BranchOp, YieldOp>(graph[node].last))
     code.forEachRead(code.getLastStep(node), save);
@@ -269,11 +269,12 @@ struct AssignRegistersPass : lathe::mach::impl::AssignRegistersBase<AssignRegist
     const TargetInfo *target = TargetInfo::require(func);
     if (!target || failed(requireStage(func, getArgument(), Stage::Virtual)))
       return signalPassFailure();
-    splitEdges(func);
+    if (!getCachedAnalysis<LiveCode>())
+      splitEdges(func);
     std::optional<Snapshot> before;
     if (check)
       before.emplace(func);
-    if (failed(Assigner(func, *target).run()))
+    if (failed(Assigner(func, getAnalysis<LiveCode>()).run()))
       return signalPassFailure();
     func.setStage(Stage::Allocated);
     if (before && (failed(before->compare(func)) || failed(before->comparePins()) ||

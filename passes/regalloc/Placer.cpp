@@ -19,16 +19,6 @@ Placer::Placer(const FlatCode &code, const Liveness &liveness, const Webs &webs,
     banks.emplace_back(budget.getExtent(bank));
 }
 
-void Placer::put(Atom atom, int unit) {
-  places[atom] = unit;
-  banks[code[atom].bank][unit].holder = atom;
-}
-
-void Placer::remove(Atom atom) {
-  if (int unit = std::exchange(places[atom], -1); unit >= 0)
-    banks[code[atom].bank][unit].holder = kNoAtom;
-}
-
 Atom Placer::getRead(const Window &window, unsigned offset) const {
   Atom atom = window.getRead(code, offset);
   return atom == kNoAtom ? kNoAtom : webs.getShared(atom);
@@ -315,9 +305,47 @@ void Placer::forgetStep() {
   leavers.clear();
 }
 
+/// The usual step, for which no search is needed: its operands can stay where they are, and the
+/// planned place of its one result is free.
+bool Placer::followPlan(MutableArrayRef<Window> windows) {
+  for (Window &window : windows) {
+    if (window.fixed >= 0 || window.isSparse || window.earlyClobber)
+      return false;
+    bool isResult = window.out != kNoAtom;
+    if (isResult && (&window != windows.begin() || window.in != kNoAtom || plan.isOpen(window.out)))
+      return false;
+    Atom first = isResult ? window.out : getContents(window.in);
+    if (first == kNoAtom)
+      return false;
+    window.base = isResult ? plan.getUnit(first) : getUnit(first);
+    if (!window.allows(window.base) || window.base + window.units > banks[window.bank].size())
+      return false;
+    for (unsigned offset = 0; offset < window.units; ++offset) {
+      int unit = window.base + static_cast<int>(offset);
+      Atom atom = isResult ? banks[window.bank][unit].holder : getContents(window.in + offset);
+      if (isResult ? (atom != kNoAtom && outlives(atom)) || !budget.contains(window.bank, unit) ||
+                         plan.isDear(window.bank, unit)
+                   : atom == kNoAtom || getUnit(atom) != unit)
+        return false;
+    }
+  }
+  for (const Window &window : llvm::reverse(windows))
+    for (unsigned offset = 0; offset < window.units; ++offset) {
+      if (window.out == kNoAtom) {
+        if (Atom atom = getContents(window.in + offset); !outlives(atom))
+          remove(atom);
+      } else if (code.needsUnit(window.out + offset)) {
+        put(window.out + offset, window.base + static_cast<int>(offset));
+      }
+    }
+  return true;
+}
+
 LogicalResult Placer::place(unsigned current, MutableArrayRef<Window> windows, bool isCall,
                             Location loc, SmallVectorImpl<Move> &moves) {
   step = current;
+  if (!isCall && followPlan(windows))
+    return success();
   strategies.fill(Thrifty);
   while (true) {
     bool fits = placeWindows(windows, isCall);

@@ -27,8 +27,14 @@ public:
   }
   /// -1 if the atom is nowhere.
   int getUnit(Atom atom) const { return code[atom].isReserved ? code[atom].pin : places[atom]; }
-  void put(Atom atom, int unit);
-  void remove(Atom atom);
+  void put(Atom atom, int unit) {
+    places[atom] = unit;
+    banks[code[atom].bank][unit].holder = atom;
+  }
+  void remove(Atom atom) {
+    if (int unit = std::exchange(places[atom], -1); unit >= 0)
+      banks[code[atom].bank][unit].holder = kNoAtom;
+  }
 
   /// Chooses the windows' bases, appends the moves that must be made in parallel before the step,
   /// and goes on to the state after it. Reports an error at `loc` if there is no way.
@@ -62,6 +68,7 @@ private:
   unsigned countLostUnits(const Window &window, int base) const;
   bool placeWindow(Window &window);
   bool packWindows(unsigned bank, llvm::MutableArrayRef<Window> windows, bool isCall);
+  bool followPlan(llvm::MutableArrayRef<Window> windows);
   bool placeWindows(llvm::MutableArrayRef<Window> windows, bool isCall);
 
   bool isVacant(unsigned bank, int unit) const;

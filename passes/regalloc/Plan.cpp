@@ -20,42 +20,62 @@ Plan::Plan(FuncOp func, const FlatCode &code, const Webs &webs, const Budget &bu
     : code(code), webs(webs), budget(budget), bases(webs.getWebs().size()), firmWebs(bases.size()),
       banks(code.target.getBanks().size()) {
   std::vector<std::vector<Entry>> entries(banks.size());
-  for (auto [index, web] : llvm::enumerate(webs.getWebs()))
+  spans.reserve(code.getNumAtoms());
+  firstSpans.reserve(bases.size() + 1);
+  for (auto [index, web] : llvm::enumerate(webs.getWebs())) {
+    firstSpans.push_back(spans.size());
+    for (auto [offset, column] : llvm::enumerate(web.columns))
+      for (const Web::Occupant &occupant : column)
+        spans.push_back({getSpan(occupant), static_cast<unsigned>(offset)});
     if (std::optional<Segment> extent = getExtent(web))
       entries[web.bank].push_back({static_cast<unsigned>(index), *extent});
+  }
+  firstSpans.push_back(spans.size());
+  for (auto [index, step] : llvm::enumerate(code.getSteps()))
+    if (isa_and_nonnull<CallOp>(step.op))
+      calls.push_back(index);
   for (auto [bank, ofBank] : llvm::enumerate(entries))
     if (!ofBank.empty())
       planBank(func, bank, ofBank);
 }
 
+void Plan::setCeiling(unsigned bank, int ceiling) {
+  banks[bank].ceiling = ceiling;
+  banks[bank].isUsable.assign(budget.getExtent(bank), 0);
+  for (int unit : budget.getOrder(bank))
+    banks[bank].isUsable[unit] = isDear(bank, unit) ? 0 : 1;
+}
+
 void Plan::planBank(FuncOp func, unsigned index, MutableArrayRef<Entry> entries) {
   Bank &bank = banks[index];
+  setCeiling(index, INT_MAX);
   unsigned missing = attempt(Attempt::FirstFit, index, entries);
   auto exceeds = [&](unsigned units) {
     return llvm::any_of(llvm::seq<int>(units, bank.planned.size()), [&](int unit) {
-      return !bank.planned[unit].empty() && !isUnbudgeted(index, unit);
+      return !bank.planned[unit].isUnused() && !isUnbudgeted(index, unit);
     });
   };
   if (code.target.getBanks()[index].holdsSlots())
     return;
   if (exceeds(code.target.getFreeUnits(func, index, 0)))
     if (unsigned free = code.target.getFreeUnits(func, index, getPeak(entries)); exceeds(free)) {
-      bank.ceiling = static_cast<int>(free);
+      setCeiling(index, static_cast<int>(free));
       missing = attempt(Attempt::FirstFit, index, entries);
     }
 
-  Attempt best = Attempt::FirstFit, last = best;
-  for (Attempt kind : {Attempt::BestFit, Attempt::BestFitBackward})
-    if (unsigned left = missing == 0 ? 0 : attempt(last = kind, index, entries); left < missing) {
+  for (Attempt kind : {Attempt::BestFit, Attempt::BestFitBackward}) {
+    if (missing == 0)
+      break;
+    auto best = std::tuple(std::move(bank.planned), bases);
+    if (unsigned left = attempt(kind, index, entries, missing); left < missing)
       missing = left;
-      best = kind;
-    }
-  if (best != last)
-    attempt(best, index, entries);
+    else
+      std::tie(bank.planned, bases) = std::move(best);
+  }
   bank.isCrowded = missing != 0;
 }
 
-unsigned Plan::attempt(Attempt kind, unsigned bank, MutableArrayRef<Entry> entries) {
+unsigned Plan::attempt(Attempt kind, unsigned bank, MutableArrayRef<Entry> entries, unsigned tooMany) {
   banks[bank].planned.assign(budget.getExtent(bank), {});
   reserveCallClobbers(bank);
   // Short webs get their hints first, since more of them fit into one register.
@@ -70,38 +90,40 @@ unsigned Plan::attempt(Attempt kind, unsigned bank, MutableArrayRef<Entry> entri
   }
   llvm::sort(hinted);
   for (auto [length, index] : hinted)
-    if (const Web &web = webs.getWebs()[index]; fits(web, web.hint.value_or(-1)))
-      place(index, web.hint.value_or(-1));
+    if (int base = webs.getWebs()[index].hint.value_or(-1); fits(index, base))
+      place(index, base);
   banks[bank].firm = banks[bank].planned;
 
   // The hardest to place go first. Among equals, the order of their starts packs intervals best.
   bool backward = kind == Attempt::BestFitBackward;
-  auto getRank = [&](const Entry &entry) {
+  for (Entry &entry : entries) {
     const Web &web = webs.getWebs()[entry.web];
-    int span = static_cast<int>(web.columns.size());
+    firmWebs[entry.web] = bases[entry.web].has_value();
+    uint64_t span = web.columns.size();
+    uint64_t end = web.lastBase == INT_MAX ? UINT16_MAX : std::max<int>(web.lastBase + span, 0);
     bool isPlain = kind == Attempt::FirstFit || !web.isCarried;
-    return std::tuple(web.lastBase == INT_MAX ? INT_MAX : web.lastBase + span, -span, -web.align,
-                      isPlain, backward ? ~entry.extent.end : entry.extent.start, entry.web);
-  };
-  llvm::sort(entries, [&](const Entry &a, const Entry &b) { return getRank(a) < getRank(b); });
+    entry.rank = {end << 48 | (UINT32_MAX - span) << 16 | (UINT8_MAX - web.align) << 1 | isPlain,
+                  llvm::Make_64(backward ? ~entry.extent.end : entry.extent.start, entry.web)};
+  }
+  llvm::sort(entries, [](const Entry &a, const Entry &b) { return a.rank < b.rank; });
 
   unsigned missing = 0;
   ArrayRef<uint16_t> order = budget.getOrder(bank);
   for (const Entry &entry : entries) {
-    firmWebs[entry.web] = bases[entry.web].has_value();
+    if (missing >= tooMany)
+      break;
     if (bases[entry.web])
       continue;
-    const Web &web = webs.getWebs()[entry.web];
     std::optional<int> base =
         kind == Attempt::FirstFit ? findInheritedBase(entry) : findSnuggestBase(entry, backward);
     if (!base && kind == Attempt::FirstFit)
-      if (const uint16_t *first = llvm::find_if(order, [&](int unit) { return fits(web, unit); });
+      if (const uint16_t *first = llvm::find_if(order, [&](int unit) { return fits(entry.web, unit); });
           first != order.end())
         base = *first;
     if (base)
       place(entry.web, *base);
     else
-      missing += web.columns.size();
+      missing += webs.getWebs()[entry.web].columns.size();
   }
   return missing;
 }
@@ -114,7 +136,7 @@ std::optional<int> Plan::findInheritedBase(const Entry &entry) const {
   if (uses.size() < 2 || uses.back().bank != web.bank || uses.back().units != web.columns.size())
     return std::nullopt;
   int base = getUnit(uses.back().atom);
-  return fits(web, base) ? std::optional(base) : std::nullopt;
+  return fits(entry.web, base) ? std::optional(base) : std::nullopt;
 }
 
 /// The place that leaves the least room unused beyond the web, so that long gaps stay whole.
@@ -124,17 +146,13 @@ std::optional<int> Plan::findSnuggestBase(const Entry &entry, bool backward) con
   std::optional<int> best;
   unsigned least = ~0U;
   for (int base : budget.getOrder(web.bank)) {
-    if (!fits(web, base))
+    if (!fits(entry.web, base))
       continue;
     unsigned room = 0;
-    for (unsigned offset = 0; offset < web.columns.size(); ++offset) {
-      const llvm::BitVector &timeline = banks[web.bank].planned[base + offset];
-      int next = -1;
-      if (!timeline.empty())
-        next = backward ? timeline.find_last_in(start - std::min(start, kLongestGap), start)
-                        : timeline.find_first_in(end, std::min(end + kLongestGap, timeline.size()));
-      unsigned gap = backward ? start - 1 - next : next - end;
-      room += next < 0 ? kLongestGap : gap;
+    for (unsigned offset = 0; offset < web.columns.size() && room < least; ++offset) {
+      const Timeline &timeline = banks[web.bank].planned[base + offset];
+      unsigned most = std::min(kLongestGap, least - room);
+      room += backward ? timeline.countFreeBefore(start, most) : timeline.countFreeFrom(end, most);
     }
     if (room < least) {
       least = room;
@@ -166,19 +184,15 @@ bool Plan::isUnbudgeted(unsigned bank, int unit) const {
 }
 
 void Plan::reserveCallClobbers(unsigned bank) {
-  for (auto [index, step] : llvm::enumerate(code.getSteps())) {
-    if (!isa_and_nonnull<CallOp>(step.op))
+  for (int unit : budget.getOrder(bank)) {
+    if (calls.empty() || code.target.survivesCall(bank, unit))
       continue;
-    for (int unit : budget.getOrder(bank)) {
-      bool isResult = llvm::any_of(code.getDefs(index), [&](const FlatCode::Ref &def) {
-        return def.bank == bank && unit >= def.fixed && unit < def.fixed + def.units;
-      });
-      if (isResult || code.target.survivesCall(bank, unit))
-        continue;
-      llvm::BitVector &timeline = banks[bank].planned[unit];
-      timeline.resize(readPoint(code.getSteps().size()));
-      timeline.set(writePoint(index));
-    }
+    for (unsigned step : calls)
+      if (llvm::none_of(code.getDefs(step), [&](const FlatCode::Ref &def) {
+            return def.bank == bank && unit >= def.fixed && unit < def.fixed + def.units;
+          }))
+        banks[bank].planned[unit].mark({writePoint(step), writePoint(step) + 1}, /*isTaken=*/true,
+                                       readPoint(code.getSteps().size()));
   }
 }
 
@@ -193,48 +207,27 @@ Segment Plan::getSpan(const Web::Occupant &occupant) const {
   return {occupant.start - (isTied ? 1 : 0), occupant.end};
 }
 
-bool Plan::meets(const Web::Column &column, const llvm::BitVector &timeline) const {
-  return !timeline.empty() && llvm::any_of(column, [&](const Web::Occupant &occupant) {
-    if (timeline[occupant.start])
-      return true;
-    Segment span = getSpan(occupant);
-    return timeline.find_first_in(span.start, span.end) >= 0;
-  });
-}
-
-bool Plan::fits(const Web &web, int base) const {
-  if (!web.allows(base))
-    return false;
-  for (auto [offset, column] : llvm::enumerate(web.columns)) {
-    int unit = base + static_cast<int>(offset);
-    if (!budget.contains(web.bank, unit) || isDear(web.bank, unit) ||
-        meets(column, banks[web.bank].planned[unit]))
-      return false;
-  }
-  return true;
-}
-
-void Plan::mark(Timelines &timelines, const Web &web, int base, bool isTaken) {
-  for (auto [offset, column] : llvm::enumerate(web.columns)) {
-    // A pinned web may hang over the end of its bank.
-    if (base + offset >= timelines.size())
-      continue;
-    llvm::BitVector &timeline = timelines[base + offset];
-    timeline.resize(readPoint(code.getSteps().size()));
-    for (const Web::Occupant &occupant : column) {
-      Segment span = getSpan(occupant);
-      if (isTaken)
-        timeline.set(span.start, span.end);
-      else
-        timeline.reset(span.start, span.end);
-    }
-  }
-}
-
-void Plan::place(unsigned index, int base) {
+inline bool Plan::fits(unsigned index, int base) const {
   const Web &web = webs.getWebs()[index];
-  bases[index] = base;
-  mark(banks[web.bank].planned, web, base);
+  const Bank &bank = banks[web.bank];
+  if (!web.allows(base) || base + web.columns.size() > bank.isUsable.size())
+    return false;
+  for (const Span &span : getSpans(index))
+    if (bank.planned[base + span.column].meets(span))
+      return false;
+  return !llvm::is_contained(ArrayRef(bank.isUsable).slice(base, web.columns.size()), 0);
+}
+
+void Plan::mark(Timelines &timelines, unsigned web, int base, bool isTaken) {
+  for (const Span &span : getSpans(web))
+    // A pinned web may hang over the end of its bank.
+    if (base + span.column < timelines.size())
+      timelines[base + span.column].mark(span, isTaken, readPoint(code.getSteps().size()));
+}
+
+void Plan::place(unsigned web, int base) {
+  bases[web] = base;
+  mark(banks[webs.getWebs()[web].bank].planned, web, base);
 }
 
 Plan::Outlook Plan::getOutlook(Atom atom, int unit) const {
@@ -244,12 +237,19 @@ Plan::Outlook Plan::getOutlook(Atom atom, int unit) const {
   if (!web.allows(base))
     return {static_cast<unsigned>(web.columns.size())};
   Outlook outlook;
+  ArrayRef<Span> rest = getSpans(webs.getWeb(atom));
+  bool isPlanned = unit == getUnit(atom);
   for (auto [offset, column] : llvm::enumerate(web.columns)) {
-    int own = base + static_cast<int>(offset);
-    if (!budget.contains(web.bank, own) || isDear(web.bank, own) || meets(column, bank.firm[own]))
+    size_t own = base + offset;
+    ArrayRef<Span> ofColumn = rest.take_front(column.size());
+    rest = rest.drop_front(column.size());
+    auto meets = [&](const Timelines &timelines) {
+      return llvm::any_of(ofColumn, [&](const Span &span) { return timelines[own].meets(span); });
+    };
+    if (own >= bank.isUsable.size() || bank.isUsable[own] == 0 || meets(bank.firm))
       ++outlook.collisions;
-    else if (unit != getUnit(atom) && !outlook.displaces)
-      outlook.displaces = meets(column, bank.planned[own]);
+    else if (!isPlanned && !outlook.displaces)
+      outlook.displaces = meets(bank.planned);
   }
   return outlook;
 }
@@ -261,8 +261,8 @@ void Plan::follow(Atom atom, int unit) {
     return;
   if (const Web &web = webs.getWebs()[index]; isOpen(atom)) {
     if (base)
-      mark(banks[web.bank].planned, web, *base, /*isTaken=*/false);
-    mark(banks[web.bank].firm, web, unit - webs.getOffset(atom));
+      mark(banks[web.bank].planned, index, *base, /*isTaken=*/false);
+    mark(banks[web.bank].firm, index, unit - webs.getOffset(atom));
     firmWebs.set(index);
   }
   base = unit - webs.getOffset(atom);

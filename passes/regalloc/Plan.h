@@ -4,6 +4,7 @@
 #define LATHE_PASSES_REGALLOC_PLAN_H
 
 #include "passes/analysis/Budget.h"
+#include "passes/regalloc/Timeline.h"
 #include "passes/regalloc/Webs.h"
 
 namespace lathe::mach {
@@ -49,10 +50,12 @@ public:
   void follow(Atom atom, int unit);
 
 private:
-  /// By unit, the points at which it is taken. Empty for a unit that never is.
-  using Timelines = std::vector<llvm::BitVector>;
+  /// By unit.
+  using Timelines = std::vector<Timeline>;
   struct Bank {
     Timelines planned, firm;
+    /// By unit, whether a web may be planned there.
+    std::vector<uint8_t> isUsable;
     /// No web is planned from this unit on.
     int ceiling = INT_MAX;
     bool isCrowded = false;
@@ -60,28 +63,41 @@ private:
   struct Entry {
     unsigned web;
     Segment extent;
+    /// The lowest is placed first.
+    std::pair<uint64_t, uint64_t> rank = {};
+  };
+  /// The points at which a web needs one of its columns.
+  struct Span : Segment {
+    unsigned column;
   };
   enum class Attempt : uint8_t { FirstFit, BestFit, BestFitBackward };
 
   void planBank(FuncOp func, unsigned bank, llvm::MutableArrayRef<Entry> entries);
-  /// Returns the units of the webs that find no place.
-  unsigned attempt(Attempt kind, unsigned bank, llvm::MutableArrayRef<Entry> entries);
+  void setCeiling(unsigned bank, int ceiling);
+  /// Returns the units of the webs that find no place, or gives up once they are `tooMany`.
+  unsigned attempt(Attempt kind, unsigned bank, llvm::MutableArrayRef<Entry> entries,
+                   unsigned tooMany = ~0U);
   void reserveCallClobbers(unsigned bank);
   unsigned getPeak(llvm::ArrayRef<Entry> entries) const;
   bool isUnbudgeted(unsigned bank, int unit) const;
   std::optional<int> findInheritedBase(const Entry &entry) const;
   std::optional<int> findSnuggestBase(const Entry &entry, bool backward) const;
-  bool fits(const Web &web, int base) const;
-  bool meets(const Web::Column &column, const llvm::BitVector &timeline) const;
-  void mark(Timelines &timelines, const Web &web, int base, bool isTaken = true);
-  void place(unsigned index, int base);
-  /// The points at which the web's occupant needs its unit.
+  bool fits(unsigned web, int base) const;
+  void mark(Timelines &timelines, unsigned web, int base, bool isTaken = true);
+  void place(unsigned web, int base);
   Segment getSpan(const Web::Occupant &occupant) const;
+  llvm::ArrayRef<Span> getSpans(unsigned web) const {
+    return {spans.data() + firstSpans[web], spans.data() + firstSpans[web + 1]};
+  }
 
   const FlatCode &code;
   const Webs &webs;
   const Budget &budget;
   std::vector<std::optional<int>> bases;
+  std::vector<Span> spans;
+  std::vector<unsigned> firstSpans;
+  /// The steps that are calls.
+  llvm::SmallVector<unsigned> calls;
   llvm::BitVector firmWebs;
   std::vector<Bank> banks;
 };

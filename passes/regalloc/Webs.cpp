@@ -58,10 +58,12 @@ Webs::Webs(const FlatCode &code, Liveness &liveness) : code(code), liveness(live
 
 void Webs::createWebs() {
   members.reserve(code.getNumAtoms());
+  webs.reserve(llvm::count_if(llvm::seq(code.getNumAtoms()), [&](Atom atom) { return code[atom].offset == 0; }));
   for (Atom atom = 0; atom < code.getNumAtoms(); ++atom) {
     const FlatCode::AtomInfo &info = code[atom];
     if (info.offset == 0) {
       webs.emplace_back().bank = info.bank;
+      webs.back().columns.reserve(getRegType(info.value).getUnits());
       if (info.pin >= 0)
         webs.back().pin = info.pin;
       const FlatCode::Step &step = code.getSteps()[info.step];
@@ -72,6 +74,7 @@ void Webs::createWebs() {
     web.atoms.push_back(atom);
     ++web.widest;
     Web::Column &column = web.columns.emplace_back();
+    column.reserve(liveness.getSegments(atom).size());
     for (Segment segment : liveness.getSegments(atom))
       column.push_back({segment, atom});
   }
@@ -79,6 +82,8 @@ void Webs::createWebs() {
 
 /// A use whose rule contradicts an earlier one is left to get a copy.
 void Webs::constrain(const FlatCode::Ref &ref) {
+  if (ref.align == 1 && ref.limit == 0 && ref.fixed < 0 && ref.hint < 0)
+    return;
   Web &web = webs[getWeb(ref.atom)];
   int offset = getOffset(ref.atom);
   BaseRule rule = {ref.align, 0, ref.limit == 0 ? INT_MAX : ref.limit - ref.units};

@@ -19,7 +19,7 @@ struct Web {
   llvm::SmallVector<Column, 1> columns;
   llvm::SmallVector<Atom, 4> atoms;
   unsigned bank = 0;
-  /// The web's first unit must be `residue` modulo `align`, and at most `lastBase`.
+  /// The web's first unit must be `residue` modulo `align`, a power of two, and at most `lastBase`.
   int align = 1, residue = 0, lastBase = INT_MAX;
   /// The first unit that a pin demands, and the one that a fixed operand or a hint asks for.
   std::optional<int> pin, hint;
@@ -29,7 +29,7 @@ struct Web {
   /// It holds a parameter of a loop's header.
   bool isCarried = false;
 
-  bool allows(int base) const { return base >= 0 && base <= lastBase && base % align == residue; }
+  bool allows(int base) const { return base >= 0 && base <= lastBase && (base & (align - 1)) == residue; }
 };
 
 class Webs {

@@ -31,23 +31,44 @@ PressureTracker::Change PressureTracker::getChange(unsigned task) const {
   return change;
 }
 
-Pressure PressureTracker::take(unsigned task) {
-  Change change = getChange(task);
-  Pressure during;
-  for (unsigned bank = 0; bank < kMaxBanks; ++bank) {
-    during[bank] = live[bank] + change.during[bank];
-    live[bank] += change.after[bank];
-  }
+void PressureTracker::take(unsigned task, Pressure &peak) {
+  auto forEachEarly = [&](auto visit) {
+    for (unsigned tied : dag.ties[task])
+      if (pendingReads[tied] > 1)
+        visit(dag.parts[tied]);
+    for (unsigned write : dag.writes[task])
+      if (dag.parts[write].isEarly)
+        visit(dag.parts[write]);
+  };
+  auto add = [&](Dag::Part part) {
+    peak[part.bank] = std::max(peak[part.bank], live[part.bank] += part.units);
+  };
+  auto drop = [&](Dag::Part part) { live[part.bank] -= part.units; };
+  forEachEarly(add);
+  forEachEarly(drop);
   for (unsigned read : dag.reads[task])
-    --pendingReads[read];
+    if (--pendingReads[read] == 0)
+      drop(dag.parts[read]);
+  for (unsigned write : dag.writes[task])
+    add(dag.parts[write]);
+  for (unsigned write : dag.writes[task])
+    if (pendingReads[write] == 0)
+      drop(dag.parts[write]);
+}
+
+Pressure PressureTracker::take(unsigned task) {
+  Pressure during = live;
+  take(task, during);
   return during;
 }
 
 Pressure lathe::mach::getPeak(const Dag &dag, const Order &order) {
+  if (order.empty())
+    return dag.entry;
   PressureTracker tracker(dag);
   Pressure peak = dag.entry;
   for (unsigned task : order)
-    raise(peak, tracker.take(task));
+    tracker.take(task, peak);
   return peak;
 }
 
@@ -56,7 +77,7 @@ namespace {
 /// Belady's rule on the registers of all banks.
 class SpillCounter {
 public:
-  SpillCounter(const Dag &dag, const Order &order, const Limits &limits);
+  SpillCounter(const Dag &dag, const Order &order, const Pressure &peak, const Limits &limits);
   uint64_t run();
 
 private:
@@ -87,14 +108,18 @@ private:
   Pressure resident = {};
   /// Next reads and parts. An entry is stale if the part has left or been read since.
   std::array<std::priority_queue<std::pair<unsigned, unsigned>>, kMaxBanks> queues;
+  /// A bit for each bank whose budget the order exceeds.
+  unsigned tightBanks = 0;
   uint64_t cost = 0;
 };
 
 } // namespace
 
-SpillCounter::SpillCounter(const Dag &dag, const Order &order, const Limits &limits)
+SpillCounter::SpillCounter(const Dag &dag, const Order &order, const Pressure &peak, const Limits &limits)
     : dag(dag), order(order), limits(limits), states(dag.parts.size()) {
-  std::vector<std::pair<unsigned, unsigned>> entries;
+  for (auto [bank, units] : llvm::enumerate(peak))
+    tightBanks |= units > limits.budget[bank] ? 1U << bank : 0;
+  SmallVector<std::pair<unsigned, unsigned>> entries;
   for (auto [position, task] : llvm::enumerate(order))
     for (unsigned part : dag.reads[task])
       entries.emplace_back(part, position);
@@ -120,15 +145,17 @@ void SpillCounter::release(unsigned part) {
 }
 
 void SpillCounter::settle(unsigned part) {
-  if (unsigned next = getNextRead(part); next <= order.size())
-    queues[dag.parts[part].bank].emplace(next, part);
-  else
+  unsigned bank = dag.parts[part].bank;
+  if (unsigned next = getNextRead(part); next > order.size())
     release(part);
+  else if ((tightBanks >> bank & 1) != 0)
+    queues[bank].emplace(next, part);
 }
 
 void SpillCounter::evictExcess() {
-  for (auto [bank, queue] : llvm::enumerate(queues))
-    for (; resident[bank] > limits.budget[bank] && !queue.empty(); queue.pop()) {
+  for (unsigned rest = tightBanks; rest != 0; rest &= rest - 1) {
+    unsigned bank = llvm::countr_zero(rest);
+    for (auto &queue = queues[bank]; resident[bank] > limits.budget[bank] && !queue.empty(); queue.pop()) {
       auto [next, part] = queue.top();
       if (!states[part].isResident || next != getNextRead(part))
         continue;
@@ -137,6 +164,7 @@ void SpillCounter::evictExcess() {
       if (!std::exchange(states[part].isStored, true))
         charge(part);
     }
+  }
 }
 
 uint64_t SpillCounter::run() {
@@ -163,8 +191,8 @@ uint64_t SpillCounter::run() {
   return cost;
 }
 
-uint64_t lathe::mach::countSpills(const Dag &dag, const Order &order, const Limits &limits) {
-  return SpillCounter(dag, order, limits).run();
+uint64_t lathe::mach::countSpills(const Dag &dag, const Order &order, const Pressure &peak, const Limits &limits) {
+  return getExcess(peak, limits.budget) == 0 ? 0 : SpillCounter(dag, order, peak, limits).run();
 }
 
 uint64_t lathe::mach::countCycles(const Dag &dag, const Order &order) {

@@ -24,6 +24,8 @@ public:
   Change getChange(unsigned task) const;
   /// Returns the pressure while the task runs.
   Pressure take(unsigned task);
+  /// Takes the task, and raises `peak` to that pressure. It must be no less than `getLive`.
+  void take(unsigned task, Pressure &peak);
 
 private:
   const Dag &dag;
@@ -35,7 +37,8 @@ Pressure getPeak(const Dag &dag, const Order &order);
 
 /// The units that are stored and reloaded when the part that is needed latest is evicted, with
 /// per-lane units counting more. What only passes through the node is taken to be spilled outside.
-uint64_t countSpills(const Dag &dag, const Order &order, const Limits &limits);
+/// `peak` is that of the order.
+uint64_t countSpills(const Dag &dag, const Order &order, const Pressure &peak, const Limits &limits);
 
 /// On a machine that starts one instruction in each cycle, in order.
 uint64_t countCycles(const Dag &dag, const Order &order);

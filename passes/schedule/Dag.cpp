@@ -76,6 +76,12 @@ private:
     /// The tasks of the class since.
     SmallVector<unsigned, 0> tasks;
   };
+  struct StepState {
+    unsigned task = kNone;
+    /// Of an instruction.
+    const Form *form = nullptr;
+    uint8_t latency = 0;
+  };
   struct AtomState {
     /// The last node that the atom lives out of.
     unsigned liveOutOf = kNone;
@@ -97,17 +103,19 @@ private:
   unsigned addPart(Atom atom);
 
   Timing getTiming(InstOp inst);
-  unsigned getLatency(OpResult result);
-  unsigned getWaitStates(OpOperand &use);
+  unsigned getLatency(unsigned step, unsigned result) const;
+  unsigned getWaitStates(const Form &writer, const Form &reader, unsigned bank, unsigned operand);
+  /// The step of this node that defines the register, if it belongs to a task. Else kNone.
+  unsigned findProducer(Value value, Atom atom) const;
 
   void addStep(unsigned step);
   void addRegisters(unsigned step);
   void follow(unsigned earlier, unsigned latency = 0);
-  void followOperands(Operation *op);
+  void followOperands(unsigned step);
   void followBarriers(Operation *op);
   void followHint(const SchedulingHint &hint);
   void followClasses(Operation *op);
-  void followFlags(Operation *op);
+  void followFlags(unsigned step);
   void followPins(unsigned step);
   void avoidCopies(unsigned step);
   bool feedsNextOnly(Value flag) const;
@@ -115,20 +123,23 @@ private:
 
   const FlatCode &code;
   const TargetInfo &target;
-  bool bindsGroups;
+  bool bindsGroups, hasPins = false;
   Liveness liveness;
   std::vector<AtomState> atoms;
   llvm::BitVector startsPart;
   unsigned firstPart = 0;
   const TimingInterface *model = nullptr;
   llvm::DenseMap<const Form *, Timing> timings;
-  /// By writer, reader, bank and operand.
-  llvm::DenseMap<std::tuple<const Form *, const Form *, unsigned, unsigned>, unsigned> waitStates;
+  /// By writer and reader, and then by bank and operand.
+  llvm::DenseMap<std::pair<const Form *, const Form *>, SmallVector<std::array<uint8_t, 3>, 4>> waitStates;
+  /// By step. That of an extract or an undefined value has no task.
+  std::vector<StepState> steps;
 
   // The state of one node.
   Dag dag;
   unsigned node = 0, task = 0;
-  llvm::DenseMap<Operation *, unsigned> taskOf;
+  /// The steps of the ops that define flags.
+  llvm::SmallDenseMap<Operation *, unsigned> flagSteps;
   std::vector<std::pair<unsigned, Dag::Edge>> edges;
   std::vector<std::pair<unsigned, unsigned>> reads, writes, ties;
   std::vector<std::pair<unsigned, Operation *>> ops;
@@ -149,7 +160,7 @@ private:
 
 DagBuilder::DagBuilder(const FlatCode &code, bool bindsGroups)
     : code(code), target(code.target), bindsGroups(bindsGroups), liveness(code),
-      atoms(code.getNumAtoms()), startsPart(code.getNumAtoms() + 1), memory(target) {
+      atoms(code.getNumAtoms()), startsPart(code.getNumAtoms() + 1), steps(code.getSteps().size()), memory(target) {
   if (Dialect *dialect = target.getContext()->getLoadedDialect(target.getAttr().getTargetDialect()))
     model = dialect->getRegisteredInterface<TimingInterface>();
   findParts();
@@ -166,36 +177,40 @@ Timing DagBuilder::getTiming(InstOp inst) {
   return entry->second;
 }
 
-unsigned DagBuilder::getLatency(OpResult result) {
-  auto inst = dyn_cast<InstOp>(result.getOwner());
-  if (!inst)
-    return isName(result.getOwner()) ? 0 : 1;
-  const Form &form = target.getForm(inst);
+unsigned DagBuilder::getLatency(unsigned step, unsigned result) const {
+  const Form *form = steps[step].form;
   // An address that the access advances does not wait for memory.
-  unsigned index = result.getResultNumber();
-  bool isAddress = form.has(Flag::MayLoad) && index != 0 && index < form.results.size() &&
-                   form.results[index].tiedTo >= 0;
-  return isAddress ? 1 : getTiming(inst).latency;
+  bool isAddress = result != 0 && form && form->has(Flag::MayLoad) &&
+                   result < form->results.size() && form->results[result].tiedTo >= 0;
+  return isAddress ? 1 : steps[step].latency;
 }
 
-unsigned DagBuilder::getWaitStates(OpOperand &use) {
-  auto view = use.get().getDefiningOp<ExtractOp>();
-  auto writer = (view ? view.getSource() : use.get()).getDefiningOp<InstOp>();
-  auto reader = dyn_cast<InstOp>(use.getOwner());
-  if (!model || !writer || !reader)
-    return 0;
-  const Form &first = target.getForm(writer), &second = target.getForm(reader);
-  unsigned bank = target.getBank(use.get()), operand = use.getOperandNumber();
-  auto [entry, isNew] = waitStates.try_emplace({&first, &second, bank, operand});
-  if (isNew)
-    entry->second = model->getWaitStates(target, first, bank, second, operand);
-  return entry->second;
+unsigned DagBuilder::getWaitStates(const Form &writer, const Form &reader, unsigned bank,
+                                   unsigned operand) {
+  auto &known = waitStates[{&writer, &reader}];
+  for (auto [ownBank, ownOperand, count] : known)
+    if (ownBank == bank && ownOperand == operand)
+      return count;
+  unsigned count = model->getWaitStates(target, writer, bank, reader, operand);
+  known.push_back({uint8_t(bank), uint8_t(operand), uint8_t(count)});
+  return count;
+}
+
+unsigned DagBuilder::findProducer(Value value, Atom atom) const {
+  unsigned step = kNone;
+  if (atom != kNoAtom)
+    step = code[atom].step;
+  else if (!flagSteps.empty())
+    step = flagSteps.lookup_or(value.getDefiningOp(), kNone);
+  return step != kNone && step > code.getFirstStep(node) && steps[step].task != kNone ? step : kNone;
 }
 
 void DagBuilder::findParts() {
-  for (Atom atom = 0; atom < code.getNumAtoms(); ++atom)
+  for (Atom atom = 0; atom < code.getNumAtoms(); ++atom) {
     if (code[atom].offset == 0)
       startsPart.set(atom);
+    hasPins |= code[atom].pin >= 0 && !code[atom].isReserved;
+  }
   startsPart.set(code.getNumAtoms());
   for (unsigned step = 0; step < code.getSteps().size(); ++step) {
     Atom end = 0;
@@ -219,7 +234,8 @@ void DagBuilder::findParameters() {
 
 unsigned DagBuilder::addPart(Atom atom) {
   Dag::Part &part = dag.parts.emplace_back();
-  part.units = startsPart.find_next(atom) - atom;
+  for (part.units = 1; !startsPart[atom + part.units];)
+    ++part.units;
   part.bank = code[atom].bank;
   part.isLiveOut = atoms[atom].liveOutOf == node;
   lastRead.push_back(kNone);
@@ -269,19 +285,25 @@ void DagBuilder::follow(unsigned earlier, unsigned latency) {
   edges.push_back({task, {earlier, latency}});
 }
 
-void DagBuilder::followOperands(Operation *op) {
-  for (OpOperand &use : op->getOpOperands()) {
-    Value operand = use.get();
+void DagBuilder::followOperands(unsigned step) {
+  ArrayRef<FlatCode::Ref> uses = code.getUses(step);
+  for (auto [index, operand] : llvm::enumerate(code.getSteps()[step].op->getOperands())) {
     if (!isa<RegType>(operand.getType()))
       continue;
-    unsigned producer = taskOf.lookup_or(operand.getDefiningOp(), kNone);
-    if (producer == kNone)
+    bool isUse = !uses.empty() && uses.front().index == index;
+    Atom atom = isUse ? uses.consume_front().atom : code.getAtom(operand);
+    unsigned from = findProducer(operand, atom);
+    if (from == kNone)
       continue;
-    unsigned latency = isa<ExtractOp>(operand.getDefiningOp())
-                           ? dag.tasks[producer].latency
-                           : getLatency(cast<OpResult>(operand));
-    unsigned between = getWaitStates(use);
-    follow(producer, between == 0 ? latency : std::max(latency, between + 1));
+    const StepState &producer = steps[from];
+    bool isView = atom != kNoAtom && code[atom].value != operand;
+    unsigned latency = isView ? dag.tasks[producer.task].latency
+                              : getLatency(from, cast<OpResult>(operand).getResultNumber());
+    bool isNear = !isView || operand.getDefiningOp()->getOperand(0) == code[atom].value;
+    unsigned between = model && isNear && producer.form && steps[step].form
+                           ? getWaitStates(*producer.form, *steps[step].form, target.getBank(operand), index)
+                           : 0;
+    follow(producer.task, between == 0 ? latency : std::max(latency, between + 1));
   }
 }
 
@@ -342,11 +364,12 @@ bool DagBuilder::feedsNextOnly(Value flag) const {
   return op == user;
 }
 
-void DagBuilder::followFlags(Operation *op) {
+void DagBuilder::followFlags(unsigned step) {
+  Operation *op = code.getSteps()[step].op;
   for (Value operand : op->getOperands())
-    if (std::optional<unsigned> bank = getFlagBank(operand, target);
-        bank && taskOf.lookup_or(operand.getDefiningOp(), kNone) != task)
-      follow(std::exchange(flags[*bank].holder, task));
+    if (std::optional<unsigned> bank = getFlagBank(operand, target))
+      if (unsigned from = findProducer(operand, kNoAtom); from == kNone || steps[from].task != task)
+        follow(std::exchange(flags[*bank].holder, task));
 
   isOpen = false;
   unsigned overwritten = getOverwrittenFlags(op, target);
@@ -355,14 +378,15 @@ void DagBuilder::followFlags(Operation *op) {
   unsigned held = 0;
   for (Value result : op->getResults())
     if (std::optional<unsigned> bank = getFlagBank(result, target); bank && !result.use_empty()) {
+      flagSteps[op] = step;
       if (feedsNextOnly(result))
         isOpen = true;
       else
         held |= 1U << *bank;
     }
-  for (auto [bank, state] : llvm::enumerate(flags)) {
-    if ((overwritten >> bank & 1) == 0)
-      continue;
+  for (unsigned rest = overwritten % (1U << kMaxBanks); rest != 0; rest &= rest - 1) {
+    unsigned bank = llvm::countr_zero(rest);
+    FlagState &state = flags[bank];
     follow(state.holder);
     if ((held >> bank & 1) == 0) {
       state.clobbers.push_back(task);
@@ -410,9 +434,9 @@ void DagBuilder::addStep(unsigned step) {
   Operation *op = code.getSteps()[step].op;
   if (isName(op) && !isa<PackOp>(op)) {
     auto view = dyn_cast<ExtractOp>(op);
-    unsigned owner = view ? taskOf.lookup_or(view.getSource().getDefiningOp(), kNone) : kNone;
+    unsigned owner = view ? findProducer(view, code.getAtom(view)) : kNone;
     if (owner != kNone)
-      ops.emplace_back(taskOf[op] = owner, op);
+      ops.emplace_back(steps[owner].task, op);
     return;
   }
   if (!isOpen) {
@@ -420,22 +444,25 @@ void DagBuilder::addStep(unsigned step) {
     dag.tasks.emplace_back();
     lastEdge.push_back(kNone);
   }
-  ops.emplace_back(taskOf[op] = task, op);
+  ops.emplace_back(task, op);
+  auto inst = dyn_cast<InstOp>(op);
+  bool isPack = code.getSteps()[step].isPack();
+  Timing timing = inst ? getTiming(inst) : Timing{uint8_t(isPack ? 0 : 1)};
+  steps[step] = {task, inst ? &target.getForm(inst) : nullptr, timing.latency};
   Dag::Task &current = dag.tasks.back();
-  current.instructions += isa<PackOp>(op) ? 0 : 1;
+  current.instructions += isPack ? 0 : 1;
   if (op->getNumResults() != 0)
-    current.latency = std::max<unsigned>(current.latency, getLatency(op->getResult(0)));
-  if (auto inst = dyn_cast<InstOp>(op))
-    current.pipelineBusy = std::max(current.pipelineBusy, getTiming(inst).pipelineBusy);
+    current.latency = std::max(current.latency, timing.latency);
+  current.pipelineBusy = std::max(current.pipelineBusy, timing.pipelineBusy);
 
-  followOperands(op);
-  if (auto inst = dyn_cast<InstOp>(op);
-      inst && (inst.has(Flag::MayLoad) || inst.has(Flag::MayStore))) {
+  followOperands(step);
+  if (      inst && (inst.has(Flag::MayLoad) || inst.has(Flag::MayStore))) {
     current.isLoad = inst.has(Flag::MayLoad) && op->getNumResults() != 0;
     memory.add(inst, task, [&](unsigned earlier) { follow(earlier); });
   }
-  followFlags(op);
-  followPins(step);
+  followFlags(step);
+  if (hasPins)
+    followPins(step);
   avoidCopies(step);
   followBarriers(op);
   addRegisters(step);
@@ -458,7 +485,7 @@ void DagBuilder::finish() {
   dag.successors = {dag.size(), edges};
 
   firstPart += dag.parts.size();
-  taskOf.clear();
+  flagSteps.clear();
   edges.clear();
   reads.clear();
   writes.clear();
@@ -468,7 +495,10 @@ void DagBuilder::finish() {
   lastRead.clear();
   previousRead.clear();
   memory.clear();
-  flags.fill({});
+  for (FlagState &state : flags) {
+    state.holder = kNone;
+    state.clobbers.clear();
+  }
   for (ClassState &state : classes) {
     state.barrier = kNone;
     state.tasks.clear();
@@ -491,9 +521,11 @@ Dag DagBuilder::build(unsigned index) {
   llvm::for_each(liveness.getLiveOut(node), markLiveOut);
   code.forEachRead(last, markLiveOut);
 
+  dag.tasks.reserve(last - first);
   for (unsigned step = first + 1; step < last; ++step)
     addStep(step);
-  finish();
+  if (!dag.tasks.empty())
+    finish();
   return std::move(dag);
 }
 

@@ -109,7 +109,8 @@ private:
 
   // The registers, as a cache that evicts what was used longest ago.
   std::vector<PartState> parts;
-  std::array<std::queue<std::pair<unsigned, unsigned>>, kMaxBanks> uses;
+  std::array<SmallVector<std::pair<unsigned, unsigned>, 0>, kMaxBanks> uses;
+  std::array<unsigned, kMaxBanks> oldestUses = {};
   Pressure resident = {};
   unsigned clock = 0;
 };
@@ -140,8 +141,8 @@ EagerScheduler::Merit EagerScheduler::judge(unsigned task) const {
     if (!dag.isDead(write))
       growth[dag.parts[write].bank] += kWhole * dag.parts[write].units;
   Merit merit = Merit::Frees;
-  for (unsigned bank = 0; bank < kMaxBanks; ++bank)
-    if (growth[bank] > 0)
+  for (unsigned write : dag.writes[task])
+    if (unsigned bank = dag.parts[write].bank; growth[bank] > 0)
       merit = std::max(merit, growth[bank] + shared[bank] > 0 ? Merit::None : Merit::HelpsToFree);
   return merit;
 }
@@ -159,13 +160,13 @@ void EagerScheduler::touch(unsigned part) {
   if (tracker.getPendingReads(part) == 0)
     return;
   resident[info.bank] += info.units;
-  uses[info.bank].emplace(parts[part].lastUse = ++clock, part);
+  uses[info.bank].emplace_back(parts[part].lastUse = ++clock, part);
 }
 
 void EagerScheduler::evictExcess() {
-  for (auto [bank, queue] : llvm::enumerate(uses))
-    for (; resident[bank] > capacity[bank]; queue.pop())
-      if (auto [time, part] = queue.front(); parts[part].lastUse == time) {
+  for (unsigned bank = 0; bank < kMaxBanks; ++bank)
+    while (resident[bank] > capacity[bank])
+      if (auto [time, part] = uses[bank][oldestUses[bank]++]; parts[part].lastUse == time) {
         parts[part].lastUse = 0;
         resident[bank] -= dag.parts[part].units;
       }
@@ -175,8 +176,9 @@ void EagerScheduler::take(unsigned task) {
   order.push_back(task);
   isTaken[task] = true;
   tracker.take(task);
-  for (unsigned part : llvm::concat<const unsigned>(dag.reads[task], dag.writes[task]))
-    touch(part);
+  for (ArrayRef<unsigned> list : {dag.reads[task], dag.writes[task]})
+    for (unsigned part : list)
+      touch(part);
   evictExcess();
 
   for (unsigned part : dag.reads[task]) {
@@ -221,7 +223,7 @@ Order lathe::mach::orderForPressure(const Dag &dag, const Limits &limits, const 
   // Returns whether no order can be better.
   auto consider = [&](const Order &order) {
     Pressure peak = getPeak(dag, order);
-    uint64_t spills = getExcess(peak, limits.budget) == 0 ? 0 : countSpills(dag, order, limits);
+    uint64_t spills = countSpills(dag, order, peak, limits);
     std::tuple score(spills, -static_cast<int>(limits.getWaves(peak)), getExcess(peak, wanted));
     if (!bestScore || score < *bestScore) {
       best = order;
@@ -232,7 +234,7 @@ Order lathe::mach::orderForPressure(const Dag &dag, const Limits &limits, const 
   if (consider(dag.getInputOrder()))
     return best;
   Order delayed = delaySources(dag);
-  if (consider(delayed) || consider(EagerScheduler(dag, delayed, limits.budget).run()))
+  if ((!llvm::is_sorted(delayed) && consider(delayed)) || consider(EagerScheduler(dag, delayed, limits.budget).run()))
     return best;
   consider(EagerScheduler(dag, walkFromResults(dag), limits.budget).run());
   return best;

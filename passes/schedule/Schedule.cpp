@@ -54,7 +54,7 @@ Scheduler::Scheduler(FuncOp func, const Limits &limits)
   Pressure wanted = limits.getFreeCeiling({});
   for (auto [dag, node] : llvm::zip(dags, nodes)) {
     node.inputPeak = getPeak(dag, dag.getInputOrder());
-    if (getExcess(node.inputPeak, wanted) != 0 && node.inputPeak != dag.entry)
+    if (dag.size() > 1 && getExcess(node.inputPeak, wanted) != 0 && node.inputPeak != dag.entry)
       node.lowest = orderForPressure(dag, limits, wanted);
     if (llvm::is_sorted(node.lowest))
       node.lowest.clear();
@@ -101,13 +101,16 @@ void Scheduler::spendOnLatency(const Dag &dag, Order &order, const Pressure &cei
   if (countCycles(dag, faster) >= cycles)
     return;
   bool maySpill = getExcess(lowestPeak, limits.budget) != 0;
-  if (!maySpill || countSpills(dag, faster, limits) <= countSpills(dag, order, limits))
+  auto getSpills = [&](const Order &of) { return countSpills(dag, of, getPeak(dag, of), limits); };
+  if (!maySpill || getSpills(faster) <= getSpills(order))
     order = std::move(faster);
 }
 
 void Scheduler::applyBest(bool hideLatency) {
   Pressure ceiling = limits.getFreeCeiling(lowestPeak);
   for (auto [dag, node] : llvm::zip(dags, nodes)) {
+    if (dag.size() < 2)
+      continue;
     bool keepsInput = node.lowest.empty() || getExcess(node.inputPeak, ceiling) == 0;
     Order order = keepsInput ? dag.getInputOrder() : std::move(node.lowest);
     if (hideLatency)

@@ -6,6 +6,7 @@ using namespace lathe::mach;
 Script::Script(const FlatCode &code, unsigned bank, ArrayRef<Atom> constants)
     : code(code), bank(bank), constants(constants), groupOf(code.getNumAtoms(), kNoGroup),
       entries(code.graph.size()), exits(code.graph.size()) {
+  homes.reserve(constants.size());
   for (auto [atom, constant] : llvm::enumerate(constants))
     homes.push_back(constant == kNoAtom ? atom : constant);
 }
@@ -56,8 +57,16 @@ Cell Script::gather(Atom atom, ArrayRef<Cell> cells, unsigned point, int pin) {
 }
 
 Cell Script::resolve(Cell cell) const {
-  while (groupOf[cell] != kNoGroup && groups[groupOf[cell]].replacement != kNoCell)
-    cell = groups[groupOf[cell]].replacement + (cell - groups[groupOf[cell]].first);
+  auto findReplaced = [&](Cell of) {
+    const Group *group = groupOf[of] == kNoGroup ? nullptr : &groups[groupOf[of]];
+    return group && group->replacement != kNoCell ? group : nullptr;
+  };
+  while (const Group *group = findReplaced(cell)) {
+    if (const Group *next = findReplaced(group->replacement);
+        next && group->replacement + group->size <= next->first + next->size)
+      group->replacement = next->replacement + (group->replacement - next->first);
+    cell = group->replacement + (cell - group->first);
+  }
   return cell;
 }
 
@@ -73,6 +82,11 @@ bool Script::isRepeated(const Group &group, unsigned offset) const {
 }
 
 Cell Script::find(const State &state, Atom atom) {
-  auto found = llvm::lower_bound(state, std::pair(atom, Cell(0)));
-  return found != state.end() && found->first == atom ? found->second : kNoCell;
+  if (state.empty())
+    return kNoCell;
+  // The steps of this search are selects, where those of lower_bound are mispredicted branches.
+  const std::pair<Atom, Cell> *first = state.data();
+  for (size_t size = state.size(); size > 1; size -= size / 2)
+    first += first[size / 2].first <= atom ? size / 2 : 0;
+  return first->first == atom ? first->second : kNoCell;
 }

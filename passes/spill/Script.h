@@ -28,7 +28,7 @@ struct Group {
   /// For a gather, the source of each cell. For a parameter, the first cell from each predecessor.
   llvm::SmallVector<Cell, 2> inputs = {};
   /// The first of the cells that stand in for a parameter that turned out to choose nothing.
-  Cell replacement = kNoCell;
+  mutable Cell replacement = kNoCell;
 
   /// It is a pack or a pinned parameter of the input.
   bool isOriginal() const { return first == atom; }
@@ -68,7 +68,7 @@ struct Script {
   Cell findTuple(Atom atom, llvm::ArrayRef<Cell> cells) const;
   /// The same, but adds a gather if there is none.
   Cell gather(Atom atom, llvm::ArrayRef<Cell> cells, unsigned point, int pin = -1);
-  /// Follows replacements.
+  /// Follows replacements, and shortens their chains.
   Cell resolve(Cell cell) const;
   /// Whether a reloaded cell is part of a whole constant, which can be computed again.
   bool isRepeated(const Group &group, unsigned offset) const;

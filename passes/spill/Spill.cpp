@@ -32,19 +32,17 @@ constexpr unsigned kSpareSlots = 2;
 
 namespace {
 struct Analyses {
-  Analyses(FuncOp func, const TargetInfo &target);
+  explicit Analyses(const LiveCode &live);
 
-  FlowGraph graph;
-  FlatCode code;
-  Liveness liveness;
+  const FlatCode &code;
+  const Liveness &liveness;
   /// The most units that are live at once, and that one step names.
   Pressure peak = {}, widest = {};
   bool hasCalls = false;
 };
 } // namespace
 
-Analyses::Analyses(FuncOp func, const TargetInfo &target)
-    : graph(func), code(graph, target), liveness(code) {
+Analyses::Analyses(const LiveCode &live) : code(live.code), liveness(live.liveness) {
   for (const Pressure &own : liveness.getNodePressure())
     for (auto [most, units] : llvm::zip(peak, own))
       most = std::max(most, units);
@@ -116,7 +114,7 @@ static FailureOr<bool> spillBank(FuncOp func, const Analyses &analyses, const Bu
   if (analyses.widest[bank] == 0 ||
       (!analyses.hasCalls && analyses.peak[bank] + analyses.widest[bank] <= budget.size(bank)))
     return false;
-  Dominators dominators(analyses.graph);
+  Dominators dominators(code.graph);
   NextUses nextUses(code, analyses.liveness, bank);
   std::vector<Atom> constants = findConstants(func, code, bank);
   SpillProblem problem = {code,      analyses.liveness,
@@ -153,11 +151,11 @@ static void setLimit(FuncOp func, const BankInfo &bank, unsigned count) {
   func->setAttr(kMaxRegistersAttrName, limits.getDictionary(func.getContext()));
 }
 
-static LogicalResult spill(FuncOp func, const TargetInfo &target) {
+static LogicalResult spill(FuncOp func, const TargetInfo &target, AnalysisManager manager) {
   ArrayRef<BankInfo> banks = target.getBanks();
   const Budget full(func, target);
   Budget budget = full;
-  std::optional<Analyses> analyses(std::in_place, func, target);
+  std::optional<Analyses> analyses(manager.getAnalysis<LiveCode, FuncOp>());
   SmallVector<unsigned> slots(banks.size()), reportedSlots;
   // Spills in one bank may take registers from another, which then has to be done again.
   SmallVector<bool> isDone = llvm::map_to_vector(banks, [](auto &b) { return b.slotBank < 0; });
@@ -166,8 +164,10 @@ static LogicalResult spill(FuncOp func, const TargetInfo &target) {
     FailureOr<bool> changed = spillBank(func, *analyses, budget, next - isDone.begin());
     if (failed(changed))
       return failure();
-    if (changed.value_or(false))
-      analyses.emplace(func, target);
+    if (changed.value_or(false)) {
+      manager.clear();
+      analyses.emplace(manager.getAnalysis<LiveCode, FuncOp>());
+    }
 
     for (auto [index, bank] : llvm::enumerate(banks)) {
       unsigned peak = analyses->peak[index];
@@ -185,6 +185,7 @@ static LogicalResult spill(FuncOp func, const TargetInfo &target) {
     if (slots == reportedSlots)
       continue;
     reportedSlots = slots;
+    bool isLowered = false;
     for (auto [index, bank] : llvm::enumerate(banks)) {
       if (bank.slotBank < 0)
         continue;
@@ -193,9 +194,11 @@ static LogicalResult spill(FuncOp func, const TargetInfo &target) {
       if (left < budget.getRegisters(index)) {
         setLimit(func, bank, left);
         isDone[index] = false;
+        isLowered = true;
       }
     }
-    budget = Budget(func, target);
+    if (isLowered || llvm::sum_of(slots) != 0)
+      budget = Budget(func, target);
   }
   return success();
 }
@@ -209,12 +212,14 @@ struct SpillPass : lathe::mach::impl::SpillBase<SpillPass> {
     const TargetInfo *target = TargetInfo::require(func);
     if (!target || failed(requireStage(func, getArgument(), Stage::Virtual)))
       return signalPassFailure();
+    getAnalysisManager().clear();
     splitEdges(func);
     std::optional<Snapshot> before;
     if (check)
       before.emplace(func);
-    if (failed(spill(func, *target)) || (before && failed(before->compare(func))))
+    if (failed(spill(func, *target, getAnalysisManager())) || (before && failed(before->compare(func))))
       signalPassFailure();
+    markAnalysesPreserved<LiveCode>();
   }
 };
 } // namespace

@@ -15,11 +15,14 @@ Uniformity::Uniformity(Operation *function, DivergenceSources sources) : sources
   for (BlockArgument argument : body.getArguments())
     if (sources.isDivergentArgument(argument))
       markDivergent(argument);
+  size_t numOps = 0;
   body.walk([&](Operation *op) {
+    ++numOps;
     if (isSource(op, sources))
       for (Value result : op->getResults())
         markDivergent(result);
   });
+  divergent.reserve(worklist.empty() ? 0 : numOps);
   propagate();
 }
 

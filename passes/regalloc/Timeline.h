@@ -1,0 +1,43 @@
+#ifndef LATHE_PASSES_REGALLOC_TIMELINE_H
+#define LATHE_PASSES_REGALLOC_TIMELINE_H
+
+#include "passes/analysis/Liveness.h"
+#include "llvm/ADT/BitVector.h"
+
+namespace lathe::mach {
+
+/// The points at which one unit is taken. It takes no memory until one is.
+class Timeline {
+public:
+  bool isUnused() const { return points.empty(); }
+  void mark(Segment segment, bool isTaken, unsigned numPoints) {
+    if (points.empty())
+      points.resize(numPoints);
+    if (isTaken)
+      points.set(segment.start, segment.end);
+    else
+      points.reset(segment.start, segment.end);
+  }
+  bool meets(Segment segment) const {
+    return !points.empty() &&
+           (points[segment.start] || points.find_first_in(segment.start, segment.end) >= 0);
+  }
+  /// The free points just before `point`, up to `most`. The start of the code is no limit.
+  unsigned countFreeBefore(unsigned point, unsigned most) const {
+    int last = points.empty() ? -1 : points.find_last_in(point - std::min(point, most), point);
+    return last < 0 ? most : point - 1 - last;
+  }
+  /// The same from `point` on.
+  unsigned countFreeFrom(unsigned point, unsigned most) const {
+    int next =
+        points.empty() ? -1 : points.find_first_in(point, std::min(point + most, points.size()));
+    return next < 0 ? most : next - point;
+  }
+
+private:
+  llvm::BitVector points;
+};
+
+} // namespace lathe::mach
+
+#endif
