@@ -69,6 +69,11 @@ LogicalResult lathe::AsmPrinter::print(ModuleOp module, Extent extent) {
   printModuleAsm(module);
   if (extent == Extent::InlineAsm)
     return printInlineAsmAlone(module);
+  size_t size = 0;
+  for (const SmallString<0> &text : printedAhead.values())
+    size += text.size();
+  // Growing would need the text twice. The rest is for directives.
+  out.reserveExtraSpace(size + (size / 4));
   sections.emplace(module, out);
   for (Operation &op : *module.getBody()) {
     auto func = dyn_cast<FuncOp>(op);

@@ -23,8 +23,8 @@ struct AssemblerJob {
   llvm::function_ref<void(const llvm::SMDiagnostic &, llvm::MCContext &)> report;
   /// If not null, it sees the code after a run without errors.
   llvm::function_ref<llvm::LogicalResult(llvm::MCAssembler &)> inspect;
-  /// Whether a printer wrote all of the text, and so shortcuts are safe.
-  bool isOwnText = false;
+  /// Whether the text has been through InstCache::markRuns.
+  bool isMarked = false;
 };
 
 llvm::LogicalResult runAssembler(const AssemblerJob &job, llvm::raw_pwrite_stream &object);

@@ -13,7 +13,7 @@ using namespace llvm;
 using namespace lathe;
 
 /// The instructions that follow this directive, up to a label or another directive, are a run.
-constexpr StringLiteral kRunDirective = ".lathe_run";
+constexpr StringLiteral kRunDirective = ".lathe_run\n";
 constexpr StringLiteral kLabelPrefix = " .LBB";
 /// For one pattern. They differ in which of their registers are equal.
 constexpr size_t kMaxModels = 8;
@@ -50,7 +50,7 @@ std::unique_ptr<MCCodeEmitter> InstCache::wrap(std::unique_ptr<MCCodeEmitter> em
 
 void InstCache::Initialize(MCAsmParser &parser) {
   MCAsmParserExtension::Initialize(parser);
-  parser.addDirectiveHandler(kRunDirective,
+  parser.addDirectiveHandler(kRunDirective.rtrim(),
                              {this, HandleDirective<InstCache, &InstCache::parseRun>});
 }
 
@@ -58,18 +58,19 @@ static bool isInstruction(StringRef line) {
   return line.size() > 1 && line[0] == '\t' && isLower(line[1]);
 }
 
-std::string InstCache::markRuns(StringRef text) {
-  std::string marked;
-  marked.reserve(text.size() + (text.size() / 4));
+void InstCache::markRuns(SmallVectorImpl<char> &text) {
+  SmallVector<size_t, 0> starts;
   bool isInRun = false;
-  const char *copied = text.begin();
-  for (StringRef rest = text; !rest.empty(); rest = rest.split('\n').second)
-    if (!std::exchange(isInRun, isInstruction(rest)) && isInRun) {
-      marked.append(std::exchange(copied, rest.begin()), rest.begin());
-      marked.append(kRunDirective).push_back('\n');
-    }
-  marked.append(copied, text.end());
-  return marked;
+  for (StringRef rest = StringRef(text.data(), text.size()); !rest.empty(); rest = rest.split('\n').second)
+    if (!std::exchange(isInRun, isInstruction(rest)) && isInRun)
+      starts.push_back(rest.begin() - text.begin());
+  size_t end = text.size();
+  text.resize_for_overwrite(end + (starts.size() * kRunDirective.size()));
+  char *moved = text.end();
+  for (size_t start : reverse(starts)) {
+    moved = std::copy_backward(&text[start], &text[std::exchange(end, start)], moved);
+    moved = std::copy_backward(kRunDirective.begin(), kRunDirective.end(), moved);
+  }
 }
 
 /// The pattern has the distances from the first register of a list or range to the others.
@@ -267,7 +268,7 @@ bool InstCache::emitLine(StringRef line, bool startsRun) {
 
 bool InstCache::parseRun(StringRef, SMLoc loc) {
   StringRef text = getSourceManager().getMemoryBuffer(1)->getBuffer();
-  StringRef rest = text.drop_front(loc.getPointer() - text.begin() + kRunDirective.size() + 1);
+  StringRef rest = text.drop_front(loc.getPointer() - text.begin() + kRunDirective.size());
   for (bool startsRun = true; isInstruction(rest); startsRun = false) {
     StringRef line;
     std::tie(line, rest) = rest.split('\n');

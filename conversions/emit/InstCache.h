@@ -24,8 +24,8 @@ public:
   /// `prefixes` are the letters that start the names of numbered registers.
   explicit InstCache(llvm::StringRef prefixes);
 
-  /// The text that the assembler must get.
-  static std::string markRuns(llvm::StringRef text);
+  /// Adds the directives that hand the instructions to the cache.
+  static void markRuns(llvm::SmallVectorImpl<char> &text);
   /// The emitter that the assembler must use.
   std::unique_ptr<llvm::MCCodeEmitter> wrap(std::unique_ptr<llvm::MCCodeEmitter> emitter);
   void Initialize(llvm::MCAsmParser &parser) override;

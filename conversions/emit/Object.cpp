@@ -55,9 +55,8 @@ LogicalResult lathe::runAssembler(const AssemblerJob &job, raw_pwrite_stream &ob
     reportFatalInternalError("there is no assembler for " + Twine(triple.str()));
 
   InstCache cache(triple.isAMDGCN() ? "vsa" : triple.isAArch64() ? "xwvqdshb" : "rsdq");
-  std::string marked = job.isOwnText ? InstCache::markRuns(job.text) : "";
   SourceMgr sources;
-  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(job.isOwnText ? marked : job.text),
+  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(job.text),
                              SMLoc());
 
   MCTargetOptions options;
@@ -84,7 +83,7 @@ LogicalResult lathe::runAssembler(const AssemblerJob &job, raw_pwrite_stream &ob
   auto parser = own(createMCAsmParser(sources, context, *streamer, *syntax));
   auto targetParser = own(target->createMCAsmParser(*subtarget, *parser, *instructions, options));
   parser->setTargetParser(*targetParser);
-  if (job.isOwnText)
+  if (job.isMarked)
     cache.Initialize(*parser);
   if (parser->Run(/*NoInitialTextSection=*/false) || context.hadError())
     return failure();
@@ -92,9 +91,9 @@ LogicalResult lathe::runAssembler(const AssemblerJob &job, raw_pwrite_stream &ob
                      : success();
 }
 
-LogicalResult lathe::assembleObject(StringRef assembly, const Triple &triple, StringRef cpu,
+LogicalResult lathe::assembleObject(SmallVectorImpl<char> &bytes, const Triple &triple, StringRef cpu,
                                     StringRef features, mlir::Location location,
-                                    SmallVectorImpl<char> &object, bool isOwnText) {
+                                    bool isOwnText) {
   auto report = [&](const SMDiagnostic &message, MCContext &) {
     mlir::InFlightDiagnostic diagnostic = message.getKind() == SourceMgr::DK_Error
                                               ? mlir::emitError(location)
@@ -103,8 +102,12 @@ LogicalResult lathe::assembleObject(StringRef assembly, const Triple &triple, St
     if (message.getLineNo() > 0)
       diagnostic << ", in '" << message.getLineContents().trim() << "'";
   };
-  raw_svector_ostream stream(object);
-  return runAssembler({assembly, triple, cpu, features, report, nullptr, isOwnText}, stream);
+  SmallString<0> text;
+  text.swap(bytes);
+  if (isOwnText)
+    InstCache::markRuns(text);
+  raw_svector_ostream stream(bytes);
+  return runAssembler({{text.c_str(), text.size()}, triple, cpu, features, report, nullptr, isOwnText}, stream);
 }
 
 StringSet<> lathe::getEnabledFeatures(const Triple &triple, StringRef cpu, StringRef features) {

@@ -7,13 +7,12 @@
 
 namespace lathe {
 
-/// Turns assembly into a relocatable ELF object, with LLVM's assembler. A null character must
-/// follow `assembly`. Errors are reported at `location`. `isOwnText` says that a printer wrote it
-/// all, with no inline assembly, which is faster.
-mlir::LogicalResult assembleObject(llvm::StringRef assembly, const llvm::Triple &triple,
+/// Turns assembly into a relocatable ELF object, in place, with LLVM's assembler. Errors are
+/// reported at `location`. `isOwnText` says that a printer wrote it all, with no inline assembly,
+/// which is faster.
+mlir::LogicalResult assembleObject(llvm::SmallVectorImpl<char> &bytes, const llvm::Triple &triple,
                                    llvm::StringRef cpu, llvm::StringRef features,
-                                   mlir::Location location, llvm::SmallVectorImpl<char> &object,
-                                   bool isOwnText = false);
+                                   mlir::Location location, bool isOwnText = false);
 
 /// All that a CPU and a list of features imply to LLVM's assembler.
 llvm::StringSet<> getEnabledFeatures(const llvm::Triple &triple, llvm::StringRef cpu,

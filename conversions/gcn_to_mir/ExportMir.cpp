@@ -86,12 +86,11 @@ LogicalResult gcn::exportMir(ModuleOp module, raw_ostream &out) {
   if (!chip)
     return failure();
   mach::TargetAttr target = chip->getAttr();
-  std::string assembly;
-  llvm::raw_string_ostream text(assembly);
   SmallVector<char> bytes;
+  llvm::raw_svector_ostream text(bytes);
   if (failed(createGcnPrinter(module, text)->print(module)) ||
-      failed(assembleObject(assembly, llvm::Triple(llvm::Triple::normalize(target.getTriple())),
-                            target.getCpu(), target.getFeatures(), module.getLoc(), bytes)))
+      failed(assembleObject(bytes, llvm::Triple(llvm::Triple::normalize(target.getTriple())),
+                            target.getCpu(), target.getFeatures(), module.getLoc())))
     return failure();
   std::unique_ptr<object::ObjectFile> file = cantFail(
       object::ObjectFile::createELFObjectFile({StringRef(bytes.data(), bytes.size()), "code"}));

@@ -37,10 +37,8 @@ LogicalResult lathe::convertAssembly(ModuleOp module, OutputKind kind,
   if (kind == OutputKind::Assembly)
     return success();
 
-  SmallString<0> assembly;
-  assembly.swap(bytes);
-  if (failed(assembleObject({assembly.c_str(), assembly.size()}, triple, target.getCpu(), target.getFeatures(),
-                            module.getLoc(), bytes, !lathe::AsmPrinter::hasInlineAsm(module))))
+  if (failed(assembleObject(bytes, triple, target.getCpu(), target.getFeatures(),
+                            module.getLoc(), !lathe::AsmPrinter::hasInlineAsm(module))))
     return failure();
   if (kind == OutputKind::Object)
     return success();

@@ -2,8 +2,9 @@
 // asks for huge pages, and puts ops that are made in a row next to each other, which passes that
 // walk them gain most from. docs/compile-time.md compares it with the libraries.
 
+#include "tools/lathe-llc/Pages.h"
+
 #include "llvm/ADT/simple_ilist.h"
-#include "llvm/Support/Alignment.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -12,26 +13,25 @@
 #include <cstdlib>
 #include <cstring>
 #include <malloc.h>
-#include <mutex>
 #include <new>
-#include <sys/mman.h>
 #include <utility>
+
+using namespace lathe;
 
 namespace {
 
 /// Stands before each object, which is aligned to twice its size.
 struct Header {
-  enum Kind : uint8_t { Small, Medium, Mapped, Inner };
+  enum Kind : uint8_t { Small, Medium, Large, Inner };
 
   Kind kind : 8;
   /// The bytes with the header, or how far an Inner object lies inside another.
   size_t bytes : 56;
 };
 
-constexpr size_t kStep = 2 * sizeof(Header), kPage = 1 << 14, kHugePage = 1 << 21;
-constexpr size_t kChunk = 8 * kHugePage;
-/// Small sizes go up in steps, and medium ones in quarters of a power of two.
-constexpr size_t kMaxSmall = 1 << 9, kMediumBits = 21;
+constexpr size_t kStep = 2 * sizeof(Header);
+/// Small sizes go up in steps, medium ones in quarters of a power of two, and large ones in pages.
+constexpr size_t kMaxSmall = 1 << 9, kMediumBits = 15;
 
 struct FreeList {
   void push(void *object) { *static_cast<void **>(object) = std::exchange(first, object); }
@@ -67,38 +67,11 @@ struct Heap {
 
 thread_local Heap *heap;
 
-std::mutex sharedMutex;
-FreeList emptyPages;
-char *unusedStart, *unusedEnd;
-
 Header &getHeader(void *object) { return static_cast<Header *>(object)[-1]; }
 
 void *place(char *object, Header header) {
   getHeader(object) = header;
   return object;
-}
-
-char *map(size_t bytes) {
-  void *start = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (start == MAP_FAILED)
-    return nullptr;
-  madvise(start, bytes, MADV_HUGEPAGE);
-  return static_cast<char *>(start);
-}
-
-/// Whole pages, or null.
-char *takePages(size_t bytes) {
-  std::scoped_lock lock(sharedMutex);
-  if (bytes == kPage && emptyPages.first)
-    return static_cast<char *>(emptyPages.pop());
-  if (size_t(unusedEnd - unusedStart) < bytes) {
-    char *chunk = map(kChunk);
-    if (!chunk)
-      return nullptr;
-    unusedStart = chunk + llvm::offsetToAlignedAddr(chunk, llvm::Align(kHugePage));
-    unusedEnd = chunk + kChunk;
-  }
-  return std::exchange(unusedStart, unusedStart + bytes);
 }
 
 /// Fills a list with objects, the lowest first.
@@ -116,8 +89,7 @@ Page *getPage(void *object) {
   if (page->used != 0)
     return size.roomy.push_back(*page);
   size.roomy.remove(*page);
-  std::scoped_lock lock(sharedMutex);
-  emptyPages.push(page);
+  returnPages(reinterpret_cast<char *>(page), 1);
 }
 
 void freeSmall(void *object) {
@@ -137,7 +109,7 @@ void freeSmall(void *object) {
 }
 
 bool makeHeap() {
-  char *start = takePages(kPage);
+  char *start = takePages(1);
   heap = start ? new (start) Heap : nullptr;
   return heap != nullptr;
 }
@@ -154,7 +126,7 @@ bool makeHeap() {
   } else if (!size.roomy.empty()) {
     size.current = &size.roomy.back();
     size.roomy.pop_back();
-  } else if (char *start = takePages(kPage)) {
+  } else if (char *start = takePages(1)) {
     size.current = new (start) Page(heap, kPage / bytes / 2);
     divide(start + sizeof(Page), start + kPage, {Header::Small, bytes}, size.current->free);
   } else {
@@ -171,8 +143,9 @@ FreeList &getMediumList(size_t bytes) {
 
 [[gnu::noinline]] void *allocateLarger(size_t size) {
   if (size > (1 << kMediumBits) - kStep) {
-    char *start = size < PTRDIFF_MAX / 256 ? map(size + kStep) : nullptr;
-    return start ? place(start + kStep, {Header::Mapped, size + sizeof(Header)}) : nullptr;
+    size_t pages = (size / kPage) + (((size % kPage) + kStep + kPage - 1) / kPage);
+    char *start = takePages(pages);
+    return start ? place(start + kStep, {Header::Large, (pages * kPage) - sizeof(Header)}) : nullptr;
   }
   if (!heap && !makeHeap())
     return nullptr;
@@ -180,7 +153,7 @@ FreeList &getMediumList(size_t bytes) {
   FreeList &list = getMediumList(bytes);
   if (!list.first) {
     size_t span = llvm::alignTo(bytes + sizeof(Header), kPage);
-    char *start = takePages(span);
+    char *start = takePages(span / kPage);
     if (!start)
       return nullptr;
     divide(start, start + span, {Header::Medium, bytes}, list);
@@ -192,8 +165,8 @@ FreeList &getMediumList(size_t bytes) {
   auto *byte = static_cast<char *>(object);
   if (header.kind == Header::Inner)
     free(byte - header.bytes);
-  else if (header.kind == Header::Mapped)
-    munmap(byte - kStep, header.bytes + sizeof(Header));
+  else if (header.kind == Header::Large)
+    returnPages(byte - kStep, (header.bytes / kPage) + 1);
   else if (heap || makeHeap())
     getMediumList(header.bytes).push(object);
 }
