@@ -146,23 +146,23 @@ void FlowGraph::findLoops() {
       if (node == header)
         continue;
       (isHeader(node) ? nodes[node].outerLoop : nodes[node].loop) = header;
+      nodes[header].numInner += isHeader(node) ? nodes[node].numInner + 1 : 0;
       outermost[node] = header;
       visitPredecessors(node);
     }
   }
+  // By header, and last for the function.
+  std::vector<unsigned> nextRanks(size() + 1);
   for (auto [index, node] : llvm::enumerate(nodes)) {
-    if (isHeader(index))
+    if (isHeader(index)) {
       node.loopDepth = node.outerLoop == kNone ? 1 : nodes[node.outerLoop].loopDepth + 1;
-    else if (node.loop != kNone)
+      unsigned &next = nextRanks[std::min(node.outerLoop, size())];
+      node.rank = std::exchange(next, next + node.numInner + 1);
+      nextRanks[index] = node.rank + 1;
+    } else if (node.loop != kNone) {
       node.loopDepth = nodes[node.loop].loopDepth;
+    }
   }
-}
-
-bool FlowGraph::isInLoop(unsigned node, unsigned header) const {
-  unsigned loop = nodes[node].loop;
-  while (loop != kNone && loop > header)
-    loop = nodes[loop].outerLoop;
-  return loop == header;
 }
 
 ValueRange FlowGraph::getArguments(unsigned from, unsigned index) const {

@@ -35,6 +35,8 @@ public:
     /// For a header, that of the loop around its own.
     unsigned outerLoop = kNone;
     unsigned loopDepth = 0;
+    /// For a header. Those of the loops inside its own have the next `numInner` ranks.
+    unsigned rank = 0, numInner = 0;
 
     /// The block's arguments or the region op's results.
     mlir::ValueRange getParameters() const;
@@ -53,7 +55,10 @@ public:
   /// The first node of a reachable block.
   unsigned getNode(mlir::Block *block) const { return blockNodes.lookup(block); }
   bool isHeader(unsigned node) const { return nodes[node].loop == node; }
-  bool isInLoop(unsigned node, unsigned header) const;
+  bool isInLoop(unsigned node, unsigned header) const {
+    unsigned loop = nodes[node].loop;
+    return loop != kNone && nodes[loop].rank - nodes[header].rank <= nodes[header].numInner;
+  }
 
   /// What `from` passes to the parameters of its lane successor number `index`.
   mlir::ValueRange getArguments(unsigned from, unsigned index) const;

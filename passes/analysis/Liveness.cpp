@@ -8,6 +8,14 @@
 using namespace mlir;
 using namespace lathe::mach;
 
+void lathe::mach::addSegment(SmallVectorImpl<Segment> &list, Segment added) {
+  Segment *first = llvm::partition_point(list, [&](Segment s) { return s.end < added.start; });
+  Segment *last = first;
+  for (; last != list.end() && last->start <= added.end; ++last)
+    added = {std::min(added.start, last->start), std::max(added.end, last->end)};
+  list.insert(list.erase(first, last), added);
+}
+
 Liveness::Liveness(const FlatCode &code)
     : code(code), setStarts((2 * code.graph.size()) + 3), lives(code.getNumAtoms()) {
   if (code.graph.size() > 1)
@@ -186,13 +194,8 @@ void Liveness::extend(Atom atom, Atom other) {
     pieces.push_back(std::move(copy));
   }
   SmallVector<Segment, 4> &own = pieces[life.list];
-  for (Segment added : getSegments(other)) {
-    Segment *first = llvm::partition_point(own, [&](Segment s) { return s.end < added.start; });
-    Segment *last = first;
-    for (; last != own.end() && last->start <= added.end; ++last)
-      added = {std::min(added.start, last->start), std::max(added.end, last->end)};
-    own.insert(own.erase(first, last), added);
-  }
+  for (Segment added : getSegments(other))
+    addSegment(own, added);
   if (!own.empty())
     life.hull = {own.front().start, own.back().end};
 }

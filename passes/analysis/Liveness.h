@@ -18,6 +18,9 @@ struct Segment {
   unsigned start, end;
 };
 
+/// Adds to a sorted list, and joins what touches.
+void addSegment(llvm::SmallVectorImpl<Segment> &list, Segment added);
+
 /// A number of units for each bank.
 using Pressure = std::array<unsigned, kMaxBanks>;
 

@@ -35,7 +35,7 @@ public:
 
 private:
   using Ref = FlatCode::Ref;
-  using State = std::vector<std::pair<Atom, int>>;
+  using State = SmallVector<std::pair<Atom, int>, 0>;
 
   LogicalResult enter(unsigned node);
   LogicalResult assignStep(unsigned step);
@@ -79,7 +79,6 @@ LogicalResult Assigner::enter(unsigned node) {
   const FlowGraph::Node &info = graph[node];
   unsigned step = code.getFirstStep(node);
   SmallVector<Atom> liveIn;
-  entries[node].reserve(liveness.getLiveIn(node).size());
   if (node != 0)
     for (auto [atom, unit] : exits[info.predecessors[WaveEdges].front()])
       if (liveness.isLiveAt(atom, readPoint(step))) {
@@ -100,8 +99,12 @@ LogicalResult Assigner::enter(unsigned node) {
 
   for (const Window &window : windows)
     renamer.assign(code[window.out].value, window.base);
-  for (Atom atom : liveIn)
-    entries[node].emplace_back(atom, placer.getUnit(atom));
+  // Only jumps and yields have copies.
+  auto isConnected = [&](unsigned from) { return isa<BranchOp, YieldOp>(graph[from].last); };
+  if (llvm::any_of(info.predecessors[LaneEdges], isConnected) ||
+      llvm::any_of(info.predecessors[WaveEdges], isConnected))
+    entries[node] = llvm::map_to_vector<0>(
+        liveIn, [&](Atom atom) { return std::pair(atom, placer.getUnit(atom)); });
   for (Value parameter : info.getParameters())
     if (getFlagBank(parameter, target))
       return emitError(parameter.getLoc(), "a flag cannot be passed to a block");
@@ -200,6 +203,11 @@ void Assigner::leave(unsigned node) {
 /// Brings the atoms from where `node` leaves them to where its successors expect them.
 void Assigner::connect(unsigned node) {
   Operation *last = graph[node].last;
+  const FlowGraph::Node &info = graph[node];
+  if (code.getUses(code.getLastStep(node)).empty() &&
+      entries[info.successors[LaneEdges].front()] == exits[node] &&
+      entries[info.successors[WaveEdges].front()] == exits[node])
+    return;
   for (auto [atom, unit] : exits[node])
     placer.put(atom, unit);
   auto send = [&](Atom atom, int to) {

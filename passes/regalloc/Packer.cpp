@@ -57,7 +57,10 @@ bool Packer::place(Window &window) {
   };
   if (window.fixed >= 0 || window.in != kNoAtom)
     consider(window.fixed >= 0 ? window.fixed : code[window.in].pin);
-  for (int base = 0; window.fixed < 0 && lowest != 0 && base < int(units.size()); ++base)
+  while (firstUnwritten < frontier &&
+         (units[firstUnwritten].isWritten || !budget.contains(bank, firstUnwritten)))
+    ++firstUnwritten;
+  for (int base = window.writes(code, 0) ? firstUnwritten : 0; window.fixed < 0 && lowest != 0 && base < int(units.size()); ++base)
     if (budget.contains(bank, base) && consider(base) && base >= frontier && !isCall)
       break;
   if (lowest == ~0U)
@@ -97,7 +100,7 @@ std::optional<unsigned> Packer::packInOrder(ArrayRef<Window *> order, ArrayRef<A
   for (int unit : touched)
     units[unit] = {};
   touched.clear();
-  frontier = 0;
+  frontier = firstUnwritten = 0;
   return room;
 }
 

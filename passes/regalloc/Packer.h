@@ -40,6 +40,8 @@ private:
   llvm::SmallVector<int, 16> touched;
   /// No unit of the budget from here on is touched.
   int frontier = 0;
+  /// All units before this one are written or outside the budget.
+  int firstUnwritten = 0;
 
   unsigned bank = 0;
   bool isCall = false;

@@ -34,9 +34,54 @@ Plan::Plan(FuncOp func, const FlatCode &code, const Webs &webs, const Budget &bu
   for (auto [index, step] : llvm::enumerate(code.getSteps()))
     if (isa_and_nonnull<CallOp>(step.op))
       calls.push_back(index);
-  for (auto [bank, ofBank] : llvm::enumerate(entries))
-    if (!ofBank.empty())
+  for (auto [bank, ofBank] : llvm::enumerate(entries)) {
+    if (!ofBank.empty() && code.target.getBanks()[bank].holdsSlots())
+      planSlots(bank, ofBank);
+    else if (!ofBank.empty())
       planBank(func, bank, ofBank);
+  }
+}
+
+void Plan::sortEntries(Attempt kind, MutableArrayRef<Entry> entries) const {
+  // Among equals, the order of their starts packs intervals best.
+  for (Entry &entry : entries) {
+    const Web &web = webs.getWebs()[entry.web];
+    uint64_t span = web.columns.size();
+    uint64_t end = web.lastBase == INT_MAX ? UINT16_MAX : std::max(web.lastBase + int(span), 0);
+    uint64_t isPlain = kind == Attempt::FirstFit || !web.isCarried ? 1 : 0;
+    unsigned point = kind == Attempt::BestFitBackward ? ~entry.extent.end : entry.extent.start;
+    entry.rank = {end << 48 | (UINT32_MAX - span) << 16 | (UINT8_MAX - web.align) << 1 | isPlain,
+                  llvm::Make_64(point, entry.web)};
+  }
+  llvm::sort(entries, [](const Entry &a, const Entry &b) { return a.rank < b.rank; });
+}
+
+/// First fit, which the slack that the spiller leaves is enough for.
+void Plan::planSlots(unsigned bank, MutableArrayRef<Entry> entries) {
+  unsigned count = budget.getExtent(bank);
+  SlotTimelines slots(count);
+  sortEntries(Attempt::FirstFit, entries);
+  for (bool isPinned : {true, false})
+    for (const Entry &entry : entries) {
+      const Web &web = webs.getWebs()[entry.web];
+      if (web.pin.has_value() != isPinned)
+        continue;
+      ArrayRef<Span> own = getSpans(entry.web);
+      // The search is for the slot of the column that has the first span.
+      int shift = static_cast<int>(own.front().column);
+      auto accepts = [&](int slot) {
+        return web.allows(slot - shift) && slot - shift + web.columns.size() <= count &&
+               llvm::none_of(own, [&](const Span &span) {
+                 return slots.findMet(slot - shift + span.column, span);
+               });
+      };
+      std::optional<int> &base = bases[entry.web] = web.pin;
+      if (std::optional<int> slot = base ? std::nullopt : slots.findFirst(own.front().start, accepts))
+        base = *slot - shift;
+      for (const Span &span : own)
+        if (base && *base + span.column < count)
+          slots.mark(*base + span.column, span);
+    }
 }
 
 void Plan::setCeiling(unsigned bank, int ceiling) {
@@ -55,8 +100,6 @@ void Plan::planBank(FuncOp func, unsigned index, MutableArrayRef<Entry> entries)
       return !bank.planned[unit].isUnused() && !isUnbudgeted(index, unit);
     });
   };
-  if (code.target.getBanks()[index].holdsSlots())
-    return;
   if (exceeds(code.target.getFreeUnits(func, index, 0)))
     if (unsigned free = code.target.getFreeUnits(func, index, getPeak(entries)); exceeds(free)) {
       setCeiling(index, static_cast<int>(free));
@@ -94,19 +137,11 @@ unsigned Plan::attempt(Attempt kind, unsigned bank, MutableArrayRef<Entry> entri
       place(index, base);
   banks[bank].firm = banks[bank].planned;
 
-  // The hardest to place go first. Among equals, the order of their starts packs intervals best.
-  bool backward = kind == Attempt::BestFitBackward;
-  for (Entry &entry : entries) {
-    const Web &web = webs.getWebs()[entry.web];
+  for (const Entry &entry : entries)
     firmWebs[entry.web] = bases[entry.web].has_value();
-    uint64_t span = web.columns.size();
-    uint64_t end = web.lastBase == INT_MAX ? UINT16_MAX : std::max<int>(web.lastBase + span, 0);
-    bool isPlain = kind == Attempt::FirstFit || !web.isCarried;
-    entry.rank = {end << 48 | (UINT32_MAX - span) << 16 | (UINT8_MAX - web.align) << 1 | isPlain,
-                  llvm::Make_64(backward ? ~entry.extent.end : entry.extent.start, entry.web)};
-  }
-  llvm::sort(entries, [](const Entry &a, const Entry &b) { return a.rank < b.rank; });
 
+  sortEntries(kind, entries);
+  bool backward = kind == Attempt::BestFitBackward;
   unsigned missing = 0;
   ArrayRef<uint16_t> order = budget.getOrder(bank);
   for (const Entry &entry : entries) {

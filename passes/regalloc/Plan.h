@@ -73,6 +73,9 @@ private:
   enum class Attempt : uint8_t { FirstFit, BestFit, BestFitBackward };
 
   void planBank(FuncOp func, unsigned bank, llvm::MutableArrayRef<Entry> entries);
+  void planSlots(unsigned bank, llvm::MutableArrayRef<Entry> entries);
+  /// The hardest to place go first.
+  void sortEntries(Attempt kind, llvm::MutableArrayRef<Entry> entries) const;
   void setCeiling(unsigned bank, int ceiling);
   /// Returns the units of the webs that find no place, or gives up once they are `tooMany`.
   unsigned attempt(Attempt kind, unsigned bank, llvm::MutableArrayRef<Entry> entries,

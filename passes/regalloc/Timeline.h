@@ -4,6 +4,8 @@
 #include "passes/analysis/Liveness.h"
 #include "llvm/ADT/BitVector.h"
 
+#include <queue>
+
 namespace lathe::mach {
 
 /// The points at which one unit is taken. It takes no memory until one is.
@@ -36,6 +38,30 @@ public:
 
 private:
   llvm::BitVector points;
+};
+
+/// The same for the slots of one bank, of which there may be thousands, each taken a few times.
+class SlotTimelines {
+public:
+  explicit SlotTimelines(unsigned count) : slots(count), mayBeFree(count, true) {}
+
+  /// The first segment in the slot that meets this one, or null.
+  const Segment *findMet(unsigned slot, Segment segment) const {
+    const Segment *found = llvm::partition_point(
+        slots[slot], [&](Segment other) { return other.end <= segment.start; });
+    return found != slots[slot].end() && found->start < segment.end ? found : nullptr;
+  }
+  void mark(unsigned slot, Segment segment);
+  /// The lowest slot that is free at `point` and accepted. Fastest if the points never go back.
+  std::optional<int> findFirst(unsigned point, llvm::function_ref<bool(int)> accepts);
+
+private:
+  std::vector<llvm::SmallVector<Segment, 1>> slots;
+  /// The others are taken at `now`, and are in `busy` with the point at which that ends.
+  llvm::BitVector mayBeFree;
+  std::priority_queue<std::pair<unsigned, unsigned>, std::vector<std::pair<unsigned, unsigned>>,
+                      std::greater<>> busy;
+  unsigned now = 0;
 };
 
 } // namespace lathe::mach

@@ -8,7 +8,7 @@ Evictor::Evictor(const SpillProblem &problem, bool onlyConstants, Bans &bans)
       dominators(problem.dominators), nextUses(problem.nextUses), bank(problem.bank),
       earlyUnits(problem.earlyUnits), onlyConstants(onlyConstants), bans(bans),
       packer(code, budget), script(code, bank, problem.constants),
-      cells(code.getNumAtoms(), kNoCell), indices(cells.size()), readAt(cells.size()),
+      cells(code.getNumAtoms(), kNoCell), indices(cells.size()), arrivalIndices(cells.size()), readAt(cells.size()),
       leftAt(cells.size()), changedIn(cells.size()), hasDeparted(cells.size()) {}
 
 void Evictor::put(Atom atom, Cell cell) {
@@ -401,12 +401,14 @@ LogicalResult Evictor::run() {
       }
     }
     Script::State &exit = script.exits[node];
+    exit.reserve(residents.size() + pinned.size());
     for (std::vector<Atom> *list : {&residents, &pinned}) {
       for (Atom atom : *list)
         exit.emplace_back(atom, std::exchange(cells[atom], kNoCell));
       list->clear();
     }
-    llvm::sort(exit);
+    if (!llvm::is_sorted(exit))
+      llvm::sort(exit);
   }
   for (node = 1; node < code.graph.size() && !hasGivenUp(); ++node)
     for (unsigned position = 0; position < script.getPredecessors(node).size(); ++position)

@@ -105,12 +105,16 @@ private:
   std::vector<Atom> residents, pinned;
   std::vector<Cell> cells;
   std::vector<unsigned> indices;
+  /// By atom, for chooseResidents.
+  std::vector<unsigned> arrivalIndices;
   /// By atom: the last step that read it, the last that evicted it after reading it, and the last
   /// node in which it changed cells.
   std::vector<unsigned> readAt, leftAt, changedIn;
   llvm::BitVector hasDeparted;
   /// By node, the number of groups that precede it.
   std::vector<unsigned> firstGroups;
+  /// The groups that are parameters of more than one atom.
+  std::vector<unsigned> wideParameters;
 
   /// For each atom that was reloaded early and not yet read, the step that reads it.
   std::deque<unsigned> earlyReads;

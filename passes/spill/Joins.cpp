@@ -25,11 +25,13 @@ static bool followsRegion(const Script &script, unsigned node) {
 
 /// A new parameter stays or goes as a whole, so one changed atom changes the rest.
 void Evictor::markWholeParameters(unsigned opNode) {
+  auto first = llvm::lower_bound(wideParameters, firstGroups[opNode + 1]);
   for (bool again = true; std::exchange(again, false);)
-    for (const Group &group : llvm::drop_begin(script.groups, firstGroups[opNode + 1])) {
+    for (unsigned index : llvm::make_range(first, wideParameters.end())) {
+      const Group &group = script.groups[index];
       MutableArrayRef<unsigned> marks(&changedIn[group.atom], group.size);
       unsigned count = llvm::count_if(marks, [&](unsigned mark) { return mark > opNode; });
-      if (group.kind != Group::Parameter || count == 0 || count == group.size)
+      if (count == 0 || count == group.size)
         continue;
       for (unsigned &mark : marks)
         mark = std::max(mark, script.getNode(group.point));
@@ -42,7 +44,16 @@ SmallVector<Atom> Evictor::chooseResidents(unsigned node, bool isAfterRegion) {
   bool isHeader = code.graph.isHeader(node);
   auto isLive = [&](Atom atom) { return liveness.isLiveAt(atom, readPoint(step)); };
   // On how many of the edges that have been walked each atom arrives at no cost.
-  llvm::SmallDenseMap<Atom, unsigned, 64> arrivals;
+  SmallVector<std::pair<Atom, unsigned>, 64> arrivals;
+  auto getArrivals = [&](Atom atom) -> unsigned & {
+    // A stale index names another atom.
+    unsigned &index = arrivalIndices[atom];
+    if (index >= arrivals.size() || arrivals[index].first != atom) {
+      index = arrivals.size();
+      arrivals.emplace_back(atom, 0);
+    }
+    return arrivals[index].second;
+  };
   unsigned numEdges = 0;
   for (unsigned from : script.getPredecessors(node)) {
     if (from >= node)
@@ -50,16 +61,16 @@ SmallVector<Atom> Evictor::chooseResidents(unsigned node, bool isAfterRegion) {
     ++numEdges;
     for (auto [atom, cell] : script.exits[from])
       if (isLive(atom))
-        ++arrivals[atom];
+        ++getArrivals(atom);
     forEachArgument(code, bank, from, [&](Atom parameter, Atom argument) {
-      arrivals[parameter] += !code.needsUnit(argument) || script.constants[argument] != kNoAtom ||
+      getArrivals(parameter) += !code.needsUnit(argument) || script.constants[argument] != kNoAtom ||
                              Script::find(script.exits[from], argument) != kNoCell;
     });
   }
   if (isHeader)
     for (Atom atom : liveness.getLiveIn(node))
       if (code[atom].bank == bank && !nextUses.isFar(atom))
-        arrivals.try_emplace(atom, 0);
+        getArrivals(atom);
 
   std::vector<std::tuple<bool, uint64_t, Atom>> ranked;
   SmallVector<Atom> others;
@@ -85,7 +96,6 @@ SmallVector<Atom> Evictor::chooseResidents(unsigned node, bool isAfterRegion) {
     else
       others.push_back(atom);
   }
-  llvm::sort(ranked);
   SmallVector<Atom> chosen;
   unsigned capacity = getCapacity() - std::min(waiting, getCapacity());
   // A loop that has to reload would displace what came in the registers for reloading early.
@@ -93,6 +103,8 @@ SmallVector<Atom> Evictor::chooseResidents(unsigned node, bool isAfterRegion) {
   if (isHeader &&
       static_cast<unsigned>(llvm::count_if(arrivals, isReadInLoop)) > capacity + earlyUnits)
     capacity -= std::min(capacity, earlyUnits + (earlyUnits / 4));
+  if (ranked.size() > capacity)
+    std::nth_element(ranked.begin(), ranked.begin() + capacity, ranked.end());
   for (auto [isPartial, score, atom] : ranked)
     (chosen.size() < capacity ? chosen : others).push_back(atom);
   for (Atom atom : others) {
@@ -185,10 +197,15 @@ void Evictor::enter(unsigned node) {
     addParameters(node, differing);
   }
 
+  for (unsigned index : llvm::seq<unsigned>(firstGroups.back(), script.groups.size()))
+    if (script.groups[index].size > 1)
+      wideParameters.push_back(index);
+  script.entries[node].reserve(residents.size() + pinned.size());
   for (std::vector<Atom> *list : {&residents, &pinned})
     for (Atom atom : *list)
       script.entries[node].emplace_back(atom, cells[atom]);
-  llvm::sort(script.entries[node]);
+  if (!llvm::is_sorted(script.entries[node]))
+    llvm::sort(script.entries[node]);
 }
 
 /// Spills and reloads what one of the node's predecessors does not leave as the node expects it.
@@ -198,10 +215,14 @@ void Evictor::connect(unsigned node, unsigned position) {
   const Script::State &entry = script.entries[node];
   bool isAfterRegion = followsRegion(script, node);
   unsigned source = isAfterRegion ? dominators.getParent(node) : from;
+  auto kept = entry.begin();
   if (!isAfterRegion || position == 0)
-    for (auto [atom, cell] : script.exits[source])
-      if (liveness.isLiveAt(atom, start) && Script::find(entry, atom) == kNoCell)
+    for (auto [atom, cell] : script.exits[source]) {
+      while (kept != entry.end() && kept->first < atom)
+        ++kept;
+      if ((kept == entry.end() || kept->first != atom) && liveness.isLiveAt(atom, start))
         depart(atom, writePoint(code.getLastStep(source)), cell);
+    }
 
   unsigned point = writePoint(code.getLastStep(from));
   auto findCell = [&](Atom atom) {

@@ -9,11 +9,13 @@ constexpr unsigned kMaxRounds = 4;
 
 NextUses::NextUses(const FlatCode &code, const Liveness &liveness, unsigned bank)
     : code(code), liveness(liveness), bank(bank), far(2 * code.getSteps().size()),
-      entries(code.graph.size()), positions(code.getNumAtoms(), kNever) {
-  for (auto [node, entry] : llvm::enumerate(entries))
-    for (Atom atom : liveness.getLiveIn(node))
-      if (code[atom].bank == bank)
-        entry.emplace_back(atom, kNever);
+      firstEntries(1), positions(code.getNumAtoms(), kNever) {
+  for (unsigned node = 0; node < code.graph.size(); ++node) {
+    llvm::copy_if(liveness.getLiveIn(node), std::back_inserter(entryAtoms),
+                  [&](Atom atom) { return code[atom].bank == bank; });
+    firstEntries.push_back(entryAtoms.size());
+  }
+  entryDistances.assign(entryAtoms.size(), kNever);
   bool hasLoops = llvm::any_of(code.graph.getNodes(), [](auto &n) { return n.loopDepth != 0; });
   for (unsigned round = 0; round < (hasLoops ? kMaxRounds : 1); ++round) {
     bool changed = false;
@@ -32,8 +34,8 @@ bool NextUses::save(unsigned node) {
     Position now = std::min(getDistance(atom), kNever);
     changed |= std::exchange(distance, now) != now;
   };
-  for (auto &[atom, distance] : entries[node])
-    update(atom, distance);
+  for (size_t entry : getEntries(node))
+    update(entryAtoms[entry], entryDistances[entry]);
   for (const FlatCode::Ref &def : code.getDefs(code.getFirstStep(node)))
     for (Atom atom : def.atoms())
       if (def.bank == bank && code.needsUnit(atom))
@@ -43,15 +45,19 @@ bool NextUses::save(unsigned node) {
 
 void NextUses::scanExit(unsigned node) {
   const FlowGraph &graph = code.graph;
-  for (Atom atom : liveness.getLiveOut(node))
-    positions[atom] = kNever;
-  for (unsigned successor : graph[node].successors[getEdgeSet(code.target.getBanks()[bank])]) {
+  ArrayRef<unsigned> successors = graph[node].successors[getEdgeSet(code.target.getBanks()[bank])];
+  for (unsigned successor : llvm::drop_begin(successors, successors.empty() ? 0 : 1))
+    for (size_t entry : getEntries(successor))
+      positions[entryAtoms[entry]] = kNever;
+  for (auto [index, successor] : llvm::enumerate(successors)) {
     Position start = code.getLastStep(node) + 1;
     for (unsigned loop = graph[node].loop;
          loop != FlowGraph::kNone && !graph.isInLoop(successor, loop); loop = graph[loop].outerLoop)
       start += far;
-    for (auto [atom, distance] : entries[successor])
-      positions[atom] = std::min(positions[atom], start + distance);
+    for (size_t entry : getEntries(successor)) {
+      Position &position = positions[entryAtoms[entry]];
+      position = std::min(index == 0 ? kNever : position, start + entryDistances[entry]);
+    }
   }
 }
 

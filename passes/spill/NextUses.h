@@ -31,6 +31,9 @@ private:
     Position position;
   };
 
+  auto getEntries(unsigned node) const {
+    return llvm::seq(firstEntries[node], firstEntries[node + 1]);
+  }
   void scanExit(unsigned node);
   /// Returns whether a distance at the start of the node has changed.
   bool save(unsigned node);
@@ -39,8 +42,10 @@ private:
   const Liveness &liveness;
   unsigned bank;
   Position far;
-  /// By node, the distances of its live-in atoms.
-  std::vector<std::vector<std::pair<Atom, Position>>> entries;
+  /// The live-in atoms of each node in turn, and their distances.
+  llvm::SmallVector<Atom, 0> entryAtoms;
+  std::vector<Position> entryDistances;
+  std::vector<size_t> firstEntries;
   llvm::DenseMap<Atom, Position> parameters;
 
   /// The step of each atom's next use, counting on past the end of the node.
