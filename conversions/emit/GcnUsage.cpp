@@ -36,7 +36,7 @@ static void countRegisters(const Target &target, const Types &types, Usage &usag
 FunctionUsage::FunctionUsage(mach::FuncOp func, const Target &target) {
   stackSize = getFrameSize(func);
   countRegisters(target, func.getArgumentTypes(), *this);
-  mach::walkOps(func.getBody(), [&](Operation *op) {
+  lathe::walkOps(func.getBody(), [&](Operation *op) {
     if (mach::isName(op))
       return;
     countRegisters(target, op->getOperandTypes(), *this);

@@ -9,10 +9,11 @@
 #include "conversions/import/KernelNotes.h"
 #include "conversions/import/Locations.h"
 #include "conversions/import/Rewrites.h"
+#include "support/Walk.h"
 
 #include "mlir/Dialect/DLTI/DLTI.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/IR/Verifier.h"
+#include "mlir/IR/Threading.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMIRToLLVMTranslation.h"
 #include "mlir/Target/LLVMIR/Import.h"
 #include "llvm/AsmParser/AsmParserContext.h"
@@ -152,6 +153,24 @@ LogicalResult Importer::report(const Refusal &refusal) {
                              << (refusal.isLimit ? ", which is not supported" : "");
 }
 
+/// The dialect's ops have stricter rules than LLVM's, whose verifier has proved the rest, such as
+/// dominance.
+static LogicalResult verifyOps(ModuleOp module) {
+  auto isValid = [](Operation *op) {
+    return succeeded(op->getName().verifyInvariants(op)) &&
+           (op->getNumRegions() == 0 || succeeded(op->getName().verifyRegionInvariants(op)));
+  };
+  auto verifySymbol = [&](Operation *symbol) {
+    bool areValid = true;
+    for (Region &region : symbol->getRegions())
+      walkOps(region, [&](Operation *op) { areValid = areValid && isValid(op); });
+    return success(areValid && isValid(symbol));
+  };
+  auto symbols = llvm::to_vector(llvm::make_pointer_range(module.getOps()));
+  return success(succeeded(failableParallelForEach(module.getContext(), symbols, verifySymbol)) &&
+                 isValid(module));
+}
+
 OwningOpRef<ModuleOp> Importer::run() {
   Location file = locate();
   sourceContext.setDiagnosticHandlerCallBack(forwardDiagnostic, &file);
@@ -196,7 +215,7 @@ OwningOpRef<ModuleOp> Importer::run() {
   notes.attach(*module);
   if (isLocated)
     locateRemainingOps(*module);
-  if (failed(verify(*module)))
+  if (failed(verifyOps(*module)))
     return nullptr;
   return module;
 }

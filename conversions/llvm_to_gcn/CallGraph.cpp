@@ -3,6 +3,7 @@
 #include "passes/prepare/Intrinsics.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 using namespace lathe;
@@ -36,7 +37,7 @@ static bool isPrivatePointer(Type type) {
 
 void CallGraph::summarize(LLVM::LLVMFuncOp function, const SymbolTable &symbols) {
   FunctionSummary &summary = summaries[function];
-  function.walk([&](Operation *op) {
+  walkOps(function.getBody(), [&](Operation *op) {
     if (isa<LLVM::AllocaOp>(op) || (isa<LLVM::LoadOp, LLVM::StoreOp, LLVM::AddrSpaceCastOp>(op) &&
                                     isPrivatePointer(op->getOperands().back().getType()))) {
       summary.hasPrivateMemory = true;

@@ -1,6 +1,7 @@
 #include "conversions/select/Objects.h"
 
 #include "dialects/mach/InstOp.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 using namespace lathe;
@@ -66,7 +67,7 @@ Objects::Objects(LLVM::LLVMFuncOp func) {
   for (BlockArgument argument : func.getArguments())
     join(argument, isNoAlias(argument) && next <= UINT8_MAX ? next++ : kShared);
   llvm::SmallDenseMap<Attribute, uint8_t> variables;
-  func.getBody().walk([&](Operation *op) {
+  walkOps(func.getBody(), [&](Operation *op) {
     if (auto address = dyn_cast<LLVM::AddressOfOp>(op);
         address && separates && isInSpace(address, kWorkgroupSpace)) {
       auto [entry, isNew] = variables.try_emplace(address.getGlobalNameAttr(), kUnknown);

@@ -61,8 +61,8 @@ Selector::~Selector() {
 /// The blocks stay, so that the function is still a definition to those who call it.
 static void eraseCode(LLVM::LLVMFuncOp source) {
   source.getBody().dropAllReferences();
-  for (Block &block : source.getBody())
-    block.getOperations().clear();
+  // From the inside out, since erasing a region first walks all that is in it.
+  walkBlocks(source.getBody(), [](Block *block) { block->getOperations().clear(); });
 }
 
 LogicalResult Selector::selectModule(ModuleOp module, Factory create, FunctionSink sink) {

@@ -34,7 +34,7 @@ bool Target::isPreservedByCall(unsigned bank, unsigned unit) const {
   bool isOddStripe = unit / kStripe % 2 != 0;
   switch (bank) {
   case Bank::sgpr:
-    if (isReserved(getType(bank, 1, static_cast<int>(unit))))
+    if (isReserved(bank, unit))
       return true;
     return unit >= kFirst && unit < kNumSgprs && (!isOddStripe || unit >= kAllSgprs);
   case Bank::vgpr:

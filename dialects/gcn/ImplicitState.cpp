@@ -35,7 +35,7 @@ mach::StateSet Target::getStateWrites(Operation *op) const {
   auto inst = dyn_cast<mach::InstOp>(op);
   if (!inst && !isa<mach::InlineAsmOp>(op))
     return 0;
-  bool writesMode = inst && !inst.is(Opcode::s_getreg_b32) && accessesMode(inst);
+  bool writesMode = inst && accessesMode(inst) && !inst.is(Opcode::s_getreg_b32);
   return (countExecUnits(*this, op->getResults()) != 0 ? kExecState : 0) |
          (writesMode ? kModeState : 0);
 }

@@ -41,7 +41,7 @@ bool gcn::usesAgprs(mach::FuncOp func, const Target &target) {
     return reg && target.getBank(reg) == Bank::agpr;
   };
   bool isFound = false;
-  mach::walkOps(func.getBody(), [&](Operation *op) {
+  walkOps(func.getBody(), [&](Operation *op) {
     for (Value result : op->getResults())
       isFound |= isAgpr(result.getType());
   });

@@ -27,7 +27,7 @@ NamedRegisters::NamedRegisters(mach::FuncOp func, const Target &target) : target
   };
   for (Type type : func.getArgumentTypes())
     note(type);
-  mach::walkOps(func.getBody(), [&](Operation *op) {
+  walkOps(func.getBody(), [&](Operation *op) {
     hasCalls |= isa<mach::CallOp>(op);
     auto text = dyn_cast<mach::InlineAsmOp>(op);
     if (!isa<mach::PhysRegOp>(op) || !op->use_empty())

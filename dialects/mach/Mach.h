@@ -5,6 +5,7 @@
 
 #include "dialects/mach/Place.h"
 #include "dialects/mach/RegTypeStorage.h"
+#include "support/Walk.h"
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/OpImplementation.h"
@@ -68,39 +69,6 @@ inline bool isName(mlir::Operation *op) {
   // Most ops are instructions, which this tells at once.
   return op->getPropertiesStorageSize() <= kMaxNameProperties &&
          mlir::isa<ImmOp, PhysRegOp, ExtractOp, PackOp, UndefOp, MovedOp, SymbolOp, SlotOp>(op);
-}
-
-/// The same as `*position`, which is a call into MLIR.
-inline mlir::Operation *getOp(mlir::Block::iterator position) {
-  return static_cast<mlir::Operation *>(position.getNodePtr());
-}
-
-/// Visits the blocks of a region and of those inside it, the inner ones first. This and walkOps
-/// are inline, and so take a fraction of the time of MLIR's walks. `visit` may erase what it gets.
-template <typename Visit>
-void walkBlocks(mlir::Region &region, Visit &&visit) {
-  for (mlir::Block &block : llvm::make_early_inc_range(region)) {
-    for (mlir::Block::iterator next = block.begin(); next != block.end(); ++next)
-      for (mlir::Region &inner : getOp(next)->getRegions())
-        walkBlocks(inner, visit);
-    visit(&block);
-  }
-}
-
-/// Visits each op of the class that `visit` takes, after those inside it.
-template <typename Visit>
-void walkOps(mlir::Region &region, Visit &&visit) {
-  for (mlir::Block &block : region)
-    for (mlir::Block::iterator next = block.begin(); next != block.end();) {
-      mlir::Operation &op = *getOp(next++);
-      for (mlir::Region &inner : op.getRegions())
-        walkOps(inner, visit);
-      using Wanted = typename llvm::function_traits<std::decay_t<Visit>>::template arg_t<0>;
-      if constexpr (std::is_pointer_v<Wanted>)
-        visit(&op);
-      else if (auto wanted = mlir::dyn_cast<Wanted>(op))
-        visit(wanted);
-    }
 }
 
 /// Reports an error unless the function is at a stage from `first` to `last`.

@@ -109,8 +109,9 @@ public:
   RegType getType(unsigned bank, unsigned units, int first = RegType::kVirtual) const;
   /// Whether `type` is assigned to units that the allocator never hands out, in no flag bank.
   bool isReserved(RegType type) const {
-    return type.isAssigned() && reserved[getBank(type)][type.getFirst()];
+    return type.isAssigned() && isReserved(getBank(type), type.getFirst());
   }
+  bool isReserved(unsigned bank, unsigned unit) const { return reserved[bank][unit]; }
 
   /// Takes a member of the machine's `Feature` enumeration.
   template <typename Feature>

@@ -3,6 +3,7 @@
 #include "passes/analysis/Lists.h"
 
 using namespace mlir;
+using namespace lathe;
 using namespace lathe::mach;
 
 FlatCode::FlatCode(const FlowGraph &graph, const TargetInfo &target)
@@ -102,6 +103,8 @@ void FlatCode::addOp(Operation *op, unsigned node) {
       }
   }
   step.end = refs.size();
+  for (const Ref &ref : llvm::drop_begin(refs, step.firstUse))
+    step.banks |= 1U << ref.bank;
   if (!namesOnly)
     constrain(step);
   steps.push_back(step);

@@ -58,6 +58,8 @@ public:
     mlir::Operation *op; ///< Null at the start of a node.
     unsigned node;
     unsigned firstUse, firstDef, end;
+    /// For an op, a bit for each bank of its uses and definitions.
+    uint16_t banks = 0;
     bool packs = false;
 
     bool isPack() const { return packs; }
@@ -80,6 +82,8 @@ public:
   llvm::ArrayRef<Ref> getDefs(unsigned step) const {
     return {refs.data() + steps[step].firstDef, refs.data() + steps[step].end};
   }
+
+  bool touchesBank(unsigned step, unsigned bank) const { return (steps[step].banks >> bank & 1) != 0; }
 
   unsigned getNumAtoms() const { return atoms.size(); }
   const AtomInfo &operator[](Atom atom) const { return atoms[atom]; }

@@ -3,6 +3,7 @@
 #include <numeric>
 
 using namespace mlir;
+using namespace lathe;
 using namespace lathe::mach;
 
 OperandRange lathe::mach::getOwnOperands(Operation *op) {

@@ -1,6 +1,7 @@
 #include "passes/analysis/ImplicitState.h"
 
 using namespace mlir;
+using namespace lathe;
 using namespace lathe::mach;
 
 ImplicitState::ImplicitState(FuncOp func, const TargetInfo &target) : target(target) {

@@ -7,7 +7,8 @@ using namespace mlir;
 using namespace lathe;
 using namespace lathe::arm;
 
-CoreSet arm::getCoreSet(TypeRange types, const TargetInfo &target) {
+template <typename Types>
+static CoreSet collect(const Types &types, const TargetInfo &target) {
   CoreSet set = 0;
   for (Type type : types)
     if (auto reg = dyn_cast<mach::RegType>(type); reg && target.getBank(reg) == Bank::gpr)
@@ -15,18 +16,25 @@ CoreSet arm::getCoreSet(TypeRange types, const TargetInfo &target) {
   return set;
 }
 
+CoreSet arm::getCoreSet(TypeRange types, const TargetInfo &target) { return collect(types, target); }
+
+/// The registers whose earlier contents are lost.
+static CoreSet getKilled(Operation &op, const TargetInfo &target) {
+  return a32::getGuard(&op) ? 0 : collect(op.getResultTypes(), target);
+}
+
 CoreLiveness::CoreLiveness(mach::FuncOp func, const TargetInfo &target) : target(target) {
   DenseMap<Block *, CoreSet> written;
   llvm::SetVector<Block *> pending;
   for (Block &block : func.getBody()) {
-    CoreSet live = 0;
-    CoreSet kept = ~CoreSet(0);
-    for (Operation &op : llvm::reverse(block)) {
-      live = stepBack(op, live);
-      kept = stepBack(op, kept);
-    }
-    liveIn[&block] = live;
-    written[&block] = ~kept;
+    CoreSet read = 0, killed = 0;
+    for (Operation &op : block)
+      if (!mach::isName(&op)) {
+        read |= collect(op.getOperandTypes(), target) & ~killed;
+        killed |= getKilled(op, target);
+      }
+    liveIn[&block] = read;
+    written[&block] = killed;
     pending.insert(&block);
   }
   while (!pending.empty()) {
@@ -47,7 +55,5 @@ CoreSet CoreLiveness::getLiveOut(Block *block) const {
 CoreSet CoreLiveness::stepBack(Operation &op, CoreSet live) const {
   if (mach::isName(&op))
     return live;
-  if (!a32::getGuard(&op))
-    live &= ~getCoreSet(op.getResultTypes(), target);
-  return live | getCoreSet(op.getOperandTypes(), target);
+  return (live & ~getKilled(op, target)) | collect(op.getOperandTypes(), target);
 }

@@ -45,7 +45,7 @@ static bool relaxBranches(mach::FuncOp func, const TargetInfo &target,
 }
 
 static LogicalResult finalize(mach::FuncOp func, const TargetInfo &target) {
-  for (Operation &op : func.getOps())
+  for (Operation &op : getOps(func.getBody()))
     if (auto inst = dyn_cast<InstOp>(op);
         isa<mach::SlotOp, mach::SpillOp, mach::ReloadOp>(op) ||
         (inst && !op.hasTrait<OpTrait::IsTerminator>() && target.isFramePseudo(inst)))

@@ -89,7 +89,7 @@ private:
 } // namespace
 
 LogicalResult Frame::survey() {
-  for (Operation &op : func.getOps()) {
+  for (Operation &op : getOps(func.getBody())) {
     if (auto inst = dyn_cast<InstOp>(op)) {
       if (!target.isFramePseudo(inst))
         continue;
@@ -110,7 +110,7 @@ LogicalResult Frame::survey() {
 }
 
 LogicalResult Frame::findWritten() {
-  for (Operation &op : func.getOps()) {
+  for (Operation &op : getOps(func.getBody())) {
     if (mach::isName(&op))
       continue;
     for (Value result : op.getResults()) {

@@ -13,6 +13,7 @@
 #include "passes/prepare/Intrinsics.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/IntrinsicsARM.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 namespace I = llvm::Intrinsic;
@@ -235,7 +236,7 @@ class FormStructureAccessesPass
     SmallVector<LLVM::LoadOp> loads;
     SmallVector<LLVM::StoreOp> stores;
     for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>()) {
-      for (Operation &op : function.getBody().getOps()) {
+      for (Operation &op : getOps(function.getBody())) {
         if (auto load = dyn_cast<LLVM::LoadOp>(op);
             load && isa<VectorType>(load.getType()) && isPlain(load))
           loads.push_back(load);

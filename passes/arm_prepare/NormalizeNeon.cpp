@@ -4,6 +4,7 @@
 #include "dialects/arm/Arm.h"
 #include "passes/arm_prepare/Passes.h"
 #include "passes/prepare/IntrinsicOps.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 
@@ -66,7 +67,7 @@ LogicalResult normalize(Operation *op, bool isA32) {
 LogicalResult normalize(LLVM::LLVMFuncOp function, bool isA32) {
   // Erasing the cast behind an operand must not upset the walk.
   SmallVector<Operation *> ops;
-  for (Operation &op : function.getBody().getOps())
+  for (Operation &op : getOps(function.getBody()))
     if (op.getName().getDialectNamespace() == "arm_neon")
       ops.push_back(&op);
   return success(llvm::all_of(ops, [&](Operation *op) { return succeeded(normalize(op, isA32)); }));
@@ -74,7 +75,7 @@ LogicalResult normalize(LLVM::LLVMFuncOp function, bool isA32) {
 
 /// Without NEON the legaliser takes vectors apart, and selection could no longer say what is wrong.
 LogicalResult refuseIntrinsics(LLVM::LLVMFuncOp function) {
-  for (auto call : function.getBody().getOps<LLVM::CallIntrinsicOp>())
+  for (auto call : findOps<LLVM::CallIntrinsicOp>(function.getBody()))
     if (StringRef name = call.getIntrin(); name.contains(".neon.") || name.contains(".crypto."))
       return emitError(call.getLoc()) << "'" << name << "' does not exist here: it needs neon";
   return success();

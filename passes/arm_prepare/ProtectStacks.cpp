@@ -9,6 +9,7 @@
 #include "passes/prepare/Frames.h"
 #include "passes/prepare/LibraryCalls.h"
 #include "passes/prepare/Patterns.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 
@@ -126,7 +127,7 @@ LogicalResult Protector::protect(LLVM::LLVMFuncOp function) {
     return emitError(function.getLoc()) << "'stack-protector-buffer-size' must be a number";
 
   SmallVector<Operation *> exits;
-  for (Operation &op : function.getOps()) {
+  for (Operation &op : getOps(function.getBody())) {
     if (isa<LLVM::ReturnOp>(op) || (isa<LLVM::CallOp>(op) && op.hasAttr(kTailAttrName)))
       exits.push_back(&op);
     // That is what is left of a variable of dynamic size.

@@ -5,6 +5,7 @@
 #include "dialects/arm/TargetInfo.h"
 #include "passes/arm_prepare/Passes.h"
 #include "passes/prepare/TypeLayout.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 
@@ -104,7 +105,7 @@ struct SplitUnalignedAccessesPass : impl::SplitUnalignedAccessesBase<SplitUnalig
         return std::nullopt;
       return Splitter(access, access.getAddr(), bytes, alignment, access.getVolatile_());
     };
-    for (Operation &op : llvm::make_early_inc_range(function.getOps())) {
+    for (Operation &op : llvm::make_early_inc_range(getOps(function.getBody()))) {
       if (auto load = dyn_cast<LLVM::LoadOp>(op)) {
         if (std::optional<Splitter> splitter = plan(load, load.getType())) {
           load.replaceAllUsesWith(splitter->load(load.getType()));

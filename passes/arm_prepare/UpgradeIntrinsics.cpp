@@ -9,6 +9,7 @@
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Patterns.h"
 #include "llvm/IR/IntrinsicsARM.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 namespace I = llvm::Intrinsic;
@@ -244,7 +245,7 @@ LogicalResult upgrade(Operation *op) {
 class UpgradeIntrinsicsPass : public impl::UpgradeIntrinsicsBase<UpgradeIntrinsicsPass> {
   void runOnOperation() override {
     for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>())
-      for (Operation &op : llvm::make_early_inc_range(function.getBody().getOps()))
+      for (Operation &op : llvm::make_early_inc_range(getOps(function.getBody())))
         if (failed(upgrade(&op)))
           return signalPassFailure();
   }

@@ -103,8 +103,8 @@ struct ApplyMemoryModel : impl::GcnApplyMemoryModelBase<ApplyMemoryModel> {
       return signalPassFailure();
     mach::InstBuilder builder(func, *target);
     bool hasLoadsToLds = false;
-    mach::walkOps(func.getBody(), [&](mach::InstOp inst) { hasLoadsToLds |= inst.getForm().hasTrait(Trait::lds_dma); });
-    mach::walkOps(func.getBody(), [&](mach::InstOp inst) { apply(builder, inst, hasLoadsToLds); });
+    walkOps(func.getBody(), [&](mach::InstOp inst) { hasLoadsToLds |= inst.getForm().hasTrait(Trait::lds_dma); });
+    walkOps(func.getBody(), [&](mach::InstOp inst) { apply(builder, inst, hasLoadsToLds); });
     if (builder.hasFailed())
       signalPassFailure();
   }

@@ -102,7 +102,7 @@ struct FoldDpp : impl::GcnFoldDppBase<FoldDpp> {
     if (!target || failed(mach::requireStage(func, getArgument(), mach::Stage::Virtual)))
       return signalPassFailure();
     SmallVector<mach::InstOp> moves;
-    mach::walkOps(func.getBody(), [&](mach::InstOp inst) {
+    walkOps(func.getBody(), [&](mach::InstOp inst) {
       if (inst.is(O::v_mov_b32) && inst.getVariant<Variant>() == Variant::dpp &&
           !inst.hasImplicitRegisters())
         moves.push_back(inst);

@@ -454,7 +454,7 @@ struct FoldParts : impl::GcnFoldPartsBase<FoldParts> {
     if (mach::ImplicitState(func, *target).getWritten() != 0)
       return;
     PartFolder folder(func, *target);
-    mach::walkBlocks(func.getBody(), [&](Block *block) { folder.run(*block); });
+    walkBlocks(func.getBody(), [&](Block *block) { folder.run(*block); });
   }
 };
 } // namespace

@@ -15,7 +15,7 @@ inline mlir::LogicalResult requireFlatCode(mach::FuncOp func, llvm::StringRef pa
   if (mlir::failed(mach::requireStage(func, pass, mach::Stage::Linear, mach::Stage::Final)))
     return mlir::failure();
   mlir::Operation *found = nullptr;
-  mach::walkOps(func.getBody(),
+  lathe::walkOps(func.getBody(),
                 [&](mlir::Operation *op) { found = op->getNumRegions() != 0 ? op : found; });
   if (found)
     return found->emitOpError() << "must go through gcn-lower-regions before " << pass;

@@ -361,7 +361,7 @@ struct FuseInstructions : impl::GcnFuseInstructionsBase<FuseInstructions> {
     mach::InstBuilder builder(func, *target);
     // Other lanes do not matter to a fused pair, but the mode between its halves would.
     mach::ImplicitState state(func, *target);
-    mach::walkOps(func.getBody(), [&](mach::InstOp inst) {
+    walkOps(func.getBody(), [&](mach::InstOp inst) {
       if ((state.getReads(inst) & kModeState) != 0)
         return;
       if (inst.has(mach::Flag::MayStore))

@@ -150,7 +150,7 @@ struct LegalizeOperands : impl::GcnLegalizeOperandsBase<LegalizeOperands> {
     if (!target || failed(mach::requireStage(func, getArgument(), mach::Stage::Virtual)))
       return signalPassFailure();
     mach::InstBuilder builder(func, *target);
-    mach::walkOps(func.getBody(), [&](mach::InstOp inst) {
+    walkOps(func.getBody(), [&](mach::InstOp inst) {
       const mach::Form &form = target->getForm(inst);
       unifyDataBanks(builder, inst, form);
       if (getOperandCost(*target, form, inst.getSources()).fits(form))

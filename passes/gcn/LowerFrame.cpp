@@ -68,7 +68,7 @@ Transfer FrameLowering::describe(Operation *op) const {
 
 void FrameLowering::collect() {
   bool movesAgprs = target.has(Feature::unified_register_file);
-  mach::walkOps(func.getBody(), [&](Operation *op) {
+  walkOps(func.getBody(), [&](Operation *op) {
     if (auto inst = dyn_cast<mach::InstOp>(op)) {
       if (inst.is(Opcode::v_accvgpr_swap_b32) ||
           (inst.is(Opcode::v_accvgpr_mov_b32) && !movesAgprs))

@@ -229,7 +229,7 @@ struct MergeAccesses : impl::GcnMergeAccessesBase<MergeAccesses> {
     if (!target || failed(mach::requireStage(func, getArgument(), mach::Stage::Virtual)))
       return signalPassFailure();
     mach::InstBuilder builder(func, *target);
-    mach::walkBlocks(func.getBody(), [&](Block *block) { mergeAccesses(builder, *target, *block); });
+    walkBlocks(func.getBody(), [&](Block *block) { mergeAccesses(builder, *target, *block); });
   }
 };
 } // namespace

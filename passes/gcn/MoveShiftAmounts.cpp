@@ -67,7 +67,7 @@ struct MoveShiftAmounts : impl::GcnMoveShiftAmountsBase<MoveShiftAmounts> {
       return;
     llvm::BitVector named(Units::kEnd);
     SmallVector<mach::InstOp> shifts;
-    mach::walkOps(func.getBody(), [&](mach::InstOp inst) {
+    walkOps(func.getBody(), [&](mach::InstOp inst) {
       for (Units units : getAllUnits(*target, inst))
         named.set(units.begin, units.end);
       if (inst.getForm().hasTrait(Trait::shift64))

@@ -127,7 +127,7 @@ struct PairLdsAccesses : impl::GcnPairLdsAccessesBase<PairLdsAccesses> {
     if (!target || failed(mach::requireStage(func, getArgument(), mach::Stage::Virtual)))
       return signalPassFailure();
     mach::InstBuilder builder(func, *target);
-    mach::walkBlocks(func.getBody(), [&](Block *block) { pairAccesses(builder, *block); });
+    walkBlocks(func.getBody(), [&](Block *block) { pairAccesses(builder, *block); });
   }
 };
 } // namespace

@@ -366,7 +366,7 @@ void AccumulatorPlacer::leaveWeb(ArrayRef<OpOperand *> exits) {
 
 /// A tuple that was copied there and back is now a pack of its own units.
 void AccumulatorPlacer::foldPacks() {
-  mach::walkOps(func.getBody(), [&](mach::PackOp pack) {
+  walkOps(func.getBody(), [&](mach::PackOp pack) {
     if (pack.getType().isAssigned() || target.getBank(pack.getType()) != Bank::agpr)
       return;
     builder.moveBefore(pack);

@@ -48,7 +48,7 @@ struct SaveMasks : impl::GcnSaveMasksBase<SaveMasks> {
     mach::InstBuilder builder(func, *target);
     bool hasRegions = false;
     SmallVector<Operation *> writes;
-    mach::walkOps(func.getBody(), [&](Operation *op) {
+    walkOps(func.getBody(), [&](Operation *op) {
       hasRegions |= op->getNumRegions() != 0;
       if ((target->getStateWrites(op) & kExecState) != 0)
         writes.push_back(op);

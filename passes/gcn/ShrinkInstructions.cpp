@@ -320,15 +320,15 @@ struct ShrinkInstructions : impl::GcnShrinkInstructionsBase<ShrinkInstructions> 
       return signalPassFailure();
     mach::InstBuilder builder(func, *target);
     ConstantPairer pairer(builder);
-    mach::walkOps(func.getBody(), [&](Operation *op) { pairer.visit(op); });
-    mach::walkOps(func.getBody(), [&](mach::InstOp inst) {
+    walkOps(func.getBody(), [&](Operation *op) { pairer.visit(op); });
+    walkOps(func.getBody(), [&](mach::InstOp inst) {
       if (inst.getForm().hasTrait(Trait::valu))
         shrinkVectorInstruction(builder, inst);
     });
     if (llvm::all_of(func.getBody().getOps(),
                      [](Operation &op) { return op.getNumRegions() == 0; }))
       ScalarFolder(builder).run(func.getBody());
-    mach::walkOps(func.getBody(), [&](mach::InstOp inst) {
+    walkOps(func.getBody(), [&](mach::InstOp inst) {
       if (inst.is(Opcode::s_mov_b32) || (inst.is(Opcode::v_mov_b32) && inst.isMove()))
         shrinkMove(builder, inst);
       else if (inst.getForm().hasTrait(Trait::salu))

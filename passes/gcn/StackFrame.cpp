@@ -38,7 +38,7 @@ void StackFrame::shareLanes(ArrayRef<unsigned> vgprs, unsigned usedLanes) {
 LogicalResult StackFrame::planSaves() {
   mach::FuncOp func = builder.getFunction();
   llvm::BitVector written(Units::kEnd);
-  mach::walkOps(func.getBody(), [&](Operation *op) {
+  walkOps(func.getBody(), [&](Operation *op) {
     if (!mach::isName(op))
       for (Units units : getUnits(target, op->getResultTypes()))
         written.set(units.begin, units.end);

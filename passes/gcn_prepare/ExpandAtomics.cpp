@@ -16,6 +16,7 @@
 #include "passes/prepare/Intrinsics.h"
 #include "llvm/ADT/FloatingPointMode.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 using LLVM::AtomicBinOp;
@@ -86,7 +87,7 @@ bool mayExposePrivateMemory(LLVM::LLVMFuncOp function) {
   if (function.getCConv() != LLVM::CConv::AMDGPU_KERNEL)
     return true;
   bool hasVariable = false, hasCall = false;
-  for (Operation &op : function.getBody().getOps()) {
+  for (Operation &op : getOps(function.getBody())) {
     hasVariable |= isa<LLVM::AllocaOp>(op);
     hasCall |= isa<LLVM::CallOp>(op);
     if (auto cast = dyn_cast<LLVM::AddrSpaceCastOp>(op)) {
@@ -165,7 +166,7 @@ class ExpandAtomicsPass : public impl::GcnExpandAtomicsBase<ExpandAtomicsPass> {
     prepare::TypeLayout layout(getOperation());
     for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>()) {
       SmallVector<Operation *> atomics;
-      for (Operation &op : function.getBody().getOps()) {
+      for (Operation &op : getOps(function.getBody())) {
         if (isa<LLVM::AtomicRMWOp, LLVM::AtomicCmpXchgOp>(op))
           atomics.push_back(&op);
         dropOrdering(dyn_cast<LLVM::LoadOp>(op));

@@ -14,6 +14,7 @@
 #include "passes/prepare/TypeLayout.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 namespace Intrinsic = llvm::Intrinsic;
@@ -437,7 +438,7 @@ struct ExpandIntrinsics : impl::GcnExpandIntrinsicsBase<ExpandIntrinsics> {
     SmallVector<LLVM::CallIntrinsicOp> calls;
     auto findCalls = [&] {
       calls.clear();
-      module.walk([&](LLVM::CallIntrinsicOp call) { calls.push_back(call); });
+      walkOps(module.getBodyRegion(), [&](LLVM::CallIntrinsicOp call) { calls.push_back(call); });
     };
     findCalls();
     if (calls.empty())

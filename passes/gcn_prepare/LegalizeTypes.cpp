@@ -6,6 +6,7 @@
 #include "passes/gcn_prepare/Passes.h"
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/LegalityRules.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 
@@ -256,7 +257,7 @@ unsigned countPairingMoves(LLVM::ShuffleVectorOp shuffle) {
 /// Each packed operation saves one instruction.
 bool gainsFromPackedF32(LLVM::LLVMFuncOp func) {
   int64_t gain = 0;
-  for (Operation &op : func.getOps()) {
+  for (Operation &op : getOps(func.getBody())) {
     if (auto shuffle = dyn_cast<LLVM::ShuffleVectorOp>(op))
       gain -= countPairingMoves(shuffle);
     else if (isPackable(&op))

@@ -8,6 +8,7 @@
 #include "passes/gcn_prepare/BufferPointers.h"
 #include "passes/gcn_prepare/Passes.h"
 #include "passes/prepare/Emitter.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 
@@ -126,7 +127,7 @@ struct LowerBuffersPass : impl::GcnLowerBuffersBase<LowerBuffersPass> {
     if (failed(lowerBufferPointers(module, layout)))
       return signalPassFailure();
     for (auto function : module.getOps<LLVM::LLVMFuncOp>())
-      for (Operation &op : llvm::make_early_inc_range(function.getBody().getOps()))
+      for (Operation &op : llvm::make_early_inc_range(getOps(function.getBody())))
         if (std::optional<BufferIntrinsic> access = BufferIntrinsic::match(&op);
             access && !access->converts &&
             llvm::is_contained({Kind::Load, Kind::AtomicLoad, Kind::ScalarLoad, Kind::Store},

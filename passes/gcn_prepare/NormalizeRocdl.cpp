@@ -6,6 +6,7 @@
 #include "passes/prepare/IntrinsicOps.h"
 #include "passes/prepare/Intrinsics.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 
@@ -160,7 +161,7 @@ class NormalizeRocdlPass : public impl::NormalizeRocdlBase<NormalizeRocdlPass> {
       rewriteAttributes(function);
       if (!mayHaveOps)
         continue;
-      for (Operation &op : llvm::make_early_inc_range(function.getBody().getOps()))
+      for (Operation &op : llvm::make_early_inc_range(getOps(function.getBody())))
         if (StringRef name = op.getName().getStringRef();
             name.consume_front("rocdl.") && failed(rewriteOp(&op, name)))
           return signalPassFailure();

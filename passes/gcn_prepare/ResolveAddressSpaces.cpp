@@ -9,6 +9,7 @@
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Patterns.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 
@@ -66,7 +67,7 @@ private:
     bool isKernel = function.getCConv() == LLVM::CConv::AMDGPU_KERNEL;
     for (BlockArgument argument : function.getArguments())
       join(argument, isKernel ? Space::GLOBAL_ADDRESS : Space::FLAT_ADDRESS);
-    for (Operation &op : function.getBody().getOps()) {
+    for (Operation &op : getOps(function.getBody())) {
       auto cast = dyn_cast<LLVM::AddrSpaceCastOp>(op);
       if (cast && isFlat(cast)) {
         unsigned from = getAddressSpace(cast.getArg());
@@ -164,7 +165,7 @@ struct ResolveAddressSpacesPass : impl::GcnResolveAddressSpacesBase<ResolveAddre
       global.walk(foldNullCast);
     for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>()) {
       SmallVector<OpOperand *> accesses;
-      for (Operation &op : llvm::make_early_inc_range(function.getBody().getOps())) {
+      for (Operation &op : llvm::make_early_inc_range(getOps(function.getBody()))) {
         OpOperand *pointer = getAccessedPointer(&op);
         if (pointer && isFlat(pointer->get()) && !isVolatile(&op))
           accesses.push_back(pointer);

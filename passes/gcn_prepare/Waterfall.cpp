@@ -17,6 +17,7 @@
 #include "passes/gcn_prepare/Passes.h"
 #include "passes/prepare/Intrinsics.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 
@@ -116,7 +117,7 @@ struct FormWaterfallsPass : impl::GcnFormWaterfallsBase<FormWaterfallsPass> {
     for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>()) {
       std::optional<Uniformity> uniformity;
       SmallVector<std::pair<Operation *, SmallVector<OpOperand *, 2>>> found;
-      function.walk([&](Operation *op) {
+      walkOps(function.getBody(), [&](Operation *op) {
         SmallVector<OpOperand *, 2> operands = getScalarOperands(op);
         if (!operands.empty() && !uniformity)
           uniformity = computeUniformity(function);

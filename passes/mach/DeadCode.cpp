@@ -9,6 +9,7 @@
 #include "passes/mach/Reshape.h"
 
 using namespace mlir;
+using namespace lathe;
 using namespace lathe::mach;
 
 namespace {

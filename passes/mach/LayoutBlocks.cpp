@@ -125,7 +125,7 @@ struct LayoutBlocksPass : lathe::mach::impl::LayoutBlocksBase<LayoutBlocksPass> 
     const TargetInfo *target = TargetInfo::require(func);
     if (!target || failed(requireStage(func, getArgument(), Stage::Linear)))
       return signalPassFailure();
-    for (Operation &op : func.getOps())
+    for (Operation &op : lathe::getOps(func.getBody()))
       if (op.getNumRegions() != 0) {
         op.emitOpError("must be lowered to branches first");
         return signalPassFailure();

@@ -14,6 +14,7 @@ namespace lathe::mach {
 } // namespace lathe::mach
 
 using namespace mlir;
+using namespace lathe;
 using namespace lathe::mach;
 
 static LogicalResult linearize(FuncOp func, const TargetInfo &target) {

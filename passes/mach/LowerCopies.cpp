@@ -20,6 +20,7 @@ namespace lathe::mach {
 } // namespace lathe::mach
 
 using namespace mlir;
+using namespace lathe;
 using namespace lathe::mach;
 
 /// Whether one of `flags` is defined before `op` and read after it.

@@ -16,6 +16,7 @@ namespace lathe::mach {
 } // namespace lathe::mach
 
 using namespace mlir;
+using namespace lathe;
 using namespace lathe::mach;
 
 namespace {

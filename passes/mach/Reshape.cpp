@@ -4,6 +4,7 @@
 #include "mlir/Transforms/RegionUtils.h"
 
 using namespace mlir;
+using namespace lathe;
 using namespace lathe::mach;
 
 /// Returns the blocks that are left, in the order of walkBlocks.

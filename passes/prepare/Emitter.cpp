@@ -9,7 +9,14 @@ using namespace mlir;
 
 namespace lathe::prepare {
 
-unsigned getLaneBits(Type type) { return getElementTypeOrSelf(type).getIntOrFloatBitWidth(); }
+unsigned getLaneBits(Type type) {
+  // MLIR's own way looks up two interfaces.
+  if (auto vector = dyn_cast<VectorType>(type))
+    type = vector.getElementType();
+  if (isa<Float32Type, Float64Type>(type))
+    return isa<Float32Type>(type) ? 32 : 64;
+  return type.getIntOrFloatBitWidth();
+}
 
 unsigned getLaneCount(Type type) {
   auto vector = dyn_cast<VectorType>(type);

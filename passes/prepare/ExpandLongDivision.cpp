@@ -7,6 +7,7 @@
 #include "passes/prepare/Patterns.h"
 
 #include "mlir/IR/TypeUtilities.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 namespace Intrinsic = llvm::Intrinsic;
@@ -191,7 +192,7 @@ struct ExpandLongDivisionPass : impl::ExpandLongDivisionBase<ExpandLongDivisionP
   void runOnOperation() override {
     SmallVector<Operation *> divisions;
     for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>())
-      for (Operation &op : function.getBody().getOps())
+      for (Operation &op : getOps(function.getBody()))
         if (needsLoop(&op))
           divisions.push_back(&op);
     // Taking the last first keeps the part of a block that is split off short.

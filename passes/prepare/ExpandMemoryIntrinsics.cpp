@@ -9,6 +9,7 @@
 #include "passes/prepare/Passes.h"
 #include "passes/prepare/Patterns.h"
 #include "passes/prepare/TypeLayout.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 namespace Intrinsic = llvm::Intrinsic;
@@ -333,7 +334,7 @@ private:
   void runOnOperation() override {
     SmallVector<LLVM::CallIntrinsicOp> calls;
     for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>())
-      for (auto call : function.getBody().getOps<LLVM::CallIntrinsicOp>())
+      for (auto call : findOps<LLVM::CallIntrinsicOp>(function.getBody()))
         if (Intrinsic::ID id = getIntrinsicId(call); isMasked(id) || isBlockOperation(id))
           calls.push_back(call);
     if (calls.empty())

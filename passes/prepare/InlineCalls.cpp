@@ -8,6 +8,7 @@
 #include "passes/prepare/Patterns.h"
 #include "passes/prepare/TypeLayout.h"
 #include "llvm/ADT/TypeSwitch.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 
@@ -86,7 +87,7 @@ private:
 
   SmallVector<LLVM::CallOp> findCalls(LLVM::LLVMFuncOp function) {
     SmallVector<LLVM::CallOp> calls;
-    for (Operation &op : function.getBody().getOps())
+    for (Operation &op : getOps(function.getBody()))
       if (callsDefinition(op))
         calls.push_back(cast<LLVM::CallOp>(op));
     return calls;

@@ -41,9 +41,9 @@ unsigned Legalizer::chooseLaneCount(Opcode opcode, Operation *op, unsigned remai
 
 /// A copy of `op` with other types, which keeps its predicate and flags.
 Operation *Legalizer::cloneOnto(Operation *op, Type result, ArrayRef<Value> operands) {
-  Operation *copy = builder.clone(*op);
-  copy->setOperands(operands);
-  copy->getResult(0).setType(result);
+  Operation *copy = builder.insert(
+      Operation::create(op->getLoc(), op->getName(), result, operands, op->getRawDictionaryAttrs(),
+                        op->getPropertiesStorage(), /*successors=*/{}, /*numRegions=*/0));
   if (auto call = dyn_cast<LLVM::CallIntrinsicOp>(copy)) {
     call.setIntrin(llvm::Intrinsic::getBaseName(getIntrinsicId(call)));
     call.removeArgAttrsAttr();
@@ -62,7 +62,7 @@ Value Legalizer::computeLane(Operation *op, unsigned lane) {
 Value Legalizer::scalarize(Operation *op) {
   Type type = op->getResult(0).getType();
   Values scalars;
-  for (unsigned lane = 0; lane < getLaneCount(type); ++lane)
+  for (unsigned lane : llvm::seq(getLaneCount(type)))
     scalars.push_back(computeLane(op, lane));
   return buildVector(type, scalars);
 }

@@ -11,6 +11,7 @@
 #include "llvm/IR/Attributes.h"
 #include "llvm/IR/DerivedTypes.h"
 #include "llvm/IR/LLVMContext.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 namespace Intrinsic = llvm::Intrinsic;
@@ -135,8 +136,7 @@ class NormalizeIntrinsicsPass : public impl::NormalizeIntrinsicsBase<NormalizeIn
   void runOnOperation() override {
     std::optional<SignatureChecker> checker;
     for (auto function : llvm::make_early_inc_range(getOperation().getOps<LLVM::LLVMFuncOp>())) {
-      for (Block &block : function.getBody())
-        for (Operation &op : llvm::make_early_inc_range(block))
+      for (Operation &op : llvm::make_early_inc_range(getOps(function.getBody())))
           if (failed(normalize(&op, checker)))
             return signalPassFailure();
       if (function.isExternal() && function.getName().starts_with("llvm."))

@@ -2,6 +2,7 @@
 // passes cannot split, and a table of labels needs no relocation.
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "support/Walk.h"
 #include "passes/prepare/Passes.h"
 #include "passes/prepare/TypeLayout.h"
 
@@ -56,16 +57,16 @@ class NumberLabelsPass : public impl::NumberLabelsBase<NumberLabelsPass> {
   void runOnOperation() override {
     TypeLayout layout(getOperation());
     SmallVector<LLVM::BlockTagOp> tags;
-    WalkResult result = getOperation().walk([&](Operation *op) {
+    bool hasFailed = false;
+    walkOps(getOperation().getBodyRegion(), [&](Operation *op) {
       if (auto address = dyn_cast<LLVM::BlockAddressOp>(op))
-        return WalkResult(replaceAddress(address, layout));
-      if (auto branch = dyn_cast<LLVM::IndirectBrOp>(op))
+        hasFailed = hasFailed || failed(replaceAddress(address, layout));
+      else if (auto branch = dyn_cast<LLVM::IndirectBrOp>(op))
         replaceBranch(branch);
       else if (auto tag = dyn_cast<LLVM::BlockTagOp>(op))
         tags.push_back(tag);
-      return WalkResult::advance();
     });
-    if (result.wasInterrupted())
+    if (hasFailed)
       return signalPassFailure();
     for (LLVM::BlockTagOp tag : tags)
       tag.erase();

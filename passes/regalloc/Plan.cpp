@@ -87,8 +87,11 @@ void Plan::planSlots(unsigned bank, MutableArrayRef<Entry> entries) {
 void Plan::setCeiling(unsigned bank, int ceiling) {
   banks[bank].ceiling = ceiling;
   banks[bank].isUsable.assign(budget.getExtent(bank), 0);
-  for (int unit : budget.getOrder(bank))
-    banks[bank].isUsable[unit] = isDear(bank, unit) ? 0 : 1;
+  banks[bank].order = budget.getOrder(bank);
+  if (ceiling != INT_MAX)
+    llvm::erase_if(banks[bank].order, [&](int unit) { return isDear(bank, unit); });
+  for (int unit : banks[bank].order)
+    banks[bank].isUsable[unit] = 1;
 }
 
 void Plan::planBank(FuncOp func, unsigned index, MutableArrayRef<Entry> entries) {
@@ -143,7 +146,7 @@ unsigned Plan::attempt(Attempt kind, unsigned bank, MutableArrayRef<Entry> entri
   sortEntries(kind, entries);
   bool backward = kind == Attempt::BestFitBackward;
   unsigned missing = 0;
-  ArrayRef<uint16_t> order = budget.getOrder(bank);
+  ArrayRef<uint16_t> order = banks[bank].order;
   for (const Entry &entry : entries) {
     if (missing >= tooMany)
       break;
@@ -180,7 +183,7 @@ std::optional<int> Plan::findSnuggestBase(const Entry &entry, bool backward) con
   auto [start, end] = entry.extent;
   std::optional<int> best;
   unsigned least = ~0U;
-  for (int base : budget.getOrder(web.bank)) {
+  for (int base : banks[web.bank].order) {
     if (!fits(entry.web, base))
       continue;
     unsigned room = 0;
@@ -242,7 +245,7 @@ Segment Plan::getSpan(const Web::Occupant &occupant) const {
   return {occupant.start - (isTied ? 1 : 0), occupant.end};
 }
 
-inline bool Plan::fits(unsigned index, int base) const {
+LLVM_ATTRIBUTE_ALWAYS_INLINE bool Plan::fits(unsigned index, int base) const {
   const Web &web = webs.getWebs()[index];
   const Bank &bank = banks[web.bank];
   if (!web.allows(base) || base + web.columns.size() > bank.isUsable.size())

@@ -54,7 +54,8 @@ private:
   using Timelines = std::vector<Timeline>;
   struct Bank {
     Timelines planned, firm;
-    /// By unit, whether a web may be planned there.
+    /// The units in which a web may be planned, the preferred first; and the same by unit.
+    std::vector<uint16_t> order;
     std::vector<uint8_t> isUsable;
     /// No web is planned from this unit on.
     int ceiling = INT_MAX;

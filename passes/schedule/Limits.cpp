@@ -11,9 +11,8 @@ Limits::Limits(FuncOp func, const TargetInfo &target) : target(target), func(fun
   Budget units(func, target);
   for (unsigned bank = 0; bank < target.getBanks().size(); ++bank) {
     budget[bank] = units.size(bank);
-    unsaved[bank] = llvm::count_if(units.getOrder(bank), [&](unsigned unit) {
-      return !returns || !target.isPreservedByCall(bank, unit);
-    });
+    auto isUnsaved = [&](unsigned unit) { return !target.isPreservedByCall(bank, unit); };
+    unsaved[bank] = returns ? llvm::count_if(units.getOrder(bank), isUnsaved) : budget[bank];
   }
   mostWaves = getWaves({});
 }

@@ -23,12 +23,44 @@ public:
 
   bool empty() const { return nodes.empty(); }
   void add(unsigned from, unsigned to, int amount) {
-    if (from < to)
-      add(from, to, amount, 1, 0, leaves);
+    if (from >= to)
+      return;
+    auto raise = [&](unsigned node) {
+      nodes[node].highest += amount;
+      nodes[node].added += amount;
+    };
+    // The paths from the first and the last leaf go up until they meet.
+    unsigned left = leaves + from, right = leaves + to - 1;
+    raise(left);
+    if (left != right)
+      raise(right);
+    while (left / 2 != right / 2) {
+      if (left % 2 == 0)
+        raise(left + 1);
+      if (right % 2 != 0)
+        raise(right - 1);
+      update(left /= 2);
+      update(right /= 2);
+    }
+    while ((left /= 2) != 0)
+      update(left);
   }
   /// Very low if the range is empty.
   int max(unsigned from, unsigned to) const {
-    return from < to ? max(from, to, 1, 0, leaves) : kLowest;
+    if (from >= to)
+      return kLowest;
+    unsigned left = leaves + from, right = leaves + to - 1;
+    int ofLeft = nodes[left].highest, ofRight = nodes[right].highest;
+    while (left / 2 != right / 2) {
+      ofLeft = std::max(ofLeft, left % 2 == 0 ? nodes[left ^ 1].highest : kLowest);
+      ofRight = std::max(ofRight, right % 2 != 0 ? nodes[right ^ 1].highest : kLowest);
+      ofLeft += nodes[left /= 2].added;
+      ofRight += nodes[right /= 2].added;
+    }
+    int highest = std::max(ofLeft, ofRight);
+    while ((left /= 2) != 0)
+      highest += nodes[left].added;
+    return highest;
   }
 
 private:
@@ -42,27 +74,6 @@ private:
     size_t left = 2 * size_t(node);
     nodes[node].highest =
         nodes[node].added + std::max(nodes[left].highest, nodes[left + 1].highest);
-  }
-  void add(unsigned from, unsigned to, int amount, unsigned node, unsigned begin, unsigned end) {
-    if (from <= begin && end <= to) {
-      nodes[node].highest += amount;
-      nodes[node].added += amount;
-      return;
-    }
-    unsigned middle = (begin + end) / 2;
-    if (from < middle)
-      add(from, to, amount, 2 * node, begin, middle);
-    if (middle < to)
-      add(from, to, amount, (2 * node) + 1, middle, end);
-    update(node);
-  }
-  int max(unsigned from, unsigned to, unsigned node, unsigned begin, unsigned end) const {
-    if (from <= begin && end <= to)
-      return nodes[node].highest;
-    unsigned middle = (begin + end) / 2;
-    return nodes[node].added +
-           std::max(from < middle ? max(from, to, 2 * node, begin, middle) : kLowest,
-                    middle < to ? max(from, to, (2 * node) + 1, middle, end) : kLowest);
   }
 
   unsigned leaves = 0;

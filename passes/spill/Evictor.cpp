@@ -274,6 +274,8 @@ void Evictor::finishStep() {
 }
 
 LogicalResult Evictor::visitOperation() {
+  if (!code.touchesBank(step, bank) && !isa<CallOp>(code.getSteps()[step].op))
+    return success();
   collectWindows(code, step, windows);
   llvm::erase_if(windows, [&](const Window &window) { return window.bank != bank; });
   if (windows.empty() && !isa<CallOp>(code.getSteps()[step].op))

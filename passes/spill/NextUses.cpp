@@ -17,15 +17,18 @@ NextUses::NextUses(const FlatCode &code, const Liveness &liveness, unsigned bank
   }
   entryDistances.assign(entryAtoms.size(), kNever);
   bool hasLoops = llvm::any_of(code.graph.getNodes(), [](auto &n) { return n.loopDepth != 0; });
-  for (unsigned round = 0; round < (hasLoops ? kMaxRounds : 1); ++round) {
-    bool changed = false;
+  llvm::BitVector isStale(code.graph.size(), true);
+  for (unsigned round = 0; round < (hasLoops ? kMaxRounds : 1); ++round)
     for (unsigned node = code.graph.size(); node-- > 1;) {
+      if (!isStale[node])
+        continue;
+      isStale.reset(node);
       enter(node);
-      changed |= save(node);
+      if (save(node))
+        for (EdgeSet edges : {LaneEdges, WaveEdges})
+          for (unsigned predecessor : code.graph[node].predecessors[edges])
+            isStale.set(predecessor);
     }
-    if (!changed)
-      break;
-  }
 }
 
 bool NextUses::save(unsigned node) {
@@ -66,6 +69,8 @@ void NextUses::enter(unsigned node) {
   updates.clear();
   current = code.getFirstStep(node);
   for (unsigned step = code.getLastStep(node); step > current; --step) {
+    if (!code.touchesBank(step, bank))
+      continue;
     code.forEachRead(step, [&](Atom atom) {
       if (code[atom].bank != bank)
         return;

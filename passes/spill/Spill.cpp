@@ -38,7 +38,8 @@ struct Analyses {
   const Liveness &liveness;
   /// The most units that are live at once, and that one step names.
   Pressure peak = {}, widest = {};
-  bool hasCalls = false;
+  /// Their steps.
+  SmallVector<unsigned> calls;
 };
 } // namespace
 
@@ -47,7 +48,8 @@ Analyses::Analyses(const LiveCode &live) : code(live.code), liveness(live.livene
     for (auto [most, units] : llvm::zip(peak, own))
       most = std::max(most, units);
   for (auto [index, step] : llvm::enumerate(code.getSteps())) {
-    hasCalls |= isa_and_nonnull<CallOp>(step.op);
+    if (isa_and_nonnull<CallOp>(step.op))
+      calls.push_back(index);
     Pressure named = {};
     for (ArrayRef<FlatCode::Ref> refs : {code.getUses(index), code.getDefs(index)})
       for (const FlatCode::Ref &ref : refs)
@@ -107,12 +109,47 @@ static unsigned getEarlyUnits(const Analyses &analyses, const Budget &budget, un
   return std::min({(analyses.peak[bank] - size) / kShareOfExcess, size / kShareOfBudget, kMost});
 }
 
+/// Whether each call leaves room for what lives across it, wherever its operands are.
+static bool fitsAroundCalls(const Analyses &analyses, const Budget &budget, unsigned bank) {
+  const FlatCode &code = analyses.code;
+  if (analyses.calls.empty())
+    return true;
+  // By call, as differences from the one before.
+  SmallVector<int> changes(analyses.calls.size() + 1);
+  auto countCallsBefore = [&](unsigned point) {
+    return llvm::lower_bound(analyses.calls, point / 2) - analyses.calls.begin();
+  };
+  for (Atom atom = 0; atom < code.getNumAtoms(); ++atom) {
+    if (code[atom].bank != bank)
+      continue;
+    if (code[atom].pin >= 0 && !code[atom].isReserved)
+      return false;
+    for (Segment segment : analyses.liveness.getSegments(atom)) {
+      ++changes[countCallsBefore(segment.start + 1)];
+      --changes[countCallsBefore(std::max(segment.end, segment.start + 1))];
+    }
+  }
+  auto survives = [&](int unit) { return code.target.survivesCall(bank, unit); };
+  int room = static_cast<int>(llvm::count_if(budget.getOrder(bank), survives)), across = 0;
+  for (auto [call, change] : llvm::zip(analyses.calls, changes)) {
+    int needed = across += change;
+    for (ArrayRef<FlatCode::Ref> refs : {code.getUses(call), code.getDefs(call)})
+      for (const FlatCode::Ref &ref : refs)
+        if (ref.bank == bank &&
+            (ref.fixed < 0 || llvm::any_of(llvm::seq<int>(ref.fixed, ref.fixed + ref.units), survives)))
+          needed += ref.units;
+    if (needed > room)
+      return false;
+  }
+  return true;
+}
+
 /// Returns whether the function has changed.
 static FailureOr<bool> spillBank(FuncOp func, const Analyses &analyses, const Budget &budget,
                                  unsigned bank) {
   const FlatCode &code = analyses.code;
   if (analyses.widest[bank] == 0 ||
-      (!analyses.hasCalls && analyses.peak[bank] + analyses.widest[bank] <= budget.size(bank)))
+      (analyses.peak[bank] + analyses.widest[bank] <= budget.size(bank) && fitsAroundCalls(analyses, budget, bank)))
     return false;
   Dominators dominators(code.graph);
   NextUses nextUses(code, analyses.liveness, bank);

@@ -10,6 +10,7 @@
 #include "passes/structurize/Structurize.h"
 
 #include "dialects/simt/Simt.h"
+#include "support/Walk.h"
 #include "passes/structurize/Lift.h"
 #include "passes/structurize/Normalize.h"
 #include "passes/structurize/Tidy.h"
@@ -32,12 +33,15 @@ static LogicalResult checkTerminators(LLVM::LLVMFuncOp function) {
 }
 
 /// The regions that hold a branch to be lifted.
-static SmallVector<Region *> findRegions(LLVM::LLVMFuncOp function, const Uniformity &uniformity,
+static SmallVector<Region *> findRegions(LLVM::LLVMFuncOp function, DivergenceSources sources,
                                          bool liftAll) {
   SetVector<Region *> regions;
-  function.getBody().walk([&](Block *block) {
+  std::optional<Uniformity> uniformity;
+  walkBlocks(function.getBody(), [&](Block *block) {
     auto branch = dyn_cast<LLVM::CondBrOp>(block->back());
-    if (branch && (liftAll || !uniformity.isUniform(branch.getCondition())))
+    if (branch && !uniformity)
+      uniformity.emplace(function, sources);
+    if (branch && (liftAll || !uniformity->isUniform(branch.getCondition())))
       regions.insert(block->getParent());
   });
   return llvm::to_vector(regions);
@@ -67,7 +71,7 @@ LogicalResult lathe::structurizeFunction(LLVM::LLVMFuncOp function, DivergenceSo
   constexpr unsigned maxExactRounds = 8;
   for (unsigned round = 0; round <= maxExactRounds; ++round) {
     bool liftAll = round == maxExactRounds;
-    SmallVector<Region *> regions = findRegions(function, Uniformity(function, sources), liftAll);
+    SmallVector<Region *> regions = findRegions(function, sources, liftAll);
     if (regions.empty())
       break;
 

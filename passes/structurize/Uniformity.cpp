@@ -1,6 +1,7 @@
 #include "passes/structurize/Uniformity.h"
 
 #include "dialects/simt/Simt.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 using namespace lathe;
@@ -16,7 +17,7 @@ Uniformity::Uniformity(Operation *function, DivergenceSources sources) : sources
     if (sources.isDivergentArgument(argument))
       markDivergent(argument);
   size_t numOps = 0;
-  body.walk([&](Operation *op) {
+  walkOps(body, [&](Operation *op) {
     ++numOps;
     if (isSource(op, sources))
       for (Value result : op->getResults())

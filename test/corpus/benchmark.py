@@ -59,11 +59,16 @@ def count_stb(compiler: str, ir: Path, target: Target) -> int:
     return execute.count_arm_instructions(target, program, "--short")
 
 
+def make_stb(target: Target, work: Path) -> Path:
+    ir = work / "stb.ll"
+    run("clang-22", f"--target={target.triple}", *target.clang_flags, "-O2", "-w", "-idirafter",
+        "/usr/include", "-S", "-emit-llvm", STB, "-o", ir)
+    return ir
+
+
 def compare_stb(work: Path) -> None:
     for target in ARM:
-        ir = work / "stb.ll"
-        run("clang-22", f"--target={target.triple}", *target.clang_flags, "-O2", "-w", "-idirafter",
-            "/usr/include", "-S", "-emit-llvm", STB, "-o", ir)
+        ir = make_stb(target, work)
         show(f"stb on {target.name}, instructions executed",
              lambda compiler: count_stb(compiler, ir, target))
 

@@ -8,19 +8,23 @@
 #include <algorithm>
 #include <mutex>
 #include <sys/mman.h>
-#include <unistd.h>
 
 using namespace lathe;
 
 constexpr size_t kHugePage = 1 << 21, kMaxPages = (size_t(1) << 38) / kPage, kWordBits = 64;
 
 static std::mutex mutex;
-static char *area;
 static size_t numMapped;
 /// A bit for each page that is taken.
 static uint64_t taken[(kMaxPages / kWordBits) + 1];
 /// For each N, no run of 2^N free pages starts before this one.
 static size_t firstFree[kWordBits];
+
+/// Far above a static program, and far below what the system maps. Reserving the whole area would
+/// break under a limit on address space.
+static char *getArea() {
+  return reinterpret_cast<char *>(uintptr_t(1) << 33); // NOLINT(performance-no-int-to-ptr)
+}
 
 /// The first page from `page` on that is taken, or free. It is at least `end` if there is none.
 static size_t findPage(bool isTaken, size_t page, size_t end) {
@@ -36,15 +40,13 @@ static void flip(size_t first, size_t count) {
 }
 
 static bool mapUpTo(size_t end) {
-  if (!area) {
-    auto *start = static_cast<char *>(sbrk(0));
-    area = start + llvm::offsetToAlignedAddr(start, llvm::Align(kHugePage));
-  }
-  size_t bytes = llvm::alignTo(end * kPage, 4 * kHugePage);
-  if (end > kMaxPages || brk(area + bytes) != 0)
+  size_t bytes = llvm::alignTo((end - numMapped) * kPage, 4 * kHugePage);
+  char *start = getArea() + (numMapped * kPage);
+  if (end > kMaxPages || mmap(start, bytes, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) != start)
     return false;
-  madvise(area + (numMapped * kPage), bytes - (numMapped * kPage), MADV_HUGEPAGE);
-  numMapped = bytes / kPage;
+  madvise(start, bytes, MADV_HUGEPAGE);
+  numMapped += bytes / kPage;
   return true;
 }
 
@@ -67,12 +69,12 @@ char *lathe::takePages(size_t count) {
   if (first + count > numMapped && !mapUpTo(first + count))
     return nullptr;
   flip(first, count);
-  return area + (first * kPage);
+  return getArea() + (first * kPage);
 }
 
 void lathe::returnPages(char *start, size_t count) {
   std::scoped_lock lock(mutex);
-  size_t first = (start - area) / kPage;
+  size_t first = (start - getArea()) / kPage;
   flip(first, count);
   for (unsigned order = 0; kMaxPages >> order != 0; ++order)
     firstFree[order] = std::min(firstFree[order], first + 1 - std::min(first + 1, size_t(1) << order));
