@@ -61,7 +61,8 @@ static bool isInstruction(StringRef line) {
 void InstCache::markRuns(SmallVectorImpl<char> &text) {
   SmallVector<size_t, 0> starts;
   bool isInRun = false;
-  for (StringRef rest = StringRef(text.data(), text.size()); !rest.empty(); rest = rest.split('\n').second)
+  for (StringRef rest = StringRef(text.data(), text.size()); !rest.empty();
+       rest = rest.split('\n').second)
     if (!std::exchange(isInRun, isInstruction(rest)) && isInRun)
       starts.push_back(rest.begin() - text.begin());
   size_t end = text.size();
@@ -154,7 +155,8 @@ InstCache::Model InstCache::makeModel() {
   Positions explained = followers;
   bool isClear = true;
   for (auto [index, operand] : enumerate(lastInst)) {
-    StringRef name = operand.isReg() ? getContext().getRegisterInfo()->getName(operand.getReg()) : "";
+    StringRef name =
+        operand.isReg() ? getContext().getRegisterInfo()->getName(operand.getReg()) : "";
     bool mayBePair = name.starts_with("Q");
     std::optional<unsigned> own = takeNumber(name);
     if (!own)
@@ -231,8 +233,8 @@ bool InstCache::buildOrParse(StringRef line) {
   MCInst inst;
   if (any_of(known, [&](const Model &model) { return adapt(model, inst); })) {
     if (!label.empty())
-      find_if(inst, isExpr)->setExpr(
-          MCSymbolRefExpr::create(getContext().getOrCreateSymbol(label), getContext()));
+      find_if(inst, isExpr)
+          ->setExpr(MCSymbolRefExpr::create(getContext().getOrCreateSymbol(label), getContext()));
     getStreamer().emitInstruction(inst, getParser().getTargetParser().getSTI());
     return false;
   }

@@ -3,6 +3,7 @@
 #include "conversions/emit/InstCache.h"
 
 #include "mlir/IR/Diagnostics.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCAsmBackend.h"
 #include "llvm/MC/MCAsmInfo.h"
 #include "llvm/MC/MCCodeEmitter.h"
@@ -56,8 +57,7 @@ LogicalResult lathe::runAssembler(const AssemblerJob &job, raw_pwrite_stream &ob
 
   InstCache cache(triple.isAMDGCN() ? "vsa" : triple.isAArch64() ? "xwvqdshb" : "rsdq");
   SourceMgr sources;
-  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(job.text),
-                             SMLoc());
+  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(job.text), SMLoc());
 
   MCTargetOptions options;
   auto registers = own(target->createMCRegInfo(triple));
@@ -91,8 +91,8 @@ LogicalResult lathe::runAssembler(const AssemblerJob &job, raw_pwrite_stream &ob
                      : success();
 }
 
-LogicalResult lathe::assembleObject(SmallVectorImpl<char> &bytes, const Triple &triple, StringRef cpu,
-                                    StringRef features, mlir::Location location,
+LogicalResult lathe::assembleObject(SmallVectorImpl<char> &bytes, const Triple &triple,
+                                    StringRef cpu, StringRef features, mlir::Location location,
                                     bool isOwnText) {
   auto report = [&](const SMDiagnostic &message, MCContext &) {
     mlir::InFlightDiagnostic diagnostic = message.getKind() == SourceMgr::DK_Error
@@ -107,7 +107,8 @@ LogicalResult lathe::assembleObject(SmallVectorImpl<char> &bytes, const Triple &
   if (isOwnText)
     InstCache::markRuns(text);
   raw_svector_ostream stream(bytes);
-  return runAssembler({{text.c_str(), text.size()}, triple, cpu, features, report, nullptr, isOwnText}, stream);
+  return runAssembler(
+      {{text.c_str(), text.size()}, triple, cpu, features, report, nullptr, isOwnText}, stream);
 }
 
 StringSet<> lathe::getEnabledFeatures(const Triple &triple, StringRef cpu, StringRef features) {
@@ -121,13 +122,19 @@ StringSet<> lathe::getEnabledFeatures(const Triple &triple, StringRef cpu, Strin
   return names;
 }
 
-bool lathe::isKnownFeature(const Triple &triple, StringRef name) {
+StringRef lathe::findUnknownFeature(const Triple &triple, StringRef features) {
+  if (features.empty())
+    return {};
   initializeAssembler(triple);
   std::string error;
   const Target *target = TargetRegistry::lookupTarget(triple, error);
   if (!target)
-    return false;
+    return features;
   auto subtarget = own(target->createMCSubtargetInfo(triple, /*CPU=*/"", /*Features=*/""));
-  return any_of(subtarget->getAllProcessorFeatures(),
-                [&](const SubtargetFeatureKV &feature) { return name == feature.Key; });
+  for (StringRef feature : split(features, ','))
+    if (!feature.empty() && none_of(subtarget->getAllProcessorFeatures(), [&](const auto &known) {
+          return feature.drop_front() == known.Key;
+        }))
+      return feature;
+  return {};
 }

@@ -18,8 +18,8 @@ mlir::LogicalResult assembleObject(llvm::SmallVectorImpl<char> &bytes, const llv
 llvm::StringSet<> getEnabledFeatures(const llvm::Triple &triple, llvm::StringRef cpu,
                                      llvm::StringRef features);
 
-/// Whether LLVM's assembler for `triple` has a feature of this name, which is without + or -.
-bool isKnownFeature(const llvm::Triple &triple, llvm::StringRef name);
+/// The first in a list such as `+a,-b` that LLVM does not know, or an empty string.
+llvm::StringRef findUnknownFeature(const llvm::Triple &triple, llvm::StringRef features);
 
 } // namespace lathe
 

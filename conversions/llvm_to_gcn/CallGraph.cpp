@@ -1,9 +1,9 @@
 #include "conversions/llvm_to_gcn/CallGraph.h"
 
 #include "passes/prepare/Intrinsics.h"
+#include "support/Walk.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
-#include "support/Walk.h"
 
 using namespace mlir;
 using namespace lathe;

@@ -56,8 +56,9 @@ InstOp InstBuilder::build(FormRef variant, TypeRange results, ValueRange operand
       failed = true;
     }
   }
-  return InstOp(insert(Operation::create(loc, getOperationName(*variant.row, *getContext()), results, operands, noAttributes, &properties,
-                                         successors, /*numRegions=*/0)));
+  return InstOp(
+      insert(Operation::create(loc, getOperationName(*variant.row, *getContext()), results,
+                               operands, noAttributes, &properties, successors, /*numRegions=*/0)));
 }
 
 InstOp InstBuilder::buildWithInferredTypes(FormRef variant, ValueRange operands, Fields fields,

@@ -5,13 +5,13 @@
 
 #include "dialects/mach/Place.h"
 #include "dialects/mach/RegTypeStorage.h"
-#include "support/Walk.h"
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/OpImplementation.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
+#include "support/Walk.h"
 
 #include <mutex>
 

@@ -7,7 +7,8 @@ using namespace lathe::mach;
 static void applyLimits(FuncOp func, ArrayRef<BankInfo> banks, MutableArrayRef<unsigned> counts) {
   unsigned limited = 0;
   for (Operation *op = func; op; op = op->getParentOp())
-    if (auto limits = dyn_cast_or_null<DictionaryAttr>(op->getDiscardableAttr(kMaxRegistersAttrName)))
+    if (auto limits =
+            dyn_cast_or_null<DictionaryAttr>(op->getDiscardableAttr(kMaxRegistersAttrName)))
       for (auto [index, bank] : llvm::enumerate(banks))
         if (auto limit = limits.getAs<IntegerAttr>(bank.name)) {
           counts[index] = limit.getValue().getLimitedValue(counts[index]);
@@ -38,7 +39,9 @@ Budget::Budget(FuncOp func, const TargetInfo &target)
     for (unsigned unit : all.drop_back(bank.numUnbudgeted))
       isIn[unit] = 1;
     uint8_t *end = isIn;
-    for (size_t left = std::min<size_t>(count * bank.unitsPerRegister, all.size() - bank.numUnbudgeted); left != 0;)
+    for (size_t left =
+             std::min<size_t>(count * bank.unitsPerRegister, all.size() - bank.numUnbudgeted);
+         left != 0;)
       left -= *end++;
     std::fill(end, isIn + set.size(), 0);
     for (unsigned unit : all.take_back(bank.numUnbudgeted))

@@ -83,7 +83,9 @@ public:
     return {refs.data() + steps[step].firstDef, refs.data() + steps[step].end};
   }
 
-  bool touchesBank(unsigned step, unsigned bank) const { return (steps[step].banks >> bank & 1) != 0; }
+  bool touchesBank(unsigned step, unsigned bank) const {
+    return (steps[step].banks >> bank & 1) != 0;
+  }
 
   unsigned getNumAtoms() const { return atoms.size(); }
   const AtomInfo &operator[](Atom atom) const { return atoms[atom]; }

@@ -73,7 +73,7 @@ SmallVector<unsigned, 1> FlowGraph::addRegion(Region &region) {
     ends.push_back(node);
   };
   SmallVector<Block *> order = findPostOrder(region);
-    llvm::for_each(llvm::reverse(order), addBlock);
+  llvm::for_each(llvm::reverse(order), addBlock);
   SmallVector<unsigned, 1> yields;
   for (unsigned end : ends) {
     if (isa<YieldOp>(nodes[end].last))

@@ -16,7 +16,9 @@ static CoreSet collect(const Types &types, const TargetInfo &target) {
   return set;
 }
 
-CoreSet arm::getCoreSet(TypeRange types, const TargetInfo &target) { return collect(types, target); }
+CoreSet arm::getCoreSet(TypeRange types, const TargetInfo &target) {
+  return collect(types, target);
+}
 
 /// The registers whose earlier contents are lost.
 static CoreSet getKilled(Operation &op, const TargetInfo &target) {

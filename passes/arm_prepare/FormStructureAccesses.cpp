@@ -11,9 +11,9 @@
 #include "dialects/arm/Arm.h"
 #include "passes/arm_prepare/Passes.h"
 #include "passes/prepare/Intrinsics.h"
+#include "support/Walk.h"
 #include "llvm/IR/IntrinsicsAArch64.h"
 #include "llvm/IR/IntrinsicsARM.h"
-#include "support/Walk.h"
 
 using namespace mlir;
 namespace I = llvm::Intrinsic;

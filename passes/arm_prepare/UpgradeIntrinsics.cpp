@@ -8,8 +8,8 @@
 #include "passes/arm_prepare/Passes.h"
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Patterns.h"
-#include "llvm/IR/IntrinsicsARM.h"
 #include "support/Walk.h"
+#include "llvm/IR/IntrinsicsARM.h"
 
 using namespace mlir;
 namespace I = llvm::Intrinsic;

@@ -103,7 +103,8 @@ struct ApplyMemoryModel : impl::GcnApplyMemoryModelBase<ApplyMemoryModel> {
       return signalPassFailure();
     mach::InstBuilder builder(func, *target);
     bool hasLoadsToLds = false;
-    walkOps(func.getBody(), [&](mach::InstOp inst) { hasLoadsToLds |= inst.getForm().hasTrait(Trait::lds_dma); });
+    walkOps(func.getBody(),
+            [&](mach::InstOp inst) { hasLoadsToLds |= inst.getForm().hasTrait(Trait::lds_dma); });
     walkOps(func.getBody(), [&](mach::InstOp inst) { apply(builder, inst, hasLoadsToLds); });
     if (builder.hasFailed())
       signalPassFailure();

@@ -16,7 +16,7 @@ inline mlir::LogicalResult requireFlatCode(mach::FuncOp func, llvm::StringRef pa
     return mlir::failure();
   mlir::Operation *found = nullptr;
   lathe::walkOps(func.getBody(),
-                [&](mlir::Operation *op) { found = op->getNumRegions() != 0 ? op : found; });
+                 [&](mlir::Operation *op) { found = op->getNumRegions() != 0 ? op : found; });
   if (found)
     return found->emitOpError() << "must go through gcn-lower-regions before " << pass;
   return mlir::success();

@@ -14,9 +14,9 @@
 #include "passes/gcn_prepare/Attributes.h"
 #include "passes/gcn_prepare/Passes.h"
 #include "passes/prepare/Intrinsics.h"
+#include "support/Walk.h"
 #include "llvm/ADT/FloatingPointMode.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
-#include "support/Walk.h"
 
 using namespace mlir;
 using LLVM::AtomicBinOp;

@@ -12,9 +12,9 @@
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Patterns.h"
 #include "passes/prepare/TypeLayout.h"
+#include "support/Walk.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
-#include "support/Walk.h"
 
 using namespace mlir;
 namespace Intrinsic = llvm::Intrinsic;

@@ -5,8 +5,8 @@
 #include "passes/gcn_prepare/Passes.h"
 #include "passes/prepare/IntrinsicOps.h"
 #include "passes/prepare/Intrinsics.h"
-#include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "support/Walk.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace mlir;
 

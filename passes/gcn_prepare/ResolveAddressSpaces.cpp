@@ -8,8 +8,8 @@
 #include "passes/gcn_prepare/Passes.h"
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Patterns.h"
-#include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "support/Walk.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace mlir;
 

@@ -16,8 +16,8 @@
 #include "passes/gcn_prepare/BufferIntrinsics.h"
 #include "passes/gcn_prepare/Passes.h"
 #include "passes/prepare/Intrinsics.h"
-#include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "support/Walk.h"
+#include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace mlir;
 

@@ -151,7 +151,8 @@ bool Merger::canMerge(Operation *op) const {
                            : isa<ExtractOp, PackOp, UndefOp>(op);
   // A reserved register may change between two reads.
   return isRepeatable && llvm::none_of(op->getResults(), isPinned) &&
-         llvm::none_of(op->getOperands(), [](Value v) { return isPinned(v) && v.getDefiningOp<PhysRegOp>(); });
+         llvm::none_of(op->getOperands(),
+                       [](Value v) { return isPinned(v) && v.getDefiningOp<PhysRegOp>(); });
 }
 
 /// A constant is cheaper to make again than to keep, and a flag cannot be kept.

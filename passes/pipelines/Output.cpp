@@ -37,8 +37,8 @@ LogicalResult lathe::convertAssembly(ModuleOp module, OutputKind kind,
   if (kind == OutputKind::Assembly)
     return success();
 
-  if (failed(assembleObject(bytes, triple, target.getCpu(), target.getFeatures(),
-                            module.getLoc(), !lathe::AsmPrinter::hasInlineAsm(module))))
+  if (failed(assembleObject(bytes, triple, target.getCpu(), target.getFeatures(), module.getLoc(),
+                            !lathe::AsmPrinter::hasInlineAsm(module))))
     return failure();
   if (kind == OutputKind::Object)
     return success();

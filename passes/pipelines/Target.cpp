@@ -235,10 +235,8 @@ static LogicalResult setTargetsOfFunctions(ModuleOp module, mach::TargetAttr sha
 /// A target ignores the features that change none of its code, and so would ignore a misspelt one.
 static LogicalResult checkFeatureNames(ModuleOp module, const llvm::Triple &triple,
                                        StringRef features) {
-  for (StringRef feature : llvm::split(features, ','))
-    if (!feature.empty() && !isKnownFeature(triple, feature.drop_front()))
-      return emitError(module.getLoc())
-             << "unknown feature '" << feature << "' for " << triple.str();
+  if (StringRef feature = findUnknownFeature(triple, features); !feature.empty())
+    return emitError(module.getLoc()) << "unknown feature '" << feature << "' for " << triple.str();
   return success();
 }
 

@@ -7,8 +7,8 @@
 #include "passes/prepare/Passes.h"
 #include "passes/prepare/Patterns.h"
 #include "passes/prepare/TypeLayout.h"
-#include "llvm/ADT/TypeSwitch.h"
 #include "support/Walk.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 

@@ -8,10 +8,10 @@
 #include "passes/prepare/Passes.h"
 #include "passes/prepare/Patterns.h"
 #include "passes/prepare/VectorIntrinsics.h"
+#include "support/Walk.h"
 #include "llvm/IR/Attributes.h"
 #include "llvm/IR/DerivedTypes.h"
 #include "llvm/IR/LLVMContext.h"
-#include "support/Walk.h"
 
 using namespace mlir;
 namespace Intrinsic = llvm::Intrinsic;
@@ -137,8 +137,8 @@ class NormalizeIntrinsicsPass : public impl::NormalizeIntrinsicsBase<NormalizeIn
     std::optional<SignatureChecker> checker;
     for (auto function : llvm::make_early_inc_range(getOperation().getOps<LLVM::LLVMFuncOp>())) {
       for (Operation &op : llvm::make_early_inc_range(getOps(function.getBody())))
-          if (failed(normalize(&op, checker)))
-            return signalPassFailure();
+        if (failed(normalize(&op, checker)))
+          return signalPassFailure();
       if (function.isExternal() && function.getName().starts_with("llvm."))
         function.erase();
     }

@@ -2,9 +2,9 @@
 // passes cannot split, and a table of labels needs no relocation.
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "support/Walk.h"
 #include "passes/prepare/Passes.h"
 #include "passes/prepare/TypeLayout.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 

@@ -17,15 +17,28 @@ struct TypeLayout::Translator {
   LLVM::TypeToLLVMIRTranslator types{context};
 };
 
-static llvm::Expected<llvm::DataLayout> parseLayout(Operation *op) {
-  for (; op; op = op->getParentOp())
-    if (auto text = op->getAttrOfType<StringAttr>(LLVM::LLVMDialect::getDataLayoutAttrName()))
-      return llvm::DataLayout::parse(text.getValue());
+/// The result lasts until the thread's next call.
+static llvm::Expected<const llvm::DataLayout &> parseLayout(Operation *op) {
+  // Most passes ask, and parsing again would take a twentieth of a small kernel's time.
+  static thread_local llvm::DataLayout last;
+  for (; op; op = op->getParentOp()) {
+    auto text = op->getAttrOfType<StringAttr>(LLVM::LLVMDialect::getDataLayoutAttrName());
+    if (!text)
+      continue;
+    if (text.getValue() != last.getStringRepresentation())
+      if (llvm::Error error = llvm::DataLayout::parse(text.getValue()).moveInto(last))
+        return error;
+    return last;
+  }
   return llvm::createStringError("the module has no 'llvm.data_layout'");
 }
 
-TypeLayout::TypeLayout(Operation *op)
-    : layout(llvm::expectedToOptional(parseLayout(op)).value_or(llvm::DataLayout())) {}
+TypeLayout::TypeLayout(Operation *op) {
+  if (llvm::Expected<const llvm::DataLayout &> parsed = parseLayout(op))
+    layout = *parsed;
+  else
+    llvm::consumeError(parsed.takeError());
+}
 
 TypeLayout::~TypeLayout() = default;
 

@@ -26,8 +26,8 @@ namespace {
 class Assigner {
 public:
   Assigner(FuncOp func, LiveCode &live)
-      : target(live.code.target), graph(live.graph), code(live.code), liveness(live.liveness), webs(code, liveness),
-        budget(func, target), plan(func, code, webs, budget),
+      : target(live.code.target), graph(live.graph), code(live.code), liveness(live.liveness),
+        webs(code, liveness), budget(func, target), plan(func, code, webs, budget),
         placer(code, liveness, webs, plan, budget), renamer(code, placer), entries(graph.size()),
         exits(graph.size()) {}
 
@@ -117,7 +117,8 @@ LogicalResult Assigner::assignFlags(Operation *op) {
     if (std::optional<unsigned> bank = getFlagBank(operand, target);
         bank && flags[*bank] != operand && !operand.getDefiningOp<UndefOp>())
       return op->emitError("reads a flag that may have been overwritten: run mach-legalize-flags");
-  for (unsigned banks = getOverwrittenFlags(op, target) % (1U << kMaxBanks); banks != 0; banks &= banks - 1)
+  for (unsigned banks = getOverwrittenFlags(op, target) % (1U << kMaxBanks); banks != 0;
+       banks &= banks - 1)
     flags[llvm::countr_zero(banks)] = nullptr;
   for (Value result : op->getResults())
     if (std::optional<unsigned> bank = getFlagBank(result, target)) {

@@ -60,7 +60,9 @@ bool Packer::place(Window &window) {
   while (firstUnwritten < frontier &&
          (units[firstUnwritten].isWritten || !budget.contains(bank, firstUnwritten)))
     ++firstUnwritten;
-  for (int base = window.writes(code, 0) ? firstUnwritten : 0; window.fixed < 0 && lowest != 0 && base < int(units.size()); ++base)
+  int first = llvm::alignTo(window.writes(code, 0) ? firstUnwritten : 0, window.align);
+  for (int base = first; window.fixed < 0 && lowest != 0 && base < int(units.size());
+       base += window.align)
     if (budget.contains(bank, base) && consider(base) && base >= frontier && !isCall)
       break;
   if (lowest == ~0U)
@@ -105,7 +107,8 @@ std::optional<unsigned> Packer::packInOrder(ArrayRef<Window *> order, ArrayRef<A
 }
 
 std::optional<unsigned> Packer::pack(unsigned packedBank, MutableArrayRef<Window> windows,
-                                     bool call, ArrayRef<Atom> pinned, Outlives predicate) {
+                                     bool call, ArrayRef<Atom> pinned, Outlives predicate,
+                                     unsigned enough) {
   bank = packedBank;
   isCall = call;
   outlives = predicate;
@@ -127,7 +130,7 @@ std::optional<unsigned> Packer::pack(unsigned packedBank, MutableArrayRef<Window
   std::optional<unsigned> room = tryOrder(/*resultsFirst=*/false);
   bool isSimple = llvm::all_of(
       order, [](const Window *w) { return w->units == 1 && w->align == 1 && w->limit == 0; });
-  if (isSimple || llvm::none_of(order, isPlainResult))
+  if (room >= enough || isSimple || llvm::none_of(order, isPlainResult))
     return room;
   std::optional<unsigned> other = tryOrder(/*resultsFirst=*/true);
   return other >= room ? other : tryOrder(/*resultsFirst=*/false);

@@ -17,9 +17,11 @@ public:
   Packer(const FlatCode &code, const Budget &budget) : code(code), budget(budget) {}
 
   /// Gives a base to each window in `bank`, around the `pinned` atoms, which outlive the step.
-  /// Returns how many other atoms can outlive it, or nothing if the windows do not fit.
+  /// Returns how many other atoms can outlive it, or nothing if the windows do not fit. It looks
+  /// for no better layout once that is `enough`.
   std::optional<unsigned> pack(unsigned bank, llvm::MutableArrayRef<Window> windows, bool isCall,
-                               llvm::ArrayRef<Atom> pinned, Outlives outlives);
+                               llvm::ArrayRef<Atom> pinned, Outlives outlives,
+                               unsigned enough = ~0U);
 
 private:
   struct Unit : Claim {

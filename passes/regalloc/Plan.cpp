@@ -76,7 +76,8 @@ void Plan::planSlots(unsigned bank, MutableArrayRef<Entry> entries) {
                });
       };
       std::optional<int> &base = bases[entry.web] = web.pin;
-      if (std::optional<int> slot = base ? std::nullopt : slots.findFirst(own.front().start, accepts))
+      if (std::optional<int> slot =
+              base ? std::nullopt : slots.findFirst(own.front().start, accepts))
         base = *slot - shift;
       for (const Span &span : own)
         if (base && *base + span.column < count)
@@ -121,7 +122,8 @@ void Plan::planBank(FuncOp func, unsigned index, MutableArrayRef<Entry> entries)
   bank.isCrowded = missing != 0;
 }
 
-unsigned Plan::attempt(Attempt kind, unsigned bank, MutableArrayRef<Entry> entries, unsigned tooMany) {
+unsigned Plan::attempt(Attempt kind, unsigned bank, MutableArrayRef<Entry> entries,
+                       unsigned tooMany) {
   banks[bank].planned.assign(budget.getExtent(bank), {});
   reserveCallClobbers(bank);
   // Short webs get their hints first, since more of them fit into one register.
@@ -155,7 +157,8 @@ unsigned Plan::attempt(Attempt kind, unsigned bank, MutableArrayRef<Entry> entri
     std::optional<int> base =
         kind == Attempt::FirstFit ? findInheritedBase(entry) : findSnuggestBase(entry, backward);
     if (!base && kind == Attempt::FirstFit)
-      if (const uint16_t *first = llvm::find_if(order, [&](int unit) { return fits(entry.web, unit); });
+      if (const uint16_t *first =
+              llvm::find_if(order, [&](int unit) { return fits(entry.web, unit); });
           first != order.end())
         base = *first;
     if (base)

@@ -60,7 +60,8 @@ private:
   /// The others are taken at `now`, and are in `busy` with the point at which that ends.
   llvm::BitVector mayBeFree;
   std::priority_queue<std::pair<unsigned, unsigned>, std::vector<std::pair<unsigned, unsigned>>,
-                      std::greater<>> busy;
+                      std::greater<>>
+      busy;
   unsigned now = 0;
 };
 

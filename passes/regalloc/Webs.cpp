@@ -58,7 +58,8 @@ Webs::Webs(const FlatCode &code, Liveness &liveness) : code(code), liveness(live
 
 void Webs::createWebs() {
   members.reserve(code.getNumAtoms());
-  webs.reserve(llvm::count_if(llvm::seq(code.getNumAtoms()), [&](Atom atom) { return code[atom].offset == 0; }));
+  webs.reserve(llvm::count_if(llvm::seq(code.getNumAtoms()),
+                              [&](Atom atom) { return code[atom].offset == 0; }));
   for (Atom atom = 0; atom < code.getNumAtoms(); ++atom) {
     const FlatCode::AtomInfo &info = code[atom];
     if (info.offset == 0) {

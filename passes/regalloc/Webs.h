@@ -29,7 +29,9 @@ struct Web {
   /// It holds a parameter of a loop's header.
   bool isCarried = false;
 
-  bool allows(int base) const { return base >= 0 && base <= lastBase && (base & (align - 1)) == residue; }
+  bool allows(int base) const {
+    return base >= 0 && base <= lastBase && (base & (align - 1)) == residue;
+  }
 };
 
 class Webs {

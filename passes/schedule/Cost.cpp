@@ -115,7 +115,8 @@ private:
 
 } // namespace
 
-SpillCounter::SpillCounter(const Dag &dag, const Order &order, const Pressure &peak, const Limits &limits)
+SpillCounter::SpillCounter(const Dag &dag, const Order &order, const Pressure &peak,
+                           const Limits &limits)
     : dag(dag), order(order), limits(limits), states(dag.parts.size()) {
   for (auto [bank, units] : llvm::enumerate(peak))
     tightBanks |= units > limits.budget[bank] ? 1U << bank : 0;
@@ -155,7 +156,8 @@ void SpillCounter::settle(unsigned part) {
 void SpillCounter::evictExcess() {
   for (unsigned rest = tightBanks; rest != 0; rest &= rest - 1) {
     unsigned bank = llvm::countr_zero(rest);
-    for (auto &queue = queues[bank]; resident[bank] > limits.budget[bank] && !queue.empty(); queue.pop()) {
+    for (auto &queue = queues[bank]; resident[bank] > limits.budget[bank] && !queue.empty();
+         queue.pop()) {
       auto [next, part] = queue.top();
       if (!states[part].isResident || next != getNextRead(part))
         continue;
@@ -191,7 +193,8 @@ uint64_t SpillCounter::run() {
   return cost;
 }
 
-uint64_t lathe::mach::countSpills(const Dag &dag, const Order &order, const Pressure &peak, const Limits &limits) {
+uint64_t lathe::mach::countSpills(const Dag &dag, const Order &order, const Pressure &peak,
+                                  const Limits &limits) {
   return getExcess(peak, limits.budget) == 0 ? 0 : SpillCounter(dag, order, peak, limits).run();
 }
 

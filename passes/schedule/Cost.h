@@ -38,7 +38,8 @@ Pressure getPeak(const Dag &dag, const Order &order);
 /// The units that are stored and reloaded when the part that is needed latest is evicted, with
 /// per-lane units counting more. What only passes through the node is taken to be spilled outside.
 /// `peak` is that of the order.
-uint64_t countSpills(const Dag &dag, const Order &order, const Pressure &peak, const Limits &limits);
+uint64_t countSpills(const Dag &dag, const Order &order, const Pressure &peak,
+                     const Limits &limits);
 
 /// On a machine that starts one instruction in each cycle, in order.
 uint64_t countCycles(const Dag &dag, const Order &order);

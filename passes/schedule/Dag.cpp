@@ -131,7 +131,8 @@ private:
   const TimingInterface *model = nullptr;
   llvm::DenseMap<const Form *, Timing> timings;
   /// By writer and reader, and then by bank and operand.
-  llvm::DenseMap<std::pair<const Form *, const Form *>, SmallVector<std::array<uint8_t, 3>, 4>> waitStates;
+  llvm::DenseMap<std::pair<const Form *, const Form *>, SmallVector<std::array<uint8_t, 3>, 4>>
+      waitStates;
   /// By step. That of an extract or an undefined value has no task.
   std::vector<StepState> steps;
 
@@ -160,7 +161,8 @@ private:
 
 DagBuilder::DagBuilder(const FlatCode &code, bool bindsGroups)
     : code(code), target(code.target), bindsGroups(bindsGroups), liveness(code),
-      atoms(code.getNumAtoms()), startsPart(code.getNumAtoms() + 1), steps(code.getSteps().size()), memory(target) {
+      atoms(code.getNumAtoms()), startsPart(code.getNumAtoms() + 1), steps(code.getSteps().size()),
+      memory(target) {
   if (Dialect *dialect = target.getContext()->getLoadedDialect(target.getAttr().getTargetDialect()))
     model = dialect->getRegisteredInterface<TimingInterface>();
   findParts();
@@ -202,7 +204,8 @@ unsigned DagBuilder::findProducer(Value value, Atom atom) const {
     step = code[atom].step;
   else if (!flagSteps.empty())
     step = flagSteps.lookup_or(value.getDefiningOp(), kNone);
-  return step != kNone && step > code.getFirstStep(node) && steps[step].task != kNone ? step : kNone;
+  return step != kNone && step > code.getFirstStep(node) && steps[step].task != kNone ? step
+                                                                                      : kNone;
 }
 
 void DagBuilder::findParts() {
@@ -300,9 +303,10 @@ void DagBuilder::followOperands(unsigned step) {
     unsigned latency = isView ? dag.tasks[producer.task].latency
                               : getLatency(from, cast<OpResult>(operand).getResultNumber());
     bool isNear = !isView || operand.getDefiningOp()->getOperand(0) == code[atom].value;
-    unsigned between = model && isNear && producer.form && steps[step].form
-                           ? getWaitStates(*producer.form, *steps[step].form, target.getBank(operand), index)
-                           : 0;
+    unsigned between =
+        model && isNear && producer.form && steps[step].form
+            ? getWaitStates(*producer.form, *steps[step].form, target.getBank(operand), index)
+            : 0;
     follow(producer.task, between == 0 ? latency : std::max(latency, between + 1));
   }
 }
@@ -456,7 +460,7 @@ void DagBuilder::addStep(unsigned step) {
   current.pipelineBusy = std::max(current.pipelineBusy, timing.pipelineBusy);
 
   followOperands(step);
-  if (      inst && (inst.has(Flag::MayLoad) || inst.has(Flag::MayStore))) {
+  if (inst && (inst.has(Flag::MayLoad) || inst.has(Flag::MayStore))) {
     current.isLoad = inst.has(Flag::MayLoad) && op->getNumResults() != 0;
     memory.add(inst, task, [&](unsigned earlier) { follow(earlier); });
   }

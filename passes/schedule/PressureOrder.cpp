@@ -234,7 +234,8 @@ Order lathe::mach::orderForPressure(const Dag &dag, const Limits &limits, const 
   if (consider(dag.getInputOrder()))
     return best;
   Order delayed = delaySources(dag);
-  if ((!llvm::is_sorted(delayed) && consider(delayed)) || consider(EagerScheduler(dag, delayed, limits.budget).run()))
+  if ((!llvm::is_sorted(delayed) && consider(delayed)) ||
+      consider(EagerScheduler(dag, delayed, limits.budget).run()))
     return best;
   consider(EagerScheduler(dag, walkFromResults(dag), limits.budget).run());
   return best;

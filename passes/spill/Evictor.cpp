@@ -8,8 +8,9 @@ Evictor::Evictor(const SpillProblem &problem, bool onlyConstants, Bans &bans)
       dominators(problem.dominators), nextUses(problem.nextUses), bank(problem.bank),
       earlyUnits(problem.earlyUnits), onlyConstants(onlyConstants), bans(bans),
       packer(code, budget), script(code, bank, problem.constants),
-      cells(code.getNumAtoms(), kNoCell), indices(cells.size()), arrivalIndices(cells.size()), readAt(cells.size()),
-      leftAt(cells.size()), changedIn(cells.size()), hasDeparted(cells.size()) {}
+      cells(code.getNumAtoms(), kNoCell), indices(cells.size()), arrivalIndices(cells.size()),
+      readAt(cells.size()), leftAt(cells.size()), changedIn(cells.size()),
+      hasDeparted(cells.size()) {}
 
 void Evictor::put(Atom atom, Cell cell) {
   if (std::exchange(cells[atom], cell) != kNoCell)
@@ -149,10 +150,11 @@ void Evictor::reloadEarly() {
   }
 }
 
-std::optional<unsigned> Evictor::pack() {
+std::optional<unsigned> Evictor::pack(unsigned enough) {
   auto through = llvm::filter_to_vector(pinned, [&](Atom atom) { return outlives(atom); });
-  return packer.pack(bank, windows, isa_and_nonnull<CallOp>(code.getSteps()[step].op), through,
-                     [&](Atom atom) { return outlives(atom); });
+  return packer.pack(
+      bank, windows, isa_and_nonnull<CallOp>(code.getSteps()[step].op), through,
+      [&](Atom atom) { return outlives(atom); }, enough);
 }
 
 LogicalResult Evictor::reportTooWide() {
@@ -185,7 +187,7 @@ LogicalResult Evictor::makeRoomForResults() {
   if (worst <= getCapacity() && !isa<CallOp>(code.getSteps()[step].op))
     return success();
 
-  std::optional<unsigned> room = pack();
+  std::optional<unsigned> room = pack(countThrough());
   SmallVector<Atom, 8> useless;
   while (room && countThrough() > *room) {
     Atom victim = findVictim([&](Atom atom) {

@@ -74,7 +74,7 @@ private:
   llvm::SmallVector<Atom, 4> findMissing(unsigned later) const;
   void reloadEarly();
 
-  std::optional<unsigned> pack();
+  std::optional<unsigned> pack(unsigned enough = ~0U);
   mlir::LogicalResult makeRoomForResults();
   mlir::LogicalResult reportTooWide();
   void reloadInPlace(const Ref &use, int fixed);

@@ -63,8 +63,9 @@ SmallVector<Atom> Evictor::chooseResidents(unsigned node, bool isAfterRegion) {
       if (isLive(atom))
         ++getArrivals(atom);
     forEachArgument(code, bank, from, [&](Atom parameter, Atom argument) {
-      getArrivals(parameter) += !code.needsUnit(argument) || script.constants[argument] != kNoAtom ||
-                             Script::find(script.exits[from], argument) != kNoCell;
+      getArrivals(parameter) += !code.needsUnit(argument) ||
+                                script.constants[argument] != kNoAtom ||
+                                Script::find(script.exits[from], argument) != kNoCell;
     });
   }
   if (isHeader)

@@ -8,8 +8,8 @@ constexpr uint64_t kNever = uint64_t(1) << 48;
 constexpr unsigned kMaxRounds = 4;
 
 NextUses::NextUses(const FlatCode &code, const Liveness &liveness, unsigned bank)
-    : code(code), liveness(liveness), bank(bank), far(2 * code.getSteps().size()),
-      firstEntries(1), positions(code.getNumAtoms(), kNever) {
+    : code(code), liveness(liveness), bank(bank), far(2 * code.getSteps().size()), firstEntries(1),
+      positions(code.getNumAtoms(), kNever) {
   for (unsigned node = 0; node < code.graph.size(); ++node) {
     llvm::copy_if(liveness.getLiveIn(node), std::back_inserter(entryAtoms),
                   [&](Atom atom) { return code[atom].bank == bank; });

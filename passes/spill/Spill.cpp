@@ -136,7 +136,8 @@ static bool fitsAroundCalls(const Analyses &analyses, const Budget &budget, unsi
     for (ArrayRef<FlatCode::Ref> refs : {code.getUses(call), code.getDefs(call)})
       for (const FlatCode::Ref &ref : refs)
         if (ref.bank == bank &&
-            (ref.fixed < 0 || llvm::any_of(llvm::seq<int>(ref.fixed, ref.fixed + ref.units), survives)))
+            (ref.fixed < 0 ||
+             llvm::any_of(llvm::seq<int>(ref.fixed, ref.fixed + ref.units), survives)))
           needed += ref.units;
     if (needed > room)
       return false;
@@ -149,7 +150,8 @@ static FailureOr<bool> spillBank(FuncOp func, const Analyses &analyses, const Bu
                                  unsigned bank) {
   const FlatCode &code = analyses.code;
   if (analyses.widest[bank] == 0 ||
-      (analyses.peak[bank] + analyses.widest[bank] <= budget.size(bank) && fitsAroundCalls(analyses, budget, bank)))
+      (analyses.peak[bank] + analyses.widest[bank] <= budget.size(bank) &&
+       fitsAroundCalls(analyses, budget, bank)))
     return false;
   Dominators dominators(code.graph);
   NextUses nextUses(code, analyses.liveness, bank);
@@ -254,7 +256,8 @@ struct SpillPass : lathe::mach::impl::SpillBase<SpillPass> {
     std::optional<Snapshot> before;
     if (check)
       before.emplace(func);
-    if (failed(spill(func, *target, getAnalysisManager())) || (before && failed(before->compare(func))))
+    if (failed(spill(func, *target, getAnalysisManager())) ||
+        (before && failed(before->compare(func))))
       signalPassFailure();
     markAnalysesPreserved<LiveCode>();
   }

@@ -10,10 +10,10 @@
 #include "passes/structurize/Structurize.h"
 
 #include "dialects/simt/Simt.h"
-#include "support/Walk.h"
 #include "passes/structurize/Lift.h"
 #include "passes/structurize/Normalize.h"
 #include "passes/structurize/Tidy.h"
+#include "support/Walk.h"
 
 using namespace mlir;
 using namespace lathe;

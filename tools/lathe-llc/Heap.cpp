@@ -145,11 +145,13 @@ FreeList &getMediumList(size_t bytes) {
   if (size > (1 << kMediumBits) - kStep) {
     size_t pages = (size / kPage) + (((size % kPage) + kStep + kPage - 1) / kPage);
     char *start = takePages(pages);
-    return start ? place(start + kStep, {Header::Large, (pages * kPage) - sizeof(Header)}) : nullptr;
+    return start ? place(start + kStep, {Header::Large, (pages * kPage) - sizeof(Header)})
+                 : nullptr;
   }
   if (!heap && !makeHeap())
     return nullptr;
-  size_t bytes = llvm::alignToPowerOf2(size + sizeof(Header), llvm::bit_floor(size + sizeof(Header)) / 4);
+  size_t bytes =
+      llvm::alignToPowerOf2(size + sizeof(Header), llvm::bit_floor(size + sizeof(Header)) / 4);
   FreeList &list = getMediumList(bytes);
   if (!list.first) {
     size_t span = llvm::alignTo(bytes + sizeof(Header), kPage);

@@ -77,5 +77,6 @@ void lathe::returnPages(char *start, size_t count) {
   size_t first = (start - getArea()) / kPage;
   flip(first, count);
   for (unsigned order = 0; kMaxPages >> order != 0; ++order)
-    firstFree[order] = std::min(firstFree[order], first + 1 - std::min(first + 1, size_t(1) << order));
+    firstFree[order] =
+        std::min(firstFree[order], first + 1 - std::min(first + 1, size_t(1) << order));
 }
