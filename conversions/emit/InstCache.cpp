@@ -155,12 +155,17 @@ InstCache::Model InstCache::makeModel() {
   Positions explained = followers;
   bool isClear = true;
   for (auto [index, operand] : enumerate(lastInst)) {
-    StringRef name =
-        operand.isReg() ? getContext().getRegisterInfo()->getName(operand.getReg()) : "";
+    if (!operand.isReg() || !operand.getReg())
+      continue;
+    const MCRegisterInfo &registers = *getContext().getRegisterInfo();
+    StringRef name = registers.getName(operand.getReg());
     bool mayBePair = name.starts_with("Q");
     std::optional<unsigned> own = takeNumber(name);
-    if (!own)
+    if (!own) {
+      // It may have a number in the text alone, as x30 does.
+      isClear &= !is_contained(numbers, registers.getEncodingValue(operand.getReg()));
       continue;
+    }
     Link link = {static_cast<unsigned>(index), 0, 0};
     for (auto [position, number] : enumerate(numbers)) {
       link.same |= number == *own ? 1U << position : 0;
@@ -198,9 +203,9 @@ bool InstCache::adapt(const Model &model, MCInst &inst) {
 
 /// Sends one line through the target's parser.
 bool InstCache::parse(StringRef line) {
-  StringRef mnemonic = line.drop_front().take_until([](char c) { return c == ' '; });
-  SMLoc loc = SMLoc::getFromPointer(mnemonic.begin());
-  getLexer().setBuffer(getSourceManager().getMemoryBuffer(1)->getBuffer(), mnemonic.end());
+  getLexer().setBuffer(getSourceManager().getMemoryBuffer(1)->getBuffer(), line.begin() + 1);
+  StringRef mnemonic = Lex().getString();
+  SMLoc loc = getTok().getLoc();
   Lex();
   MCTargetAsmParser &target = getParser().getTargetParser();
   ParseInstructionInfo info;

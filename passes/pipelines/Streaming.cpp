@@ -81,7 +81,7 @@ LogicalResult lathe::streamAssembly(ModuleOp module, Pipeline &pipeline,
 
   // Functions with inline assembly have waited for its size.
   for (mach::FuncOp func : module.getOps<mach::FuncOp>())
-    if (func.getStage() != mach::Stage::Final && failed(finishing.run(func)))
+    if (lathe::AsmPrinter::hasInlineAsm(func) && failed(finishing.run(func)))
       return failure();
   return printer->print(module);
 }

@@ -49,11 +49,14 @@ public:
 private:
   SmallVector<CaseRange> findRanges() {
     SmallVector<CaseRange> cases;
+    // The op's own range of ranges adds up all the earlier sizes for each.
+    OperandRange rest = op.getCaseOperands().join();
     if (DenseIntElementsAttr values = op.getCaseValuesAttr())
-      for (auto [value, block, operands] :
-           llvm::zip(values.getValues<APInt>(), op.getCaseDestinations(), op.getCaseOperands()))
-        if (Edge edge{block, operands}; !(edge == fallback))
+      for (auto [value, block] : llvm::zip(values.getValues<APInt>(), op.getCaseDestinations())) {
+        if (Edge edge{block, rest.take_front(block->getNumArguments())}; !(edge == fallback))
           cases.push_back({value, value, edge});
+        rest = rest.drop_front(block->getNumArguments());
+      }
     llvm::sort(cases, [](auto &a, auto &b) { return a.first.slt(b.first); });
 
     SmallVector<CaseRange> ranges;

@@ -15,6 +15,9 @@ using namespace mlir;
 using namespace lathe;
 using namespace lathe::structurize;
 
+/// MLIR recurses into regions, and so do the later passes.
+constexpr size_t kMaxDepth = 4096;
+
 namespace {
 
 /// A block without a terminator, and where its lanes go from there.
@@ -41,7 +44,7 @@ public:
       : region(region), tree(tree), uniformity(uniformity), dispatches(constants, uniformity),
         liftAll(liftAll) {}
 
-  void run();
+  LogicalResult run();
 
 private:
   enum class Step { Place, CloseArm, CloseLoop };
@@ -75,6 +78,7 @@ private:
 
   SmallVector<std::pair<Step, Block *>> steps;
   SmallVector<PendingIf, 0> pendingIfs;
+  size_t numOpenLoops = 0;
   /// The blocks that are placed and have not moved into a new op.
   SmallVector<Block *> placed;
   DenseMap<Block *, unsigned> positions;
@@ -85,18 +89,28 @@ private:
 
 } // namespace
 
-void Lifter::run() {
+LogicalResult Lifter::run() {
+  size_t outerDepth = 0;
+  for (Operation *op = region.getParentOp(); isa<simt::IfOp, simt::LoopOp>(op);
+       op = op->getParentOp())
+    ++outerDepth;
   visit(&region.front());
   while (!steps.empty()) {
     auto [step, block] = steps.pop_back_val();
-    if (step == Step::Place)
+    if (outerDepth + pendingIfs.size() + numOpenLoops > kMaxDepth)
+      return emitError(pendingIfs.empty() ? region.getLoc() : pendingIfs.back().loc)
+             << "divergent branches and loops nest more than " << kMaxDepth << " deep";
+    if (step == Step::Place) {
       place(block);
-    else if (step == Step::CloseArm)
+    } else if (step == Step::CloseArm) {
       closeArm(block);
-    else
+    } else {
       closeLoop(block);
+      --numOpenLoops;
+    }
   }
   moveBlocks(0, region);
+  return success();
 }
 
 void Lifter::append(Block *block) {
@@ -262,8 +276,10 @@ void Lifter::visit(Block *block) {
     Location loc = choice.getLoc();
     leave(block, dispatches.dissolve(choice), loc);
   }
-  if (tree.isLoopHeader(block))
+  if (tree.isLoopHeader(block)) {
     steps.push_back({Step::CloseLoop, block});
+    ++numOpenLoops;
+  }
   for (Block *child : llvm::reverse(tree.getChildren(block)))
     steps.push_back({Step::Place, child});
 }
@@ -388,7 +404,7 @@ void Lifter::closeLoop(Block *header) {
   leave(preheader, dispatches.merge(latch.dispatch, resolve, pass), loc);
 }
 
-void lathe::structurize::lift(Region &region, const BlockTree &tree, Constants &constants,
-                              Uniformity &uniformity, bool liftAll) {
-  Lifter(region, tree, constants, uniformity, liftAll).run();
+LogicalResult lathe::structurize::lift(Region &region, const BlockTree &tree, Constants &constants,
+                                       Uniformity &uniformity, bool liftAll) {
+  return Lifter(region, tree, constants, uniformity, liftAll).run();
 }

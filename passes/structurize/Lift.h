@@ -9,8 +9,9 @@ namespace lathe::structurize {
 
 /// Replaces the divergent branches of `region`, or all conditional ones if
 /// `liftAll` is set, with `simt` ops. Leaves the blocks in topological order.
-void lift(mlir::Region &region, const BlockTree &tree, Constants &constants, Uniformity &uniformity,
-          bool liftAll);
+/// Reports an error, and leaves the region broken, if the ops would nest too deeply.
+mlir::LogicalResult lift(mlir::Region &region, const BlockTree &tree, Constants &constants,
+                         Uniformity &uniformity, bool liftAll);
 
 } // namespace lathe::structurize
 

@@ -81,7 +81,8 @@ LogicalResult lathe::structurizeFunction(LLVM::LLVMFuncOp function, DivergenceSo
       trees.push_back(prepare(*region, constants));
     Uniformity uniformity(function, sources);
     for (auto [region, tree] : llvm::zip(regions, trees))
-      lift(*region, tree, constants, uniformity, liftAll);
+      if (failed(lift(*region, tree, constants, uniformity, liftAll)))
+        return failure();
     tidy(function);
   }
   return success();

@@ -87,8 +87,9 @@ def compare(title: str, flags: Sequence[str], inputs: Sequence[Path], work: Path
     for compiler in COMPILERS:
         cpu, net, wall, mebibytes = get_means(compiler)
         worst = max(own.cpu / peer.cpu for own, peer in zip(costs[compiler], costs[THEIRS]))
-        print_row(title, compiler, f"{1000 * cpu:,.1f}", f"{1000 * net:,.1f}", f"{1000 * wall:,.1f}",
-                  f"{mebibytes:.0f}", f"{cpu / peer_cpu:.3f}", f"{worst:.3f}", f"{net / peer_net:.3f}")
+        times = (f"{1000 * seconds:,.1f}" for seconds in (cpu, net, wall))
+        ratios = (f"{ratio:.3f}" for ratio in (cpu / peer_cpu, worst, net / peer_net))
+        print_row(title, compiler, *times, f"{mebibytes:.0f}", *ratios)
 
 
 def print_comparison_head() -> None:

@@ -25,9 +25,10 @@ def main() -> None:
         log = Path(work) / "calls"
         for case in discover(HERE / "kernels"):
             for target in (TARGETS[name] for name in NAMES if name in case.targets):
+                ir = build.make_ir(case, target, Path(work))
                 run("valgrind", "--tool=callgrind", "--demangle=no", "--compress-strings=no",
                     f"--callgrind-out-file={log}", "lathe-llc", f"-mtriple={target.triple}",
-                    *target.llc_flags, "-O3", "-filetype=obj", build.make_ir(case, target, Path(work)))
+                    *target.llc_flags, "-O3", "-filetype=obj", ir)
                 for name in re.findall(r"^fn=([A-Za-z_][\w.$]*)", log.read_text(), re.MULTILINE):
                     users[name].add(NAMES.index(target.name))
     print("# Written by `./run order`. A name that is stale or missing costs only a little time.")

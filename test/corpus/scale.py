@@ -34,17 +34,20 @@ def execute(target: str, obj: Path, data: bytes) -> bytes:
 
 
 def check(target: str, shape: str, size: int, work: Path) -> bool:
-    ir = work / "module.ll"
-    ir.write_text(shapes.generate(target, shape, size))
     # The low bits of each word count the trips of a loop, and a deep nest can afford no second.
     mask = 0xFC if shape == "loops" else 0xFF
     data = bytes(byte & mask for byte in random.Random(1).randbytes(BUFFER_BYTES))
-    results = []
-    for compiler in (("llc-22", "-O0"), ("lathe-llc", "-O0"), ("lathe-llc", "-O3")):
-        obj = work / "module.o"
-        run(*compiler, *shapes.FLAGS[target], "-filetype=obj", ir, "-o", obj)
-        results.append(execute(target, obj, data))
-    return any(results[0]) and results[0] == results[1] == results[2]
+
+    def get_result(compiler: str, level: str, of: str) -> bytes:
+        ir, obj = work / "module.ll", work / "module.o"
+        ir.write_text(shapes.generate(of, shape, size))
+        run(compiler, level, *shapes.FLAGS[of], "-filetype=obj", ir, "-o", obj)
+        return execute(of, obj, data)
+
+    # Both Arm targets compute the same, and llc's long ARMv7 code has an illegal instruction.
+    wanted = get_result("llc-22", "-O0", "aarch64" if target in ARM else target)
+    return any(wanted) and all(get_result("lathe-llc", level, target) == wanted
+                               for level in ("-O0", "-O3"))
 
 
 def main() -> int:

@@ -39,6 +39,12 @@ constexpr size_t kBytesWorthThreads = 1 << 20;
   finish(1);
 }
 
+/// It must not allocate.
+[[noreturn]] static void failOnMemory(void *, const char *, bool) {
+  llvm::errs() << "lathe-llc: error: out of memory\n";
+  finish(1);
+}
+
 /// Goes by the file's suffix, or else by the first word, which the two languages never share.
 static bool isMlir(llvm::MemoryBufferRef input) {
   StringRef name = input.getBufferIdentifier();
@@ -158,6 +164,7 @@ int main(int argc, char **argv) {
   Flags flags = parseFlags(argc, argv);
   // On some malformed input, LLVM's readers give up with a fatal error, or crash.
   llvm::install_fatal_error_handler(failOnInput, &flags);
+  llvm::install_bad_alloc_error_handler(failOnMemory);
   llvm::CrashRecoveryContext::Enable();
 
   auto input = llvm::MemoryBuffer::getFileOrSTDIN(flags.input);
