@@ -22,9 +22,6 @@ ValueRange FlowGraph::Node::getParameters() const {
 }
 
 FlowGraph::FlowGraph(FuncOp func) {
-  size_t numBlocks = func.getBody().getBlocks().size();
-  nodes.reserve(numBlocks);
-  blockNodes.reserve(numBlocks);
   addRegion(func.getBody());
   findLoops();
 }
@@ -49,6 +46,14 @@ void FlowGraph::addEdge(EdgeSet set, unsigned from, unsigned to) {
 }
 
 SmallVector<Block *> FlowGraph::findPostOrder(Region &region) {
+  size_t count = region.getBlocks().size();
+  numBlocks += count;
+  if (nodes.empty()) {
+    nodes.reserve(count);
+    blockNodes.reserve(count);
+  }
+  if (count == 1)
+    return {&region.front()};
   SmallVector<Block *> order;
   SmallVector<std::pair<Block *, ArrayRef<BlockOperand>>> stack;
   auto visit = [&](Block *block) {

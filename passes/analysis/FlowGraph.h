@@ -51,6 +51,7 @@ public:
   llvm::ArrayRef<Node> getNodes() const { return nodes; }
   const Node &operator[](unsigned index) const { return nodes[index]; }
   unsigned size() const { return nodes.size(); }
+  bool hasUnreachableBlocks() const { return numBlocks != blockNodes.size(); }
   unsigned getNumOps() const { return numOps; }
   /// The first node of a reachable block.
   unsigned getNode(mlir::Block *block) const { return blockNodes.lookup(block); }
@@ -64,7 +65,6 @@ public:
   mlir::ValueRange getArguments(unsigned from, unsigned index) const;
 
 private:
-  /// Also enters them in `blockNodes`.
   llvm::SmallVector<mlir::Block *> findPostOrder(mlir::Region &region);
   /// Returns the nodes that end in `mach.yield`.
   llvm::SmallVector<unsigned, 1> addRegion(mlir::Region &region);
@@ -76,7 +76,7 @@ private:
 
   std::vector<Node> nodes;
   llvm::DenseMap<mlir::Block *, unsigned> blockNodes;
-  unsigned numOps = 0;
+  unsigned numOps = 0, numBlocks = 0;
 };
 
 } // namespace lathe::mach

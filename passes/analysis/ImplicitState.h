@@ -5,6 +5,7 @@
 #define LATHE_PASSES_ANALYSIS_IMPLICITSTATE_H
 
 #include "dialects/mach/TargetInfo.h"
+#include "mlir/Pass/AnalysisManager.h"
 
 namespace lathe::mach {
 
@@ -13,6 +14,12 @@ namespace lathe::mach {
 class ImplicitState {
 public:
   ImplicitState(FuncOp func, const TargetInfo &target);
+
+  /// As an analysis. A pass that adds no write may preserve it, and it lasts if there is none.
+  explicit ImplicitState(FuncOp func) : ImplicitState(func, *TargetInfo::lookup(func)) {}
+  bool isInvalidated(const mlir::AnalysisManager::PreservedAnalyses &preserved) const {
+    return written != 0 || !preserved.isPreserved<ImplicitState>();
+  }
 
   /// All that the function writes.
   StateSet getWritten() const { return written; }

@@ -1,8 +1,5 @@
 #include "passes/analysis/Liveness.h"
 
-#include "passes/analysis/Lists.h"
-
-#include <numeric>
 #include <queue>
 
 using namespace mlir;
@@ -16,31 +13,22 @@ void lathe::mach::addSegment(SmallVectorImpl<Segment> &list, Segment added) {
   list.insert(list.erase(first, last), added);
 }
 
-Liveness::Liveness(const FlatCode &code)
-    : code(code), setStarts((2 * code.graph.size()) + 3), lives(code.getNumAtoms()) {
-  if (code.graph.size() > 1)
-    findLiveSets();
+Liveness::Liveness(const FlatCode &code) : code(code), lives(code.getNumAtoms()) {
+  findParts();
   findSegments();
 }
 
-namespace {
-
-/// Walks back from the uses of up to 64 atoms at once, to their definitions. So the work is less
-/// than the size of the result.
-class GroupWalk {
+/// Walks back from the uses of up to 64 atoms at once, to their definitions. So the work is far
+/// less than the size of the sets.
+class Liveness::GroupWalk {
 public:
-  using Mask = uint64_t;
   static constexpr unsigned kSize = 64;
-  /// The atoms of one group that are live at the start and at the end of one node.
-  struct Result {
-    unsigned node, group;
-    std::array<Mask, 2> masks;
-  };
 
-  explicit GroupWalk(const FlatCode &code) : code(code), states(code.graph.size()) {}
+  explicit GroupWalk(const FlatCode &code) : code(code), states(code.graph.size() + 1) {}
   void run(unsigned group, ArrayRef<Atom> atoms, const Lists<unsigned> &users);
 
-  SmallVector<Result, 0> results;
+  /// Each with its node.
+  SmallVector<std::pair<unsigned, Part>, 0> parts;
 
 private:
   struct State {
@@ -64,9 +52,7 @@ private:
   std::priority_queue<unsigned> pending;
 };
 
-} // namespace
-
-void GroupWalk::addLiveIn(unsigned node, Mask mask) {
+void Liveness::GroupWalk::addLiveIn(unsigned node, Mask mask) {
   State &state = touch(node);
   mask &= ~(state.in | state.defined);
   if (mask != 0 && state.fresh == 0)
@@ -75,7 +61,7 @@ void GroupWalk::addLiveIn(unsigned node, Mask mask) {
   state.fresh |= mask;
 }
 
-void GroupWalk::run(unsigned group, ArrayRef<Atom> atoms, const Lists<unsigned> &users) {
+void Liveness::GroupWalk::run(unsigned group, ArrayRef<Atom> atoms, const Lists<unsigned> &users) {
   std::array<Mask, 2> following = {};
   for (auto [index, atom] : llvm::enumerate(atoms)) {
     Mask bit = Mask(1) << index;
@@ -96,13 +82,20 @@ void GroupWalk::run(unsigned group, ArrayRef<Atom> atoms, const Lists<unsigned> 
         }
   }
   for (unsigned node : touched) {
-    State state = std::exchange(states[node], {});
-    results.push_back({node, group, {state.in, state.out}});
+    const State &state = states[node];
+    Mask before = node == 0 ? 0 : states[node - 1].out, after = states[node + 1].in;
+    parts.push_back({node, {group, {state.in, state.out}, {state.in & ~before, state.out & ~after}}});
   }
+  for (unsigned node : touched)
+    states[node] = {};
   touched.clear();
 }
 
-void Liveness::findLiveSets() {
+void Liveness::findParts() {
+  if (code.graph.size() == 1) {
+    parts = {1, {}};
+    return;
+  }
   SmallVector<std::pair<Atom, unsigned>> distantUses;
   for (unsigned node = 0; node < code.graph.size(); ++node) {
     auto steps = code.getSteps(node);
@@ -113,30 +106,46 @@ void Liveness::findLiveSets() {
       });
   }
   Lists<unsigned> users(code.getNumAtoms(), distantUses);
-  auto atoms = llvm::filter_to_vector(llvm::seq(code.getNumAtoms()),
-                                      [&](Atom atom) { return !users[atom].empty(); });
+  llvm::copy_if(llvm::seq(code.getNumAtoms()), std::back_inserter(crossing),
+                [&](Atom atom) { return !users[atom].empty(); });
   GroupWalk walk(code);
-  for (unsigned first = 0; first < atoms.size(); first += GroupWalk::kSize)
-    walk.run(first, ArrayRef(atoms).drop_front(first).take_front(GroupWalk::kSize), users);
+  for (unsigned first = 0; first < crossing.size(); first += GroupWalk::kSize)
+    walk.run(first, ArrayRef(crossing).drop_front(first).take_front(GroupWalk::kSize), users);
+  parts = {code.graph.size(), walk.parts};
+}
 
-  // A counting sort, after which each start has moved to its place.
-  for (const GroupWalk::Result &result : walk.results)
-    for (unsigned end : {0, 1})
-      setStarts[(2 * result.node) + end + 2] += llvm::popcount(result.masks[end]);
-  std::partial_sum(setStarts.begin(), setStarts.end(), setStarts.begin());
-  setAtoms.resize_for_overwrite(setStarts.back());
-  for (const GroupWalk::Result &result : walk.results)
-    for (unsigned end : {0, 1}) {
-      size_t &next = setStarts[(2 * result.node) + end + 1];
-      Atom *into = setAtoms.data() + next;
-      for (GroupWalk::Mask rest = result.masks[end]; rest != 0; rest &= rest - 1)
-        *into++ = atoms[result.group + llvm::countr_zero(rest)];
-      next = into - setAtoms.data();
+ArrayRef<Atom> Liveness::getSet(unsigned node, unsigned end) const {
+  SmallVector<Atom, 0> &set = sets[end];
+  set.resize_for_overwrite(parts[node].size() * GroupWalk::kSize);
+  Atom *next = set.data();
+  for (const Part &part : parts[node])
+    forEachAtom(part.group, part.live[end], [&](Atom atom) { *next++ = atom; });
+  return {set.data(), next};
+}
+
+std::vector<Pressure> Liveness::countLiveIn() const {
+  std::vector<Pressure> counts(code.graph.size());
+  // As differences from the node before, at first.
+  for (auto [atom, life] : llvm::enumerate(lives))
+    for (Segment segment : getSegments(life)) {
+      auto countStartsBefore = [&](unsigned point) {
+        return point == 0 ? 0 : code.getSteps()[(point - 1) / 2].node + 1;
+      };
+      unsigned first = countStartsBefore(segment.start), end = countStartsBefore(segment.end);
+      if (first == end)
+        continue;
+      ++counts[first][code[atom].bank];
+      if (end < counts.size())
+        --counts[end][code[atom].bank];
     }
+  for (unsigned node = 1; node < counts.size(); ++node)
+    for (unsigned bank = 0; bank < kMaxBanks; ++bank)
+      counts[node][bank] += counts[node - 1][bank];
+  return counts;
 }
 
 void Liveness::findSegments() {
-  // Until the end, `hull` is the latest segment.
+  // Until the end, `hull` is the latest segment, and has been extended only to its last read.
   auto open = [&](Life &life, Segment segment) {
     if (life.hull.end != 0 && life.list == kWhole) {
       life.list = pieces.size();
@@ -148,12 +157,8 @@ void Liveness::findSegments() {
   };
   for (unsigned node = 0; node < code.graph.size(); ++node) {
     unsigned start = readPoint(code.getFirstStep(node));
-    for (Atom atom : getLiveIn(node)) {
-      if (Life &life = lives[atom]; life.hull.end != start || start == 0)
-        open(life, {start, start + 2});
-      else
-        life.hull.end = start + 2;
-    }
+    for (const Part &part : parts[node])
+      forEachAtom(part.group, part.changing[0], [&](Atom atom) { open(lives[atom], {start, start + 2}); });
     for (unsigned step : code.getSteps(node)) {
       code.forEachRead(step, [&](Atom atom) { lives[atom].hull.end = writePoint(step); });
       bool writesAll = code.getSteps()[step].op && !code.getSteps()[step].isPack();
@@ -166,8 +171,8 @@ void Liveness::findSegments() {
       }
     }
     unsigned end = writePoint(code.getLastStep(node)) + 1;
-    for (Atom atom : getLiveOut(node))
-      lives[atom].hull.end = end;
+    for (const Part &part : parts[node])
+      forEachAtom(part.group, part.changing[1], [&](Atom atom) { lives[atom].hull.end = end; });
   }
   for (Life &life : lives)
     if (life.list != kWhole) {

@@ -4,6 +4,7 @@
 #define LATHE_PASSES_ANALYSIS_LIVENESS_H
 
 #include "passes/analysis/FlatCode.h"
+#include "passes/analysis/Lists.h"
 
 #include <array>
 
@@ -30,10 +31,10 @@ class Liveness {
 public:
   explicit Liveness(const FlatCode &code);
 
-  /// Sorted, and without the node's parameters.
-  llvm::ArrayRef<Atom> getLiveIn(unsigned node) const { return getSet(2 * node); }
-  /// Sorted, and without the atoms that die as arguments.
-  llvm::ArrayRef<Atom> getLiveOut(unsigned node) const { return getSet((2 * node) + 1); }
+  /// Sorted, and without the node's parameters. Valid until the next call.
+  llvm::ArrayRef<Atom> getLiveIn(unsigned node) const { return getSet(node, 0); }
+  /// Sorted, and without the atoms that die as arguments. Valid until the next call.
+  llvm::ArrayRef<Atom> getLiveOut(unsigned node) const { return getSet(node, 1); }
   llvm::ArrayRef<Segment> getSegments(Atom atom) const { return getSegments(lives[atom]); }
   bool isLiveAt(Atom atom, unsigned point) const { return covers(lives[atom], point); }
 
@@ -44,6 +45,8 @@ public:
 
   /// The most units that are live at one point of each node.
   std::vector<Pressure> getNodePressure() const;
+  /// The sizes of the live-in sets, without listing them.
+  std::vector<Pressure> countLiveIn() const;
 
 private:
   struct Life {
@@ -54,11 +57,25 @@ private:
   };
   static constexpr unsigned kWhole = ~0U;
 
-  void findLiveSets();
+  class GroupWalk;
+  /// A bit for each of 64 neighbours in `crossing`.
+  using Mask = uint64_t;
+  /// One group of those at the start and at the end of a node.
+  struct Part {
+    unsigned group;
+    std::array<Mask, 2> live;
+    /// Those that are not live at the end of the node before, and at the start of the next.
+    std::array<Mask, 2> changing;
+  };
+
+  void findParts();
   void findSegments();
-  llvm::ArrayRef<Atom> getSet(unsigned index) const {
-    return {setAtoms.data() + setStarts[index], setAtoms.data() + setStarts[index + 1]};
+  template <typename Visit>
+  void forEachAtom(unsigned group, Mask mask, Visit visit) const {
+    for (; mask != 0; mask &= mask - 1)
+      visit(crossing[group + llvm::countr_zero(mask)]);
   }
+  llvm::ArrayRef<Atom> getSet(unsigned node, unsigned end) const;
   llvm::ArrayRef<Segment> getSegments(const Life &life) const {
     if (life.list != kWhole)
       return pieces[life.list];
@@ -71,9 +88,11 @@ private:
   bool isInPiece(const Life &life, unsigned point) const;
 
   const FlatCode &code;
-  /// The live-in and the live-out set of each node, one after the other.
-  std::vector<size_t> setStarts;
-  llvm::SmallVector<Atom, 0> setAtoms;
+  /// The atoms that are read outside the node that defines them.
+  llvm::SmallVector<Atom, 0> crossing;
+  /// By node.
+  Lists<Part> parts;
+  mutable std::array<llvm::SmallVector<Atom, 0>, 2> sets;
   std::vector<Life> lives;
   llvm::SmallVector<llvm::SmallVector<Segment, 4>, 0> pieces;
   llvm::DenseMap<Atom, Life> unextended;

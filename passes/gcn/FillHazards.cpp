@@ -180,10 +180,15 @@ void HazardFiller::findDeadlines(MutableArrayRef<Node> nodes) const {
       if (distance > position)
         break;
       Node &earlier = nodes[position - distance];
-      after.hazards.recent.clear();
-      after.clause.end();
-      issue(after, earlier);
-      earlier.deadline = std::min(earlier.deadline, node.deadline - 1 - getStall(after, node));
+      int stall = 0;
+      if ((earlier.inst->roles.asFirst & node.inst->roles.asSecond) != 0 ||
+          Clause::getKind(*node.inst->form) != 0) {
+        after.hazards.recent.clear();
+        after.clause.end();
+        issue(after, earlier);
+        stall = getStall(after, node);
+      }
+      earlier.deadline = std::min(earlier.deadline, node.deadline - 1 - stall);
     }
   }
 }

@@ -451,7 +451,8 @@ struct FoldParts : impl::GcnFoldPartsBase<FoldParts> {
     const Target *target = Target::require(func);
     if (!target || failed(mach::requireStage(func, getArgument(), mach::Stage::Virtual)))
       return signalPassFailure();
-    if (mach::ImplicitState(func, *target).getWritten() != 0)
+    markAnalysesPreserved<mach::ImplicitState>();
+    if (getAnalysis<mach::ImplicitState>().getWritten() != 0)
       return;
     PartFolder folder(func, *target);
     walkBlocks(func.getBody(), [&](Block *block) { folder.run(*block); });

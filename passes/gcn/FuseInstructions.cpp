@@ -360,7 +360,7 @@ struct FuseInstructions : impl::GcnFuseInstructionsBase<FuseInstructions> {
       return signalPassFailure();
     mach::InstBuilder builder(func, *target);
     // Other lanes do not matter to a fused pair, but the mode between its halves would.
-    mach::ImplicitState state(func, *target);
+    const auto &state = getAnalysis<mach::ImplicitState>();
     walkOps(func.getBody(), [&](mach::InstOp inst) {
       if ((state.getReads(inst) & kModeState) != 0)
         return;

@@ -120,9 +120,17 @@ std::vector<Instruction> HazardModel::describe(Block &block) {
   Type m0 = target.getType(Bank::m0, 1, 0);
   for (Operation &op : block) {
     auto add = [&](const mach::Form &form, int waitStates) {
-      bool writesM0 = llvm::is_contained(op.getResultTypes(), m0);
-      list.push_back({&op, &form, getRoles(form), getUnits(target, op.getOperandTypes()),
-                      getUnits(target, op.getResultTypes()), waitStates, writesM0});
+      Instruction &added = list.emplace_back();
+      added.op = &op;
+      added.form = &form;
+      added.roles = getRoles(form);
+      added.waitStates = waitStates;
+      for (Value operand : op.getOperands())
+        added.sources.push_back({target, operand.getType()});
+      for (unsigned index = 0; index < op.getNumResults(); ++index) {
+        added.results.push_back({target, op.getResult(index).getType()});
+        added.writesM0 |= op.getResult(index).getType() == m0;
+      }
     };
     if (auto inst = dyn_cast<mach::InstOp>(op)) {
       if (const mach::Form &form = target.getForm(inst); form.bytes != 0) {
@@ -148,10 +156,6 @@ std::vector<Instruction> HazardModel::describe(Block &block) {
 }
 
 static bool isHazard(const Hazard &hazard, const Instruction &first, const Instruction &second) {
-  // Most hazards start with a result, and most results are far from the second's registers.
-  if (hazard.firstTouch <= Touch::PartialResult && hazard.secondTouch <= Touch::WideData &&
-      (first.resultBits & second.allBits) == 0)
-    return false;
   UnitList before = first.get(hazard.firstTouch);
   if (before.empty())
     return false;
@@ -177,9 +181,18 @@ static bool isHazard(const Hazard &hazard, const Instruction &first, const Instr
 }
 
 int HazardModel::getPadding(const HazardState &state, const Instruction &second) const {
+  // Most hazards start with a result, and most results are far from the second's registers.
+  static const uint64_t onResults = [] {
+    uint64_t mask = 0;
+    for (auto [index, hazard] : llvm::enumerate(getHazards()))
+      if (hazard.firstTouch <= Touch::PartialResult && hazard.secondTouch <= Touch::WideData)
+        mask |= uint64_t(1) << index;
+    return mask;
+  }();
   int padding = 0;
   for (auto [first, distance] : state.recent) {
-    for (uint64_t rest = first->roles.asFirst & second.roles.asSecond; rest != 0;
+    uint64_t ruledOut = (first->resultBits & second.allBits) == 0 ? onResults : 0;
+    for (uint64_t rest = first->roles.asFirst & second.roles.asSecond & ~ruledOut; rest != 0;
          rest &= rest - 1) {
       const Hazard &hazard = getHazards()[llvm::countr_zero(rest)];
       int missing = hazard.waitStates[column].after(*first->form) - distance;

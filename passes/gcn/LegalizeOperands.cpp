@@ -8,6 +8,7 @@
 #include "dialects/gcn/Encoding.h"
 #include "dialects/gcn/Moves.h"
 #include "dialects/gcn/Target.h"
+#include "passes/analysis/ImplicitState.h"
 #include "passes/gcn/Passes.h"
 
 using namespace mlir;
@@ -149,6 +150,7 @@ struct LegalizeOperands : impl::GcnLegalizeOperandsBase<LegalizeOperands> {
     const Target *target = Target::require(func);
     if (!target || failed(mach::requireStage(func, getArgument(), mach::Stage::Virtual)))
       return signalPassFailure();
+    markAnalysesPreserved<mach::ImplicitState>();
     mach::InstBuilder builder(func, *target);
     walkOps(func.getBody(), [&](mach::InstOp inst) {
       const mach::Form &form = target->getForm(inst);

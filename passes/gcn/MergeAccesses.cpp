@@ -6,6 +6,7 @@
 
 #include "dialects/gcn/Target.h"
 #include "passes/gcn/Operands.h"
+#include "passes/analysis/ImplicitState.h"
 #include "passes/gcn/Passes.h"
 
 using namespace mlir;
@@ -228,6 +229,7 @@ struct MergeAccesses : impl::GcnMergeAccessesBase<MergeAccesses> {
     const Target *target = Target::require(func);
     if (!target || failed(mach::requireStage(func, getArgument(), mach::Stage::Virtual)))
       return signalPassFailure();
+    markAnalysesPreserved<mach::ImplicitState>();
     mach::InstBuilder builder(func, *target);
     walkBlocks(func.getBody(), [&](Block *block) { mergeAccesses(builder, *target, *block); });
   }

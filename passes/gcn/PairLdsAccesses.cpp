@@ -5,6 +5,7 @@
 // A read moves up to its partner, past other reads. A write moves down to the next LDS access.
 
 #include "dialects/gcn/Target.h"
+#include "passes/analysis/ImplicitState.h"
 #include "passes/gcn/Passes.h"
 
 using namespace mlir;
@@ -126,6 +127,7 @@ struct PairLdsAccesses : impl::GcnPairLdsAccessesBase<PairLdsAccesses> {
     const Target *target = Target::require(func);
     if (!target || failed(mach::requireStage(func, getArgument(), mach::Stage::Virtual)))
       return signalPassFailure();
+    markAnalysesPreserved<mach::ImplicitState>();
     mach::InstBuilder builder(func, *target);
     walkBlocks(func.getBody(), [&](Block *block) { pairAccesses(builder, *block); });
   }

@@ -29,12 +29,11 @@ static bool isPinned(Value value) {
 }
 
 /// Replaces each block argument that only ever receives one value, or itself.
-static void forwardArguments(FuncOp func) {
+static void forwardArguments(const FlowGraph &graph) {
   SmallVector<Value> pending;
-  walkBlocks(func.getBody(), [&](Block *block) {
-    if (!block->isEntryBlock())
-      llvm::append_range(pending, block->getArguments());
-  });
+  for (const FlowGraph::Node &node : graph.getNodes())
+    if (!node.joinOf && !node.first->getBlock()->isEntryBlock())
+      llvm::append_range(pending, node.getParameters());
   while (!pending.empty()) {
     Value argument = pending.pop_back_val();
     if (argument.use_empty() || isPinned(argument))
@@ -213,10 +212,14 @@ struct CleanupPass : lathe::mach::impl::CleanupBase<CleanupPass> {
     const TargetInfo *target = TargetInfo::require(func);
     if (!target || failed(requireStage(func, getArgument(), Stage::Virtual)))
       return signalPassFailure();
-    eraseUnreachableBlocks(func);
-    forwardArguments(func);
-    ImplicitState state(func, *target);
     FlowGraph graph(func);
+    if (graph.hasUnreachableBlocks()) {
+      eraseUnreachableBlocks(func);
+      graph = FlowGraph(func);
+    }
+    forwardArguments(graph);
+    const ImplicitState &state = getAnalysis<ImplicitState>();
+    markAnalysesPreserved<ImplicitState>();
     Merger merger(func, *target, state, graph.getNumOps());
     for (const FlowGraph::Node &node : graph.getNodes()) {
       for (Operation *op = node.first; op != node.last;)

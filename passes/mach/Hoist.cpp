@@ -194,6 +194,7 @@ struct HoistPass : lathe::mach::impl::HoistBase<HoistPass> {
     const TargetInfo *target = TargetInfo::require(func);
     if (!target || failed(requireStage(func, getArgument(), Stage::Virtual)))
       return signalPassFailure();
+    markAnalysesPreserved<ImplicitState>();
     splitEdges(func);
     FlowGraph graph(func);
     if (llvm::none_of(graph.getNodes(), [](const auto &node) { return node.loopDepth != 0; }))

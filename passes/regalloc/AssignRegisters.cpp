@@ -194,8 +194,9 @@ void Assigner::leave(unsigned node) {
       placer.remove(atom);
     }
   };
-  exits[node].reserve(liveness.getLiveOut(node).size());
-  llvm::for_each(liveness.getLiveOut(node), save);
+  ArrayRef<Atom> liveOut = liveness.getLiveOut(node);
+  exits[node].reserve(liveOut.size());
+  llvm::for_each(liveOut, save);
   if (isa<BranchOp, YieldOp>(graph[node].last))
     code.forEachRead(code.getLastStep(node), save);
   arrivals.clear();

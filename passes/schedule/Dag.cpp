@@ -83,8 +83,8 @@ private:
     uint8_t latency = 0;
   };
   struct AtomState {
-    /// The last node that the atom lives out of.
-    unsigned liveOutOf = kNone;
+    /// The last node whose last op reads it.
+    unsigned readAtEndOf = kNone;
     /// Its part, counted over all nodes.
     unsigned part = kNone;
     /// A parameter that receives it, perhaps in a tuple.
@@ -125,6 +125,7 @@ private:
   const TargetInfo &target;
   bool bindsGroups, hasPins = false;
   Liveness liveness;
+  std::vector<Pressure> liveIn = liveness.countLiveIn();
   std::vector<AtomState> atoms;
   llvm::BitVector startsPart;
   unsigned firstPart = 0;
@@ -240,7 +241,7 @@ unsigned DagBuilder::addPart(Atom atom) {
   for (part.units = 1; !startsPart[atom + part.units];)
     ++part.units;
   part.bank = code[atom].bank;
-  part.isLiveOut = atoms[atom].liveOutOf == node;
+  part.isLiveOut = atoms[atom].readAtEndOf == node || liveness.isLiveAt(atom, writePoint(code.getLastStep(node)));
   lastRead.push_back(kNone);
   atoms[atom].part = firstPart + dag.parts.size() - 1;
   return dag.parts.size() - 1;
@@ -516,14 +517,11 @@ Dag DagBuilder::build(unsigned index) {
   dag.last = code.graph[node].last;
   unsigned first = code.getFirstStep(node);
   unsigned last = code.getLastStep(node);
-  for (Atom atom : liveness.getLiveIn(node))
-    ++dag.entry[code[atom].bank];
+  dag.entry = liveIn[node];
   for (const FlatCode::Ref &parameter : code.getDefs(first))
     dag.entry[parameter.bank] +=
         llvm::count_if(parameter.atoms(), [&](Atom atom) { return code.needsUnit(atom); });
-  auto markLiveOut = [&](Atom atom) { atoms[atom].liveOutOf = node; };
-  llvm::for_each(liveness.getLiveOut(node), markLiveOut);
-  code.forEachRead(last, markLiveOut);
+  code.forEachRead(last, [&](Atom atom) { atoms[atom].readAtEndOf = node; });
 
   dag.tasks.reserve(last - first);
   for (unsigned step = first + 1; step < last; ++step)

@@ -177,12 +177,13 @@ static Order orderForGroups(const Dag &dag) {
 }
 
 void lathe::mach::formGroups(FuncOp func, const TargetInfo &target) {
-  WalkResult search = func.walk([&](InstOp inst) {
+  bool hasGroups = false;
+  lathe::walkOps(func.getBody(), [&](InstOp inst) {
     std::optional<SchedulingHint> hint =
         inst.has(Flag::HasSideEffects) ? target.getSchedulingHint(inst) : std::nullopt;
-    return hint && hint->kind != Kind::Barrier ? WalkResult::interrupt() : WalkResult::advance();
+    hasGroups |= hint && hint->kind != Kind::Barrier;
   });
-  if (!search.wasInterrupted())
+  if (!hasGroups)
     return;
   for (const Dag &dag : buildDags(func, target, /*bindsGroups=*/false))
     if (!dag.markers.empty())
