@@ -36,7 +36,10 @@ mach::StateSet Target::getStateWrites(Operation *op) const {
   if (!inst && !isa<mach::InlineAsmOp>(op))
     return 0;
   bool writesMode = inst && accessesMode(inst) && !inst.is(Opcode::s_getreg_b32);
-  return (countExecUnits(*this, op->getResults()) != 0 ? kExecState : 0) |
+  bool writesExec = llvm::any_of(llvm::seq(op->getNumResults()), [&](unsigned index) {
+    return countExecUnits(*this, std::array{op->getResult(index)}) != 0;
+  });
+  return (writesExec ? kExecState : 0) |
          (writesMode ? kModeState : 0);
 }
 

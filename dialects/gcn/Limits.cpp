@@ -36,14 +36,12 @@ LogicalResult gcn::importLimits(mach::FuncOp func,
 bool gcn::usesAgprs(mach::FuncOp func, const Target &target) {
   if (!target.has(Feature::mfma))
     return false;
-  auto isAgpr = [&](Type type) {
-    auto reg = dyn_cast<mach::RegType>(type);
-    return reg && target.getBank(reg) == Bank::agpr;
-  };
+  StringAttr agprs = target.getType(Bank::agpr, 1).getBank();
   bool isFound = false;
   walkOps(func.getBody(), [&](Operation *op) {
-    for (Value result : op->getResults())
-      isFound |= isAgpr(result.getType());
+    for (unsigned index = 0; index < op->getNumResults(); ++index)
+      if (auto type = dyn_cast<mach::RegType>(op->getResult(index).getType()))
+        isFound |= type.getBank() == agprs;
   });
   return isFound;
 }

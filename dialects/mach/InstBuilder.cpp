@@ -5,7 +5,11 @@ using namespace lathe::mach;
 
 InstBuilder::InstBuilder(FuncOp func, const TargetInfo &target)
     : OpBuilder(func.getContext()), func(func), target(target), loc(func.getLoc()),
-      noAttributes(getDictionaryAttr({})) {
+      noAttributes(getDictionaryAttr({})) {}
+
+void InstBuilder::findNames() {
+  if (std::exchange(hasFoundNames, true))
+    return;
   for (Operation &op : func.front()) {
     if (auto constant = dyn_cast<ImmOp>(op))
       imms.try_emplace(constant.getValue(), constant);
@@ -118,6 +122,7 @@ InstOp InstBuilder::replace(InstOp old, FormRef variant, ValueRange operands) {
 }
 
 Value InstBuilder::imm(int64_t value) {
+  findNames();
   Value &result = imms[value];
   if (!result) {
     OpBuilder start = OpBuilder::atBlockBegin(&func.front());
@@ -127,6 +132,7 @@ Value InstBuilder::imm(int64_t value) {
 }
 
 Value InstBuilder::physReg(RegType type) {
+  findNames();
   Value &result = physRegs[type];
   if (!result) {
     OpBuilder start = OpBuilder::atBlockBegin(&func.front());

@@ -79,6 +79,8 @@ private:
                                 bool withOptional);
   /// The chip's form, or after an error some other.
   const Form &resolve(FormRef &variant);
+  /// Notes those that the function has, the first time that one is wanted.
+  void findNames();
 
   FuncOp func;
   const TargetInfo &target;
@@ -87,7 +89,7 @@ private:
   // Not a DenseMap, which reserves two keys.
   std::unordered_map<int64_t, mlir::Value> imms;
   llvm::DenseMap<mlir::Type, mlir::Value> physRegs;
-  bool failed = false;
+  bool hasFoundNames = false, failed = false;
 };
 
 } // namespace lathe::mach

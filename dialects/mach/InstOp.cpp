@@ -27,17 +27,6 @@ void InstOp::setFieldById(unsigned id, int32_t value) {
   getFields()[index] = value;
 }
 
-bool InstOp::hasDefaultFields() {
-  return llvm::all_of_zip(getFields(), getForm().fields, [](int32_t value, const FieldDesc &desc) {
-    return value == desc.defaultValue;
-  });
-}
-
-bool InstOp::isPure() {
-  return !isObservable() && !has(Flag::ReadsLanes) && !has(Flag::MayLoad) &&
-         !hasImplicitRegisters();
-}
-
 bool InstOp::isMove() {
   return has(Flag::IsMove) && hasDefaultFields() && !hasImplicitRegisters() &&
          haveSameShape((*this)->getOperand(0).getType(), (*this)->getResult(0).getType());

@@ -95,7 +95,11 @@ public:
   void setField(Field field, int32_t value) {
     setFieldById(static_cast<unsigned>(field), value);
   }
-  bool hasDefaultFields();
+  bool hasDefaultFields() {
+    const int32_t *value = getProperties().fields.data();
+    return llvm::all_of(getForm().fields,
+                        [&](const FieldDesc &desc) { return *value++ == desc.defaultValue; });
+  }
 
   Access getAccess() { return getProperties().access; }
   void setAccess(Access access) { getProperties().access = access; }
@@ -127,7 +131,10 @@ public:
   }
   /// Whether the results depend on the operands alone, wherever the op stands. In a function that
   /// writes the lane mask or a mode, ImplicitState must be asked as well.
-  bool isPure();
+  bool isPure() {
+    return !isObservable() && !has(Flag::ReadsLanes) && !has(Flag::MayLoad) &&
+           !hasImplicitRegisters();
+  }
   /// Whether the op copies its operand to its first result within one bank.
   bool isMove();
 

@@ -12,8 +12,8 @@ unsigned lathe::mach::getOverwrittenFlags(Operation *op, const TargetInfo &targe
     for (const OperandDesc &result : target.getForm(inst).results)
       if (result.optional)
         banks |= 1U << result.defaultBank;
-  for (Value result : op->getResults())
-    if (std::optional<unsigned> bank = getFlagBank(result, target))
+  for (unsigned index = 0; index < op->getNumResults(); ++index)
+    if (std::optional<unsigned> bank = getFlagBank(op->getResult(index), target))
       banks |= 1U << *bank;
   return banks;
 }

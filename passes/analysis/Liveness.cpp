@@ -182,8 +182,11 @@ void Liveness::findSegments() {
 }
 
 bool Liveness::isInPiece(const Life &life, unsigned point) const {
-  auto isPast = [&](const Segment &segment) { return segment.end <= point; };
-  return llvm::partition_point(pieces[life.list], isPast)->start <= point;
+  // The steps of this search are selects, and not mispredicted branches.
+  const Segment *first = pieces[life.list].data();
+  for (size_t size = pieces[life.list].size(); size > 1; size -= size / 2)
+    first += first[size / 2].start <= point ? size / 2 : 0;
+  return point < first->end;
 }
 
 bool Liveness::isLiveAlone(Atom atom, unsigned point) const {

@@ -25,17 +25,20 @@ class UnitSet {
 public:
   explicit UnitSet(const TargetInfo &target) : target(target) {}
 
-  void add(TypeRange types) {
+  template <typename Types>
+  void add(const Types &types) {
     any(types, [&](unsigned bit) { return !bits.set(bit)[bit]; });
   }
-  bool meets(TypeRange types) const {
+  template <typename Types>
+  bool meets(const Types &types) const {
     return any(types, [&](unsigned bit) { return bits[bit]; });
   }
 
 private:
   static constexpr unsigned kPerBank = 256, kSize = 4 * kPerBank;
 
-  bool any(TypeRange types, function_ref<bool(unsigned)> test) const {
+  template <typename Types, typename Test>
+  bool any(const Types &types, Test test) const {
     for (Type type : types)
       if (auto reg = dyn_cast<RegType>(type))
         for (unsigned unit = 0; unit < reg.getUnits(); ++unit)

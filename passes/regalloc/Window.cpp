@@ -3,13 +3,6 @@
 using namespace mlir;
 using namespace lathe::mach;
 
-Atom Window::getRead(const FlatCode &code, unsigned offset) const {
-  Atom atom = in + offset;
-  if (in == kNoAtom)
-    atom = code.needsUnit(out + offset) ? code[out + offset].source : kNoAtom;
-  return atom == kNoAtom || code[atom].isUndefined ? kNoAtom : atom;
-}
-
 void lathe::mach::collectWindows(const FlatCode &code, unsigned step,
                                  SmallVectorImpl<Window> &windows) {
   const FlatCode::Step &info = code.getSteps()[step];

@@ -27,7 +27,12 @@ struct Window {
     return first >= 0 && first % align == 0 && (limit == 0 || first + int(units) <= limit);
   }
   /// The atom whose contents must be in one of the units, or kNoAtom.
-  Atom getRead(const FlatCode &code, unsigned offset) const;
+  Atom getRead(const FlatCode &code, unsigned offset) const {
+    Atom atom = in + offset;
+    if (in == kNoAtom)
+      atom = code.needsUnit(out + offset) ? code[out + offset].source : kNoAtom;
+    return atom == kNoAtom || code[atom].isUndefined ? kNoAtom : atom;
+  }
   bool writes(const FlatCode &code, unsigned offset) const {
     return out != kNoAtom && (!isSparse || code.needsUnit(out + offset));
   }
