@@ -35,6 +35,12 @@ public:
   llvm::ArrayRef<Atom> getLiveIn(unsigned node) const { return getSet(node, 0); }
   /// Sorted, and without the atoms that die as arguments. Valid until the next call.
   llvm::ArrayRef<Atom> getLiveOut(unsigned node) const { return getSet(node, 1); }
+  /// Visits those of them that are not live into the node with the next number.
+  template <typename Visit>
+  void forEachEnding(unsigned node, Visit visit) const {
+    for (const Part &part : parts[node])
+      forEachAtom(part.group, part.changing[1], visit);
+  }
   llvm::ArrayRef<Segment> getSegments(Atom atom) const { return getSegments(lives[atom]); }
   bool isLiveAt(Atom atom, unsigned point) const { return covers(lives[atom], point); }
 

@@ -142,7 +142,7 @@ bool Hoister::isMovable(Operation *op) const {
 }
 
 void Hoister::visit(Operation *op, unsigned node) {
-  if (!isMovable(op))
+  if (!isMovable(op) || !isInvariant(op, graph[node].loop, kMaxSteps))
     return;
   Pressure added = {};
   if (isa<InstOp, PackOp>(op))

@@ -35,8 +35,11 @@ public:
 
 private:
   using Ref = FlatCode::Ref;
-  using State = SmallVector<std::pair<Atom, int>, 0>;
+  using State = ArrayRef<std::pair<Atom, int>>;
 
+  /// Stores what `fill` puts in `scratch`. Most often it is the same as the last time.
+  State keep(function_ref<void()> fill);
+  bool flowsOn(unsigned node) const;
   LogicalResult enter(unsigned node);
   LogicalResult assignStep(unsigned step);
   LogicalResult assignOperation(unsigned step);
@@ -57,9 +60,13 @@ private:
   Renamer renamer;
   /// Where each node has its live-in atoms, and where its live-out atoms and arguments.
   std::vector<State> entries, exits;
+  llvm::BumpPtrAllocator storage;
+  State lastKept;
+  SmallVector<std::pair<Atom, int>, 0> scratch;
 
   SmallVector<Window, 8> windows;
   SmallVector<Move> moves;
+  SmallVector<Atom> liveIn;
   /// Atoms that arrived in fixed registers, and have yet to go to their planned ones.
   SmallVector<Atom> arrivals;
   /// By bank, the flag value that is in the register.
@@ -68,6 +75,14 @@ private:
 
 } // namespace
 
+Assigner::State Assigner::keep(function_ref<void()> fill) {
+  scratch.clear();
+  fill();
+  if (lastKept != State(scratch))
+    lastKept = State(scratch).copy(storage);
+  return lastKept;
+}
+
 void Assigner::openWindows(unsigned step) {
   collectWindows(code, step, windows);
   for (const Ref &def : code.getDefs(step))
@@ -75,10 +90,23 @@ void Assigner::openWindows(unsigned step) {
       llvm::append_range(arrivals, def.atoms());
 }
 
+/// Whether the next node is the only one that needs this one's last state, and starts from it alone.
+bool Assigner::flowsOn(unsigned node) const {
+  const FlowGraph::Node &info = graph[node];
+  auto startsHere = [&](unsigned to) { return graph[to].predecessors[WaveEdges].front() == node; };
+  auto comesFromHere = [&](EdgeSet edges) {
+    return ArrayRef(graph[node + 1].predecessors[edges]) == ArrayRef(node);
+  };
+  return !isa<BranchOp, YieldOp>(info.last) &&
+         llvm::count_if(info.successors[WaveEdges], startsHere) == 1 && node + 1 < graph.size() &&
+         comesFromHere(WaveEdges) && comesFromHere(LaneEdges);
+}
+
 LogicalResult Assigner::enter(unsigned node) {
   const FlowGraph::Node &info = graph[node];
   unsigned step = code.getFirstStep(node);
-  SmallVector<Atom> liveIn;
+  liveIn.clear();
+  // After flowsOn there are no exits, and the placer has kept the state.
   if (node != 0)
     for (auto [atom, unit] : exits[info.predecessors[WaveEdges].front()])
       if (liveness.isLiveAt(atom, readPoint(step))) {
@@ -103,8 +131,10 @@ LogicalResult Assigner::enter(unsigned node) {
   auto isConnected = [&](unsigned from) { return isa<BranchOp, YieldOp>(graph[from].last); };
   if (llvm::any_of(info.predecessors[LaneEdges], isConnected) ||
       llvm::any_of(info.predecessors[WaveEdges], isConnected))
-    entries[node] = llvm::map_to_vector<0>(
-        liveIn, [&](Atom atom) { return std::pair(atom, placer.getUnit(atom)); });
+    entries[node] = keep([&] {
+      for (Atom atom : liveIn)
+        scratch.emplace_back(atom, placer.getUnit(atom));
+    });
   for (Value parameter : info.getParameters())
     if (getFlagBank(parameter, target))
       return emitError(parameter.getLoc(), "a flag cannot be passed to a block");
@@ -187,19 +217,24 @@ LogicalResult Assigner::assignStep(unsigned step) {
 }
 
 void Assigner::leave(unsigned node) {
+  arrivals.clear();
+  if (flowsOn(node))
+    return liveness.forEachEnding(node, [&](Atom atom) {
+      if (atom = webs.getShared(atom); !liveness.isLiveAt(atom, readPoint(code.getFirstStep(node + 1))))
+        placer.remove(atom);
+    });
   auto save = [&](Atom atom) {
     atom = webs.getShared(atom);
     if (int unit = placer.getUnit(atom); unit >= 0) {
-      exits[node].emplace_back(atom, unit);
+      scratch.emplace_back(atom, unit);
       placer.remove(atom);
     }
   };
-  ArrayRef<Atom> liveOut = liveness.getLiveOut(node);
-  exits[node].reserve(liveOut.size());
-  llvm::for_each(liveOut, save);
-  if (isa<BranchOp, YieldOp>(graph[node].last))
-    code.forEachRead(code.getLastStep(node), save);
-  arrivals.clear();
+  exits[node] = keep([&] {
+    llvm::for_each(liveness.getLiveOut(node), save);
+    if (isa<BranchOp, YieldOp>(graph[node].last))
+      code.forEachRead(code.getLastStep(node), save);
+  });
 }
 
 /// Brings the atoms from where `node` leaves them to where its successors expect them.
