@@ -39,8 +39,7 @@ mach::StateSet Target::getStateWrites(Operation *op) const {
   bool writesExec = llvm::any_of(llvm::seq(op->getNumResults()), [&](unsigned index) {
     return countExecUnits(*this, std::array{op->getResult(index)}) != 0;
   });
-  return (writesExec ? kExecState : 0) |
-         (writesMode ? kModeState : 0);
+  return (writesExec ? kExecState : 0) | (writesMode ? kModeState : 0);
 }
 
 mach::StateSet Target::getStateReads(Operation *op) const {

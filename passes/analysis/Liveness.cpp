@@ -84,7 +84,8 @@ void Liveness::GroupWalk::run(unsigned group, ArrayRef<Atom> atoms, const Lists<
   for (unsigned node : touched) {
     const State &state = states[node];
     Mask before = node == 0 ? 0 : states[node - 1].out, after = states[node + 1].in;
-    parts.push_back({node, {group, {state.in, state.out}, {state.in & ~before, state.out & ~after}}});
+    parts.push_back(
+        {node, {group, {state.in, state.out}, {state.in & ~before, state.out & ~after}}});
   }
   for (unsigned node : touched)
     states[node] = {};
@@ -158,7 +159,8 @@ void Liveness::findSegments() {
   for (unsigned node = 0; node < code.graph.size(); ++node) {
     unsigned start = readPoint(code.getFirstStep(node));
     for (const Part &part : parts[node])
-      forEachAtom(part.group, part.changing[0], [&](Atom atom) { open(lives[atom], {start, start + 2}); });
+      forEachAtom(part.group, part.changing[0],
+                  [&](Atom atom) { open(lives[atom], {start, start + 2}); });
     for (unsigned step : code.getSteps(node)) {
       code.forEachRead(step, [&](Atom atom) { lives[atom].hull.end = writePoint(step); });
       bool writesAll = code.getSteps()[step].op && !code.getSteps()[step].isPack();

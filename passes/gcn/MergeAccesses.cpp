@@ -5,8 +5,8 @@
 // A load moves up to its neighbour and a store moves down, past accesses that it commutes with.
 
 #include "dialects/gcn/Target.h"
-#include "passes/gcn/Operands.h"
 #include "passes/analysis/ImplicitState.h"
+#include "passes/gcn/Operands.h"
 #include "passes/gcn/Passes.h"
 
 using namespace mlir;

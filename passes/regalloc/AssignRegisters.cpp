@@ -90,7 +90,8 @@ void Assigner::openWindows(unsigned step) {
       llvm::append_range(arrivals, def.atoms());
 }
 
-/// Whether the next node is the only one that needs this one's last state, and starts from it alone.
+/// Whether the next node is the only one that needs this one's last state, and starts from it
+/// alone.
 bool Assigner::flowsOn(unsigned node) const {
   const FlowGraph::Node &info = graph[node];
   auto startsHere = [&](unsigned to) { return graph[to].predecessors[WaveEdges].front() == node; };
@@ -220,7 +221,8 @@ void Assigner::leave(unsigned node) {
   arrivals.clear();
   if (flowsOn(node))
     return liveness.forEachEnding(node, [&](Atom atom) {
-      if (atom = webs.getShared(atom); !liveness.isLiveAt(atom, readPoint(code.getFirstStep(node + 1))))
+      if (atom = webs.getShared(atom);
+          !liveness.isLiveAt(atom, readPoint(code.getFirstStep(node + 1))))
         placer.remove(atom);
     });
   auto save = [&](Atom atom) {

@@ -241,7 +241,8 @@ unsigned DagBuilder::addPart(Atom atom) {
   for (part.units = 1; !startsPart[atom + part.units];)
     ++part.units;
   part.bank = code[atom].bank;
-  part.isLiveOut = atoms[atom].readAtEndOf == node || liveness.isLiveAt(atom, writePoint(code.getLastStep(node)));
+  part.isLiveOut = atoms[atom].readAtEndOf == node ||
+                   liveness.isLiveAt(atom, writePoint(code.getLastStep(node)));
   lastRead.push_back(kNone);
   atoms[atom].part = firstPart + dag.parts.size() - 1;
   return dag.parts.size() - 1;

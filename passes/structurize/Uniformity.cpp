@@ -16,15 +16,20 @@ Uniformity::Uniformity(Operation *function, DivergenceSources sources) : sources
   for (BlockArgument argument : body.getArguments())
     if (sources.isDivergentArgument(argument))
       markDivergent(argument);
-  size_t numOps = 0;
+  // One walk in order settles most ops, and is faster than following uses. The others may have
+  // operands that it came to later.
+  SmallVector<Operation *> unsettled;
   walkOps(body, [&](Operation *op) {
-    ++numOps;
-    if (isSource(op, sources))
-      for (Value result : op->getResults())
-        markDivergent(result);
+    bool follows = op->getNumResults() != 0 && op->getNumSuccessors() == 0 &&
+                   llvm::any_of(op->getOperands(), [&](Value value) { return !isUniform(value); });
+    if (isSource(op, sources) || (follows && sources.ofResults(op) != Divergence::Never))
+      divergent.insert_range(op->getResults());
+    else if (op->getNumOperands() != 0 && (op->getNumResults() != 0 || op->getNumSuccessors() != 0))
+      unsettled.push_back(op);
   });
-  divergent.reserve(worklist.empty() ? 0 : numOps);
-  propagate();
+  worklist.clear();
+  for (Operation *op : unsettled)
+    update(op);
 }
 
 void Uniformity::update(Operation *op) {
