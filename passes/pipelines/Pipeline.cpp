@@ -75,7 +75,7 @@ void Pipeline::moveInto(OpPassManager &preparing, OpPassManager &lowering,
   for (size_t position : llvm::seq(firstNeeded, passes.size())) {
     if (position == selection)
       group = &lowering;
-    else if (position > selection && passes[position]->getOpName() == ModuleOp::getOperationName())
+    else if (names[position] == "lathe-measure-assembly")
       group = &finishing;
     else
       group->addPass(std::move(passes[position]));
