@@ -71,14 +71,13 @@ SmallVector<Block *> FlowGraph::findPostOrder(Region &region) {
 
 SmallVector<unsigned, 1> FlowGraph::addRegion(Region &region) {
   SmallVector<unsigned> ends;
-  auto addBlock = [&](Block *block) {
+  SmallVector<Block *> order = findPostOrder(region);
+  for (Block *block : llvm::reverse(order)) {
     unsigned node = blockNodes[block] = addNode(&block->front());
     while (nodes[node].last->getNumRegions() != 0)
       node = addRegionOp(node);
     ends.push_back(node);
-  };
-  SmallVector<Block *> order = findPostOrder(region);
-  llvm::for_each(llvm::reverse(order), addBlock);
+  }
   SmallVector<unsigned, 1> yields;
   for (unsigned end : ends) {
     if (isa<YieldOp>(nodes[end].last))

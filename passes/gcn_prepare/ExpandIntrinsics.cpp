@@ -435,18 +435,13 @@ namespace {
 struct ExpandIntrinsics : impl::GcnExpandIntrinsicsBase<ExpandIntrinsics> {
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    SmallVector<LLVM::CallIntrinsicOp> calls;
-    auto findCalls = [&] {
-      calls.clear();
-      walkOps(module.getBodyRegion(), [&](LLVM::CallIntrinsicOp call) { calls.push_back(call); });
-    };
-    findCalls();
+    auto calls = findOps<LLVM::CallIntrinsicOp>(module.getBodyRegion());
     if (calls.empty())
       return;
     if (llvm::any_of(calls, isAboutWholeWave)) {
       if (failed(expandWholeWave(calls)))
         return signalPassFailure();
-      findCalls();
+      calls = findOps<LLVM::CallIntrinsicOp>(module.getBodyRegion());
     }
     const Target *target = Target::require(module);
     if (!target || failed(prepare::TypeLayout::verify(module)))

@@ -6,7 +6,7 @@ import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from harness import build, execute
@@ -92,13 +92,14 @@ PARTS = {
 }
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", action="append", choices=PARTS, help="repeatable")
-    for name in parser.parse_args().only or PARTS:
+def run_parts(description: str | None, parts: Mapping[str, Callable[[Path], None]]) -> None:
+    """Runs the parts that the command line asks for, each in a directory of its own."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--only", action="append", choices=parts, help="repeatable")
+    for name in parser.parse_args().only or parts:
         with tempfile.TemporaryDirectory(prefix="benchmark-") as work:
-            PARTS[name](Path(work))
+            parts[name](Path(work))
 
 
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, PARTS)

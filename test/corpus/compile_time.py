@@ -1,19 +1,17 @@
 #!/usr/bin/env python3
 """Prints the figures of docs/compile-time.md: Lathe's time and memory beside llc's."""
 
-import argparse
 import math
 import os
 import shlex
 import signal
-import tempfile
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
-from benchmark import ARM, HERE, LIBCLC, make_stb
+from benchmark import ARM, HERE, LIBCLC, make_stb, run_parts
 from harness import build, shapes
 from harness.cases import discover, read_list
 from harness.targets import TARGETS, Target
@@ -151,13 +149,5 @@ def time_scale(work: Path) -> None:
 PARTS = {"corpus": time_corpus, "stb": time_stb, "libclc": time_libclc, "scale": time_scale}
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", action="append", choices=PARTS, help="repeatable")
-    for name in parser.parse_args().only or PARTS:
-        with tempfile.TemporaryDirectory(prefix="compile-time-") as work:
-            PARTS[name](Path(work))
-
-
 if __name__ == "__main__":
-    main()
+    run_parts(__doc__, PARTS)
