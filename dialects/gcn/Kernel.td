@@ -2,6 +2,7 @@
 #define LATHE_DIALECTS_GCN_KERNEL_TD
 
 include "dialects/gcn/GcnBase.td"
+include "dialects/gcn/GpuTarget.td"
 
 // In the order of their registers.
 def Gcn_Input : I32BitEnum<"Input", "what a kernel finds in its registers on entry", [

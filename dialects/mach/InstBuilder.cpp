@@ -3,14 +3,14 @@
 using namespace mlir;
 using namespace lathe::mach;
 
-InstBuilder::InstBuilder(FuncOp func, const TargetInfo &target)
+InstBuilder::InstBuilder(FunctionOpInterface func, const TargetInfo &target)
     : OpBuilder(func.getContext()), func(func), target(target), loc(func.getLoc()),
       noAttributes(getDictionaryAttr({})) {}
 
 void InstBuilder::findNames() {
   if (std::exchange(hasFoundNames, true))
     return;
-  for (Operation &op : func.front()) {
+  for (Operation &op : getEntry()) {
     if (auto constant = dyn_cast<ImmOp>(op))
       imms.try_emplace(constant.getValue(), constant);
     else if (auto name = dyn_cast<PhysRegOp>(op))
@@ -125,8 +125,8 @@ Value InstBuilder::imm(int64_t value) {
   findNames();
   Value &result = imms[value];
   if (!result) {
-    OpBuilder start = OpBuilder::atBlockBegin(&func.front());
-    result = ImmOp::create(start, func.getLoc(), getType<ImmType>(), value);
+    OpBuilder start = OpBuilder::atBlockBegin(&getEntry(), getListener());
+    result = ImmOp::create(start, func->getLoc(), getType<ImmType>(), value);
   }
   return result;
 }
@@ -135,8 +135,8 @@ Value InstBuilder::physReg(RegType type) {
   findNames();
   Value &result = physRegs[type];
   if (!result) {
-    OpBuilder start = OpBuilder::atBlockBegin(&func.front());
-    result = PhysRegOp::create(start, func.getLoc(), type);
+    OpBuilder start = OpBuilder::atBlockBegin(&getEntry(), getListener());
+    result = PhysRegOp::create(start, func->getLoc(), type);
   }
   return result;
 }

@@ -29,11 +29,12 @@ class InstBuilder : public mlir::OpBuilder {
 public:
   using Fields = llvm::ArrayRef<FieldValue>;
 
-  /// The function must have its entry block. There is no insertion point at first.
-  InstBuilder(FuncOp func, const TargetInfo &target);
+  /// The function, of any dialect, must have its entry block. There is no insertion point at first.
+  InstBuilder(mlir::FunctionOpInterface func, const TargetInfo &target);
 
   const TargetInfo &getTarget() const { return target; }
-  FuncOp getFunction() const { return func; }
+  /// Null if the function is not a `mach.func`.
+  FuncOp getFunction() const { return mlir::dyn_cast<FuncOp>(func); }
   mlir::Location getLoc() const { return loc; }
   void setLoc(mlir::Location location) { loc = location; }
   /// Inserts before `op`, at its location.
@@ -81,8 +82,9 @@ private:
   const Form &resolve(FormRef &variant);
   /// Notes those that the function has, the first time that one is wanted.
   void findNames();
+  mlir::Block &getEntry() const { return func->getRegion(0).front(); }
 
-  FuncOp func;
+  mlir::Operation *func;
   const TargetInfo &target;
   mlir::Location loc;
   mlir::DictionaryAttr noAttributes;

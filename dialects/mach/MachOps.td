@@ -1,6 +1,7 @@
 #ifndef LATHE_DIALECTS_MACH_MACHOPS_TD
 #define LATHE_DIALECTS_MACH_MACHOPS_TD
 
+include "dialects/mach/Casts.td"
 include "dialects/mach/InlineAsm.td"
 include "dialects/mach/MachBase.td"
 include "mlir/IR/OpAsmInterface.td"

@@ -1,0 +1,6 @@
+#ifndef LATHE_SUPPORT_VERSION_H
+#define LATHE_SUPPORT_VERSION_H
+
+#define LATHE_VERSION "0.1.0"
+
+#endif
