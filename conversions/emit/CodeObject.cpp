@@ -5,6 +5,7 @@
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Config/llvm-config.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
@@ -15,6 +16,18 @@ static ErrorOr<std::string> findLinker() {
   if (auto versioned = sys::findProgramByName("ld.lld-" + std::to_string(LLVM_VERSION_MAJOR)))
     return versioned;
   return sys::findProgramByName("ld.lld");
+}
+
+SmallVector<StringRef> lathe::findUndefinedSymbols(ArrayRef<char> bytes) {
+  using object::SymbolRef;
+  auto file = cantFail(
+      object::ObjectFile::createObjectFile({StringRef(bytes.data(), bytes.size()), "object"}));
+  SmallVector<StringRef> names;
+  for (SymbolRef symbol : file->symbols())
+    if ((cantFail(symbol.getFlags()) & (SymbolRef::SF_Undefined | SymbolRef::SF_Weak)) ==
+        SymbolRef::SF_Undefined)
+      names.push_back(cantFail(symbol.getName()));
+  return names;
 }
 
 mlir::LogicalResult lathe::linkCodeObject(ArrayRef<char> object, mlir::Location location,

@@ -189,8 +189,7 @@ OwningOpRef<ModuleOp> Importer::run() {
     return nullptr;
 
   DialectRegistry registry;
-  registerLLVMDialectImport(registry);
-  registerHintImport(registry);
+  registerImport(registry);
   context.appendDialectRegistry(registry);
   context.loadDialect<LLVM::LLVMDialect, DLTIDialect>();
 
@@ -223,4 +222,9 @@ OwningOpRef<ModuleOp> Importer::run() {
 OwningOpRef<ModuleOp> lathe::importLlvmIr(llvm::MemoryBufferRef input, MLIRContext &context,
                                           const ImportOptions &options) {
   return Importer(input, context, options).run();
+}
+
+void lathe::registerImport(DialectRegistry &registry) {
+  registerLLVMDialectImport(registry);
+  registerHintImport(registry);
 }

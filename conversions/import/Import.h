@@ -29,6 +29,9 @@ mlir::OwningOpRef<mlir::ModuleOp> importLlvmIr(llvm::MemoryBufferRef input,
                                                mlir::MLIRContext &context,
                                                const ImportOptions &options = {});
 
+/// Adds the dialects and interfaces that import uses. Only a caller inside a pass needs it.
+void registerImport(mlir::DialectRegistry &registry);
+
 /// The function that a location made by importLlvmIr lies in, or an empty string.
 llvm::StringRef getImportedFunctionName(mlir::Location location);
 

@@ -5,6 +5,11 @@
 #include "conversions/emit/GcnPrinter.h"
 #include "conversions/llvm_to_arm/Passes.h"
 #include "conversions/llvm_to_gcn/Passes.h"
+#include "dialects/a32/A32.h"
+#include "dialects/a64/A64.h"
+#include "dialects/gcn/Gcn.h"
+#include "dialects/neon/Neon.h"
+#include "dialects/simt/Simt.h"
 #include "passes/arm/Passes.h"
 #include "passes/arm_prepare/Passes.h"
 #include "passes/check/Passes.h"
@@ -17,6 +22,8 @@
 #include "passes/regalloc/Passes.h"
 #include "passes/schedule/Passes.h"
 #include "passes/spill/Passes.h"
+
+#include "mlir/Dialect/DLTI/DLTI.h"
 
 using namespace mlir;
 using namespace lathe;
@@ -176,6 +183,29 @@ constexpr BackEnd backEnds[] = {
     {"a64", isA64, isAnyFeature, false, [](Pipeline &p) { addArmPasses(p, true); },
      arm::selectModule, createArmPrinter},
 };
+
+void lathe::registerMachineDialects(DialectRegistry &registry) {
+  registry.insert<a32::A32Dialect, a64::A64Dialect, DLTIDialect, gcn::GcnDialect, LLVM::LLVMDialect,
+                  mach::MachDialect, neon::NeonDialect, simt::SimtDialect>();
+  arm::registerTiming(registry);
+  gcn::registerTiming(registry);
+}
+
+Operation *lathe::findUpstreamOp(Operation *op) {
+  Operation *found = nullptr;
+  op->walk<WalkOrder::PreOrder>([&](Operation *nested) {
+    if (isa<mach::FuncOp>(nested))
+      return WalkResult::skip();
+    if (nested == op || nested->getName().getStringRef() == "gpu.module" ||
+        llvm::is_contained(
+            {"llvm", "rocdl", "arm_neon", "builtin", "simt", "mach", "gcn", "neon", "a32", "a64"},
+            nested->getName().getDialectNamespace()))
+      return WalkResult::advance();
+    found = nested;
+    return WalkResult::interrupt();
+  });
+  return found;
+}
 
 const BackEnd *lathe::findBackEnd(const llvm::Triple &triple) {
   const BackEnd *found =

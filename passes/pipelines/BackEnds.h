@@ -3,6 +3,7 @@
 
 #include "conversions/select/FunctionSink.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "passes/pipelines/Output.h"
 #include "llvm/TargetParser/Triple.h"
 
 namespace lathe {
@@ -26,11 +27,21 @@ struct BackEnd {
   std::unique_ptr<AsmPrinter> (*createPrinter)(mlir::ModuleOp module, llvm::raw_ostream &out);
 };
 
+/// Adds the dialects that the back ends use, which are the LLVM dialect and Lathe's own.
+void registerMachineDialects(mlir::DialectRegistry &registry);
+
+/// The first op in `op` that must be lowered before a back end can take it, or null.
+mlir::Operation *findUpstreamOp(mlir::Operation *op);
+
 /// Null if there is none for `triple`.
 const BackEnd *findBackEnd(const llvm::Triple &triple);
 
 /// The back end of a module that has been through setTarget.
 const BackEnd &getBackEnd(mlir::ModuleOp module);
+
+/// Replaces `bytes`, which hold the module's assembly, with that form of it.
+mlir::LogicalResult convertAssembly(mlir::ModuleOp module, OutputKind kind,
+                                    llvm::SmallVectorImpl<char> &bytes);
 
 } // namespace lathe
 

@@ -14,10 +14,6 @@ enum class OutputKind : uint8_t { Mlir, Assembly, Object, CodeObject };
 mlir::LogicalResult emitOutput(mlir::ModuleOp module, OutputKind kind,
                                llvm::SmallVectorImpl<char> &bytes);
 
-/// Replaces `bytes`, which hold the module's assembly, with that form of it.
-mlir::LogicalResult convertAssembly(mlir::ModuleOp module, OutputKind kind,
-                                    llvm::SmallVectorImpl<char> &bytes);
-
 /// Writes a whole file, or standard output for `-`. On failure an existing file is left as it was.
 llvm::Error writeFile(llvm::StringRef path, llvm::ArrayRef<char> bytes);
 

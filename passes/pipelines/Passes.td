@@ -23,9 +23,46 @@ def SetTargetPass : Pass<"lathe-set-target", "::mlir::ModuleOp"> {
     `target_cpu` and `target_features`.
     A module that was made for another architecture or data layout is an error.
 
-    The contents of a lone `gpu.module` move up into the module.
+    The contents of a lone `gpu.module` move up into the module, once they are in the LLVM dialect.
   }];
   let options = targetOptions;
+}
+
+defvar loweringOptions = [
+  Option<"optLevel", "opt-level", "unsigned", "2", "0 leaves out the passes that only optimise">,
+  Option<"barePointers", "bare-pointers", "bool", "false",
+         "Pass a memref, whose shape must be static, as one pointer">];
+
+def LowerUpstreamPass : Pass<"lathe-lower-upstream", "::mlir::ModuleOp"> {
+  let summary = "Lowers upstream's dialects to the LLVM dialect";
+  let description = [{
+    Runs after `lathe-set-target`. Does nothing to a module that has no op to lower.
+  }];
+  let options = loweringOptions;
+}
+
+defvar linkOption = ListOption<"link", "link", "std::string", "Libraries of LLVM bitcode or IR">;
+
+def LinkPass : Pass<"lathe-link", "::mlir::ModuleOp"> {
+  let summary = "Adds the functions and variables that a module needs from libraries";
+  let description = [{
+    Runs after `lathe-set-target`, on the LLVM dialect. What it adds has internal linkage. Calls of
+    ROCm's `__ocml_*` functions that stay undefined become intrinsics, where those are accurate.
+  }];
+  let options = [linkOption];
+}
+
+def CompilePass : Pass<"lathe-compile", "::mlir::ModuleOp"> {
+  let summary = "Compiles a module to final machine code";
+  let description = [{
+    Runs `lathe-set-target`, `lathe-lower-upstream` and `lathe-link`, then the target's passes from
+    the stage that the module is in: the LLVM dialect, or machine code that is `virtual`,
+    `allocated`, `linear` or `final`.
+  }];
+  let options = !listconcat(targetOptions, loweringOptions, [
+    linkOption,
+    Option<"checkAllocation", "check-allocation", "bool", "false",
+           "Check the register allocator's result">]);
 }
 
 def MeasureAssemblyPass : Pass<"lathe-measure-assembly", "::mlir::ModuleOp"> {
@@ -36,16 +73,23 @@ def MeasureAssemblyPass : Pass<"lathe-measure-assembly", "::mlir::ModuleOp"> {
   }];
 }
 
-def CompilePass : Pass<"lathe-compile", "::mlir::ModuleOp"> {
-  let summary = "Compiles a module to final machine code";
-  let description = [{
-    Runs `lathe-set-target`, then the target's passes from the stage that the module is in: the LLVM
-    dialect, or machine code that is `virtual`, `allocated`, `linear` or `final`.
-  }];
-  let options = !listconcat(targetOptions, [
-    Option<"optLevel", "opt-level", "unsigned", "2", "0 leaves out the passes that only optimise">,
-    Option<"checkAllocation", "check-allocation", "bool", "false",
-           "Check the register allocator's result">]);
+def GcnAttachTargetPass : Pass<"gcn-attach-target"> {
+  let summary = "Attaches a #gcn.target to gpu.module ops, for gpu-module-to-binary";
+  let description = [{ It takes the place and the options of `rocdl-attach-target`. }];
+  let options = [
+    Option<"moduleMatcher", "module", "std::string", "", "A regular expression for their names">,
+    Option<"triple", "triple", "std::string", [{"amdgcn-amd-amdhsa"}], "The target triple">,
+    Option<"chip", "chip", "std::string", [{"gfx900"}], "The chip">,
+    Option<"features", "features", "std::string", "", "Features to add or remove">,
+    Option<"abiVersion", "abi", "std::string", [{"600"}], "The code object version: 500 or 600">,
+    Option<"optLevel", "O", "unsigned", "2", "0 leaves out the passes that only optimise">,
+    Option<"wave64", "wave64", "bool", "true", "Waves of 64 lanes, the only size so far">,
+    Option<"fast", "fast", "bool", "false", "All of daz, finite-only, unsafe-math and a fast sqrt">,
+    Option<"daz", "daz", "bool", "false", "Device libraries may flush denormal numbers">,
+    Option<"finiteOnly", "finite-only", "bool", "false", "They may assume finite numbers">,
+    Option<"unsafeMath", "unsafe-math", "bool", "false", "They may trade accuracy for speed">,
+    Option<"correctSqrt", "correct-sqrt", "bool", "true", "Their sqrt is correctly rounded">,
+    ListOption<"link", "l", "std::string", "Libraries of LLVM bitcode">];
 }
 
 #endif

@@ -7,7 +7,8 @@ class DialectRegistry;
 
 namespace lathe {
 
-/// Adds Lathe's dialects to `registry`. A context loads only those that it uses.
+/// Adds Lathe's dialects to `registry`, and those of upstream that it compiles. A context loads
+/// only those that it uses.
 void registerDialects(mlir::DialectRegistry &registry);
 
 /// Makes Lathe's passes and pipelines known by name.

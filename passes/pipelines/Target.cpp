@@ -26,24 +26,29 @@ static StringRef getString(ModuleOp module, StringRef name) {
   return attr ? attr.getValue() : "";
 }
 
-/// Moves device code up into `module`, from where convert-gpu-to-rocdl leaves it.
-static LogicalResult unwrapGpuModule(ModuleOp module) {
+/// The module's gpu.module, or null.
+static FailureOr<Operation *> findGpuModule(ModuleOp module) {
   Block &body = *module.getBody();
   auto found = llvm::find_if(
       body, [](Operation &op) { return op.getName().getStringRef() == "gpu.module"; });
   if (found == body.end())
-    return success();
-  Operation &device = *found;
+    return static_cast<Operation *>(nullptr);
   for (Operation &op : body)
-    if (&op != &device)
-      return emitError(op.getLoc(), "cannot compile this beside a gpu.module: "
-                                    "the gpu.module must be all that the module holds");
+    if (&op != &*found)
+      return emitError(op.getLoc(), "cannot compile this beside a gpu.module: the gpu.module must "
+                                    "be all that the module holds, or else be compiled by "
+                                    "gcn-attach-target and gpu-module-to-binary");
+  return &*found;
+}
+
+/// Moves device code up into `module`, from where convert-gpu-to-rocdl leaves it.
+static void unwrap(Operation &device, ModuleOp module) {
+  Block &body = *module.getBody();
   if (Attribute layout = device.getAttr(LLVMDialect::getDataLayoutAttrName()))
     module->setAttr(LLVMDialect::getDataLayoutAttrName(), layout);
   module->removeAttr("gpu.container_module");
   body.getOperations().splice(body.end(), device.getRegion(0).front().getOperations());
   device.erase();
-  return success();
 }
 
 static FailureOr<llvm::Triple> chooseTriple(ModuleOp module, StringRef option, StringRef own) {
@@ -297,8 +302,11 @@ static LogicalResult setMaxRegisters(ModuleOp module, mach::MachDialect &dialect
 LogicalResult lathe::setTarget(ModuleOp module, const TargetOptions &options) {
   MLIRContext *context = module.getContext();
   auto *machDialect = context->getOrLoadDialect<mach::MachDialect>();
-  if (failed(unwrapGpuModule(module)))
+  FailureOr<Operation *> device = findGpuModule(module);
+  if (failed(device))
     return failure();
+  if (*device && !findUpstreamOp(*device))
+    unwrap(**device, module);
 
   auto own = module->getAttrOfType<mach::TargetAttr>(mach::kTargetAttrName);
   FailureOr<llvm::Triple> triple = chooseTriple(

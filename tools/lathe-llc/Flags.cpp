@@ -1,4 +1,5 @@
 #include "tools/lathe-llc/Flags.h"
+#include "support/CommandLine.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Pass.h"
@@ -50,6 +51,8 @@ static cl::opt<bool> emulatedTls("emulated-tls", cl::desc("Must be false"), cl::
 static cl::opt<bool> addrsig("addrsig", cl::Hidden), asmVerbose("asm-verbose", cl::Hidden),
     uniqueSectionNames("unique-section-names", cl::Hidden);
 
+static cl::list<std::string> libraries("link", cl::desc("Libraries of LLVM bitcode or IR"),
+                                       cl::value_desc("file,..."), cl::CommaSeparated, listed);
 static cl::opt<unsigned> optLevel("O", cl::desc("The optimisation level, 0 to 3 (default 2)"),
                                   cl::Prefix, cl::init(2), listed);
 static cl::opt<bool> checkAllocation("check-allocation",
@@ -101,7 +104,7 @@ lathe::Flags lathe::parseFlags(int argc, char **argv) {
   cl::Option *timePasses = cl::getRegisteredOptions().lookup("time-passes");
   timePasses->addCategory(category);
   timePasses->setHiddenFlag(cl::NotHidden);
-  cl::HideUnrelatedOptions(category);
+  describeTool(&category);
   cl::ParseCommandLineOptions(argc, argv, "Lathe's compiler for AMDGPU, ARMv7 and AArch64\n");
   if (optLevel > 3) {
     optLevel.error("must be from 0 to 3");
@@ -129,6 +132,7 @@ lathe::Flags lathe::parseFlags(int argc, char **argv) {
                   codeModel,
                   framePointer};
   flags.pipeline = {optLevel, checkAllocation};
+  flags.libraries = to_vector(libraries);
   flags.startAfter = startAfter;
   flags.stopAfter = stopAfter;
   flags.threads = threads;

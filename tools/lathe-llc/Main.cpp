@@ -1,8 +1,9 @@
 // Compiles LLVM IR or MLIR to assembly or an object, with llc's flags and as fast as it can.
 
 #include "conversions/import/Import.h"
+#include "conversions/link/Link.h"
 #include "dialects/mach/InstOp.h"
-#include "passes/pipelines/Registration.h"
+#include "passes/pipelines/BackEnds.h"
 #include "passes/pipelines/Streaming.h"
 #include "tools/lathe-llc/Flags.h"
 #include "tools/lathe-llc/InputDialects.h"
@@ -113,7 +114,8 @@ LogicalResult Compilation::run(bool withLocations, SmallVectorImpl<char> &bytes)
   TargetOptions target = flags.target;
   auto ownTriple = (*module)->getAttrOfType<StringAttr>("llvm.target_triple");
   target.triple = flags.getTriple(ownTriple ? ownTriple.getValue() : "");
-  if (failed(setTarget(*module, target)))
+  if (failed(setTarget(*module, target)) ||
+      failed(linkLibraries(*module, {flags.libraries, {}, {}})))
     return failure();
   reading.stop();
 
@@ -128,7 +130,9 @@ LogicalResult Compilation::run(bool withLocations, SmallVectorImpl<char> &bytes)
     if (flags.timePasses)
       manager.enableTiming(total);
   };
-  if (flags.startAfter.empty() && flags.stopAfter.empty() && pipeline.startsFromSource()) {
+  // Streaming frees the code that would locate an undefined symbol.
+  if (flags.startAfter.empty() && flags.stopAfter.empty() && pipeline.startsFromSource() &&
+      !(withLocations && flags.outputKind == OutputKind::CodeObject)) {
     if (failed(streamAssembly(*module, pipeline, configure, bytes)))
       return failure();
     TimingScope assembling = total.nest("Assemble");
@@ -176,7 +180,7 @@ int main(int argc, char **argv) {
   sources.AddNewSourceBuffer(std::move(*input), llvm::SMLoc());
 
   DialectRegistry registry;
-  registerDialects(registry);
+  registerMachineDialects(registry);
   registerInputDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   llvm::DefaultThreadPool threads(llvm::hardware_concurrency(flags.threads));

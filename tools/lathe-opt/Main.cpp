@@ -2,7 +2,8 @@
 
 #include "passes/pipelines/Output.h"
 #include "passes/pipelines/Registration.h"
-#include "tools/lathe-opt/Upstream.h"
+#include "support/CommandLine.h"
+#include "tools/lathe-opt/UpstreamPasses.h"
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
@@ -15,11 +16,14 @@
 using namespace mlir;
 using lathe::OutputKind;
 
-static llvm::cl::opt<OutputKind>
-    outputKind("emit", llvm::cl::desc("What to write"), llvm::cl::init(OutputKind::Mlir),
-               llvm::cl::values(clEnumValN(OutputKind::Mlir, "mlir", "MLIR (the default)"),
-                                clEnumValN(OutputKind::Assembly, "asm", "Assembly"),
-                                clEnumValN(OutputKind::Object, "obj", "A relocatable ELF object")));
+static llvm::cl::OptionCategory category("Lathe options");
+static llvm::cl::opt<OutputKind> outputKind(
+    "emit", llvm::cl::desc("What to write"), llvm::cl::init(OutputKind::Mlir),
+    llvm::cl::values(clEnumValN(OutputKind::Mlir, "mlir", "MLIR (the default)"),
+                     clEnumValN(OutputKind::Assembly, "asm", "Assembly"),
+                     clEnumValN(OutputKind::Object, "obj", "A relocatable ELF object"),
+                     clEnumValN(OutputKind::CodeObject, "hsaco", "An AMDGPU code object")),
+    llvm::cl::cat(category));
 
 namespace {
 
@@ -78,8 +82,8 @@ static LogicalResult runBuffered(StringRef inputPath, StringRef outputPath,
 }
 
 int main(int argc, char **argv) {
+  lathe::describeTool(&category);
   DialectRegistry registry;
-  lathe::registerUpstreamDialects(registry);
   lathe::registerUpstreamPasses();
   lathe::registerDialects(registry);
   lathe::registerPasses();

@@ -1,4 +1,4 @@
-#include "tools/lathe-opt/Upstream.h"
+#include "tools/lathe-opt/UpstreamPasses.h"
 
 #include "mlir/Conversion/AMDGPUToROCDL/AMDGPUToROCDL.h"
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -7,6 +7,7 @@
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/ConvertToLLVM/ToLLVMPass.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVMPass.h"
+#include "mlir/Conversion/GPUCommon/GPUCommonPass.h"
 #include "mlir/Conversion/GPUToROCDL/GPUToROCDLPass.h"
 #include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
 #include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
@@ -16,6 +17,7 @@
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
 #include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVMPass.h"
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
+#include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Pass/PassRegistry.h"
 #include "mlir/Transforms/Passes.h"
@@ -39,6 +41,9 @@ void lathe::registerUpstreamPasses() {
   registerPass([] { return createConvertVectorToLLVMPass(); });
   registerPass([] { return createConvertVectorToSCFPass(); });
   registerPass([] { return createFinalizeMemRefToLLVMConversionPass(); });
+  registerPass([] { return createGpuKernelOutliningPass(); });
+  registerPass([] { return createGpuModuleToBinaryPass(); });
+  registerPass([] { return createGpuToLLVMConversionPass(); });
   registerPass([] { return createLowerAffinePass(); });
   registerPass([] { return createReconcileUnrealizedCastsPass(); });
   registerPass([] { return createSCFToControlFlowPass(); });

@@ -3,8 +3,9 @@
 
 #include "conversions/gcn_to_mir/ExportMir.h"
 #include "conversions/mir_to_gcn/ImportMir.h"
-#include "passes/pipelines/Registration.h"
+#include "passes/pipelines/BackEnds.h"
 #include "passes/pipelines/Target.h"
+#include "support/CommandLine.h"
 
 #include "mlir/Tools/mlir-translate/MlirTranslateMain.h"
 #include "mlir/Tools/mlir-translate/Translation.h"
@@ -42,6 +43,7 @@ static OwningOpRef<Operation *> importMir(llvm::MemoryBufferRef input, MLIRConte
 }
 
 int main(int argc, char **argv) {
+  describeTool();
   cl::opt<std::string> triple("mtriple", cl::desc("The target; by default the input's"));
   cl::opt<std::string> cpu("mcpu", cl::desc("The chip; by default that of the input's functions"));
   cl::opt<std::string> features("mattr", cl::desc("Features, as in +xnack,-sramecc"));
@@ -51,13 +53,13 @@ int main(int argc, char **argv) {
         return importMir(*sources.getMemoryBuffer(sources.getMainFileID()), *context,
                          {triple, cpu, features, "", "", {}});
       },
-      registerDialects);
+      registerMachineDialects);
   TranslateFromMLIRRegistration toMir(
       "export-mir", "Export gcn code at stage 'final' as LLVM's machine IR",
       [](ModuleOp module, raw_ostream &out) {
         module.getContext()->printOpOnDiagnostic(false);
         return gcn::exportMir(module, out);
       },
-      registerDialects);
+      registerMachineDialects);
   return failed(mlirTranslateMain(argc, argv, "Lathe's translator")) ? 1 : 0;
 }

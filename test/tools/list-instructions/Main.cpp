@@ -11,7 +11,7 @@
 #include "dialects/mach/InstBuilder.h"
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/IR/BuiltinOps.h"
-#include "passes/pipelines/Registration.h"
+#include "passes/pipelines/BackEnds.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 
@@ -147,7 +147,7 @@ int main(int argc, char **argv) {
                                         llvm::cl::desc("<#mach.target>"));
   llvm::cl::ParseCommandLineOptions(argc, argv);
   DialectRegistry registry;
-  lathe::registerDialects(registry);
+  lathe::registerMachineDialects(registry);
   MLIRContext context(registry);
   context.loadAllAvailableDialects();
 

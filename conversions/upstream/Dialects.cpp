@@ -1,4 +1,4 @@
-#include "tools/lathe-opt/Upstream.h"
+#include "conversions/upstream/Dialects.h"
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"

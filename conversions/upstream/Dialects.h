@@ -1,0 +1,16 @@
+#ifndef LATHE_CONVERSIONS_UPSTREAM_DIALECTS_H
+#define LATHE_CONVERSIONS_UPSTREAM_DIALECTS_H
+
+namespace mlir {
+class DialectRegistry;
+} // namespace mlir
+
+namespace lathe {
+
+/// Adds the dialects of upstream MLIR that Lathe takes as input, with their lowerings. They are
+/// named one by one because registerAllDialects would link LLVM's code generator.
+void registerUpstreamDialects(mlir::DialectRegistry &registry);
+
+} // namespace lathe
+
+#endif

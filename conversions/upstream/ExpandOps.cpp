@@ -1,0 +1,141 @@
+// Rewrites the ops that upstream's conversions leave alone, or leave to a run-time library.
+
+#include "conversions/upstream/Passes.h"
+#include "dialects/gcn/Gcn.h"
+
+#include "mlir/Conversion/MathToLibm/MathToLibm.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
+#include "mlir/Dialect/GPU/Transforms/Passes.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Math/Transforms/Passes.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Transforms/DialectConversion.h"
+
+using namespace mlir;
+
+namespace lathe::upstream {
+
+#define GEN_PASS_DEF_EXPANDOPS
+#include "conversions/upstream/Passes.h.inc"
+
+namespace {
+
+/// Upstream copies the others with memcpy, and these with a function of its runner's library.
+LogicalResult expandCopy(memref::CopyOp copy, PatternRewriter &rewriter) {
+  auto source = dyn_cast<MemRefType>(copy.getSource().getType());
+  auto target = dyn_cast<MemRefType>(copy.getTarget().getType());
+  if (!source || !target || (source.getLayout().isIdentity() && target.getLayout().isIdentity()))
+    return failure();
+  Location loc = copy.getLoc();
+  SmallVector<Value> sizes;
+  for (int64_t dimension : llvm::seq(source.getRank()))
+    sizes.push_back(rewriter.createOrFold<memref::DimOp>(loc, copy.getSource(), dimension));
+  SmallVector<Value> zeros(sizes.size(), arith::ConstantIndexOp::create(rewriter, loc, 0));
+  SmallVector<Value> ones(sizes.size(), arith::ConstantIndexOp::create(rewriter, loc, 1));
+  scf::buildLoopNest(rewriter, loc, zeros, sizes, ones, [&](OpBuilder &b, Location, ValueRange at) {
+    Value element = memref::LoadOp::create(b, loc, copy.getSource(), at);
+    memref::StoreOp::create(b, loc, element, copy.getTarget(), at);
+  });
+  rewriter.eraseOp(copy);
+  return success();
+}
+
+LogicalResult takeAddress(mach::ToRegOp cast, PatternRewriter &rewriter) {
+  Value memory = cast.getSource();
+  auto type = dyn_cast<MemRefType>(memory.getType());
+  if (!type || !type.isStrided() || !isa<IntegerType, FloatType, VectorType>(type.getElementType()))
+    return failure();
+  ImplicitLocOpBuilder b(cast.getLoc(), rewriter);
+  Value base = memref::ExtractAlignedPointerAsIndexOp::create(b, memory);
+  Value offset = memref::ExtractStridedMetadataOp::create(b, memory).getOffset();
+  auto size = DataLayout::closest(cast).getTypeSize(type.getElementType()).getFixedValue();
+  offset = arith::MulIOp::create(b, offset,
+                                 arith::ConstantIndexOp::create(b, static_cast<int64_t>(size)));
+  Value address = arith::AddIOp::create(b, base, offset);
+  // An address in a workgroup's or a lane's memory has 32 bits.
+  if (cast->getParentOfType<gpu::GPUModuleOp>() && cast.getType().getUnits() == 1 &&
+      type.getMemorySpace() &&
+      !type.getMemorySpace().getDialect().getNamespace().contains("amdgpu"))
+    address = arith::IndexCastOp::create(b, b.getI32Type(), address);
+  rewriter.modifyOpInPlace(cast, [&] { cast.getSourceMutable().set(address); });
+  return success();
+}
+
+LogicalResult trapUnless(cf::AssertOp check, PatternRewriter &rewriter) {
+  auto choice = scf::IfOp::create(rewriter, check.getLoc(), check.getArg(), /*withElse=*/true);
+  rewriter.setInsertionPointToStart(choice.elseBlock());
+  LLVM::Trap::create(rewriter, check.getLoc());
+  rewriter.eraseOp(check);
+  return success();
+}
+
+/// Each thread would run every iteration.
+LogicalResult refuseMappedLoops(ModuleOp module) {
+  WalkResult result = module.walk([](Operation *op) -> WalkResult {
+    auto forall = dyn_cast<scf::ForallOp>(op);
+    if (forall ? forall.getMapping() && !forall.getMapping()->empty()
+               : isa<scf::ParallelOp>(op) && op->hasAttr("mapping"))
+      return emitError(op->getLoc(), "cannot compile a loop that has a 'mapping': "
+                                     "distribute it to threads first");
+    return WalkResult::advance();
+  });
+  return failure(result.wasInterrupted());
+}
+
+void approximate(ModuleOp module) {
+  SmallVector<Operation *> ops;
+  module.walk([&](arith::ArithFastMathInterface op) {
+    if (isa<math::AcosOp, math::AsinOp, math::Atan2Op, math::AtanOp, math::CbrtOp, math::CosOp,
+            math::ErfOp, math::ErfcOp, math::ExpM1Op, math::Log1pOp, math::SinOp, math::TanhOp>(
+            op.getOperation()) &&
+        !getElementTypeOrSelf(op->getResult(0)).isF64() &&
+        bitEnumContainsAll(op.getFastMathFlagsAttr().getValue(), arith::FastMathFlags::afn))
+      ops.push_back(op);
+  });
+  RewritePatternSet patterns(module.getContext());
+  auto all = [](StringRef) { return true; };
+  auto isInexact = [](StringRef name) { return name != "math.exp" && name != "math.log"; };
+  populateMathF32ExpansionPatterns(patterns, all);
+  populateMathPolynomialApproximationPatterns(patterns, isInexact);
+  (void)applyOpPatternsGreedily(
+      ops, std::move(patterns),
+      getSafeConfig().setStrictness(GreedyRewriteStrictness::ExistingAndNewOps));
+}
+
+/// Upstream would take `expm1` and `log1p` apart, and lose their precision near zero.
+LogicalResult callLibm(ModuleOp module) {
+  ConversionTarget target(*module.getContext());
+  target.markUnknownOpDynamicallyLegal([](Operation *op) {
+    return !isa<math::AcoshOp, math::AsinhOp, math::AtanhOp, math::CbrtOp, math::ErfOp,
+                math::ErfcOp, math::ExpM1Op, math::Log1pOp>(op);
+  });
+  RewritePatternSet patterns(module.getContext());
+  populateMathToLibmConversionPatterns(patterns);
+  return applyPartialConversion(module, target, std::move(patterns));
+}
+
+struct ExpandOpsPass : UpstreamPass<impl::ExpandOpsBase<ExpandOpsPass>> {
+  void runOnOperation() final {
+    ModuleOp module = getOperation();
+    bool isGpu = !module.getOps<gpu::GPUModuleOp>().empty();
+    if (isGpu ? failed(refuseMappedLoops(module)) : failed(callLibm(module)))
+      return signalPassFailure();
+    RewritePatternSet patterns(&getContext());
+    patterns.add(expandCopy).add(takeAddress);
+    if (isGpu) {
+      approximate(module);
+      patterns.add(trapUnless);
+      populateGpuBreakDownSubgroupReducePatterns(patterns, /*maxShuffleBitwidth=*/32, 2);
+      populateGpuLowerSubgroupReduceToShufflePatterns(patterns, gcn::kWaveSize);
+      populateGpuLowerClusteredSubgroupReduceToShufflePatterns(patterns, gcn::kWaveSize);
+      populateGpuSubgroupIdPatterns(patterns);
+    }
+    (void)applyPatternsGreedily(module, std::move(patterns), getSafeConfig());
+  }
+};
+
+} // namespace
+} // namespace lathe::upstream

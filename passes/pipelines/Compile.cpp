@@ -1,0 +1,97 @@
+// The passes through which lathe-opt does what lathe-llc does.
+
+#include "passes/pipelines/Compile.h"
+#include "conversions/import/Import.h"
+#include "conversions/link/DeviceLibraries.h"
+#include "passes/pipelines/BackEnds.h"
+#include "passes/pipelines/Pipeline.h"
+#include "passes/pipelines/Registration.h"
+#include "passes/pipelines/Target.h"
+
+namespace lathe {
+#define GEN_PASS_DEF_COMPILEPASS
+#define GEN_PASS_DEF_LINKPASS
+#define GEN_PASS_DEF_SETTARGETPASS
+#include "passes/pipelines/Passes.h.inc"
+} // namespace lathe
+
+using namespace mlir;
+using namespace lathe;
+
+static LogicalResult linkAndReplace(ModuleOp module, Libraries libraries,
+                                    ArrayRef<std::string> files) {
+  libraries.files.insert(libraries.files.begin(), files.begin(), files.end());
+  if (failed(linkLibraries(module, std::move(libraries))))
+    return failure();
+  gcn::replaceOcmlCalls(module);
+  return success();
+}
+
+namespace {
+
+struct SetTargetPass : lathe::impl::SetTargetPassBase<SetTargetPass> {
+  using Base::Base;
+
+  // The target is not known until the pass runs, and then it is too late to load a dialect.
+  void getDependentDialects(DialectRegistry &registry) const final {
+    registerMachineDialects(registry);
+  }
+
+  void runOnOperation() final {
+    if (failed(setTarget(getOperation(), {triple, cpu, features, floatAbi, relocationModel,
+                                          llvm::to_vector(maxRegisters), branchReach,
+                                          functionSections, dataSections})))
+      signalPassFailure();
+  }
+};
+
+struct LinkPass : lathe::impl::LinkPassBase<LinkPass> {
+  using Base::Base;
+
+  void getDependentDialects(DialectRegistry &registry) const final {
+    registerMachineDialects(registry);
+    registerImport(registry);
+  }
+
+  void runOnOperation() final {
+    if (failed(setTarget(getOperation(), {})) || failed(linkAndReplace(getOperation(), {}, link)))
+      signalPassFailure();
+  }
+};
+
+struct CompilePass : lathe::impl::CompilePassBase<CompilePass> {
+  using Base::Base;
+
+  void getDependentDialects(DialectRegistry &registry) const final { registerDialects(registry); }
+
+  void runOnOperation() final {
+    if (failed(prepare()))
+      return signalPassFailure();
+    Pipeline pipeline(getOperation(), {optLevel, checkAllocation});
+    OpPassManager manager(ModuleOp::getOperationName(), OpPassManager::Nesting::Implicit);
+    if (failed(pipeline.moveInto(manager)) || failed(runPipeline(manager, getOperation())))
+      signalPassFailure();
+  }
+
+  LogicalResult prepare() {
+    ModuleOp module = getOperation();
+    if (failed(setTarget(module, {triple, cpu, features, floatAbi, relocationModel,
+                                  llvm::to_vector(maxRegisters), branchReach, functionSections,
+                                  dataSections})))
+      return failure();
+    OpPassManager manager(ModuleOp::getOperationName());
+    manager.addPass(createLowerUpstreamPass({optLevel, barePointers}));
+    return failed(runPipeline(manager, module)) ? failure()
+                                                : linkAndReplace(module, libraries, link);
+  }
+
+  Libraries libraries;
+};
+
+} // namespace
+
+std::unique_ptr<Pass> lathe::createCompilePass(CompilePassOptions options, Libraries libraries) {
+  auto pass = std::make_unique<CompilePass>(std::move(options));
+  pass->libraries = std::move(libraries);
+  return pass;
+}
