@@ -1,6 +1,8 @@
-"""The cc_library of this project's own sources."""
+"""The cc_library of sources that use MLIR, in Lathe or in a workspace that depends on it."""
 
 load("@rules_cc//cc:defs.bzl", "cc_library")
+
+_USE_PCH = str(Label("//bazel:use_pch"))
 
 def project_library(name, pch = "core", deps = [], copts = [], **kwargs):
     """A cc_library that sees LLVM's headers and compiles with a precompiled header.
@@ -12,12 +14,12 @@ def project_library(name, pch = "core", deps = [], copts = [], **kwargs):
       copts: As in cc_library.
       **kwargs: Passed on to cc_library.
     """
-    deps = deps + ["@llvm//:headers"]
+    deps = deps + [Label("@llvm//:headers")]
     if pch:
-        header = "//bazel:%s_pch" % pch
-        deps = deps + select({"//bazel:use_pch": [header], "//conditions:default": []})
+        header = Label("//bazel:%s_pch" % pch)
+        deps = deps + select({_USE_PCH: [header], "//conditions:default": []})
 
         # Without -module-file-deps, a changed precompiled header rebuilds nothing.
         flags = ["-include-pch", "$(execpath %s)" % header, "-Xclang", "-module-file-deps"]
-        copts = copts + select({"//bazel:use_pch": flags, "//conditions:default": []})
+        copts = copts + select({_USE_PCH: flags, "//conditions:default": []})
     cc_library(name = name, deps = deps, copts = copts, **kwargs)
