@@ -22,7 +22,8 @@ def write_script(commands: list[Command], logs: Path) -> str:
     for command in commands:
         log = shlex.quote(str(logs / str(command.line)))
         line = f"eval {shlex.quote(command.text)} >{log} 2>&1"
-        lines.append(f"if {line}; then exit 1; fi" if command.must_fail() else line)
+        # A status above 125 is a crash, or a program that did not start.
+        lines.append(f"if {line} || (($? > 125)); then exit 1; fi" if command.must_fail() else line)
     return "\n".join([*lines, f": >{shlex.quote(str(logs / 'end'))}"])
 
 
@@ -47,7 +48,9 @@ def run_page(commands: list[Command], root: Path, path: str) -> list[str]:
         for command in started:
             output = (logs / str(command.line)).read_text(errors="replace")
             if command is started[-1] and not (logs / "end").exists():
-                fault = "should fail" if command.must_fail() else f"ended with status {status}"
+                fault = f"ended with status {status}"
+                if command.must_fail():
+                    fault = "should fail, and not by a crash"
             elif not command.accepts(output):
                 fault = "prints something else than the page shows"
             else:
