@@ -10,6 +10,9 @@ from typing import Any
 Record = dict[str, Any]
 Chips = dict[str, set[str]]
 
+# The rules that no number meets.
+NAMES_ONLY = {"symbol": "`mach.symbol`", "symbolic": "`mach.symbol` or `mach.slot`"}
+
 
 @dataclass(frozen=True)
 class Field:
@@ -42,8 +45,8 @@ def _describe_range(record: Record) -> str:
 
 
 def _describe_constants(imm: Record) -> str:
-    if imm["rule"] == "symbol":
-        return "a symbol"
+    if imm["rule"] in NAMES_ONLY:
+        return NAMES_ONLY[imm["rule"]]
     words = {(-(1 << n - 1), (1 << n) - 1): f"imm{n}" for n in (16, 32)}
     words |= {(-(1 << n - 1), (1 << n - 1) - 1): f"simm{n}" for n in (16, 32, 64)}
     text = words.get((imm["min"], imm["max"])) if imm["multiple"] == 1 else None
