@@ -3,7 +3,7 @@
 load(":tblgen.bzl", "tblgen")
 
 _TOOL = Label("//tools/lathe-tblgen")
-_CLASSES = Label("//dialects/mach:Instructions.td")
+_CLASSES = Label("//dialects/mach:td_files")
 
 def machine_enums(name, src, namespace, out, deps = [], **kwargs):
     """Generates the `Bank` and `Feature` enumerations that a machine's dialects share.
