@@ -11,16 +11,16 @@
 
 #include <numeric>
 
-#include "test/dialects/toy/Machine.h.inc"
-#include "test/dialects/toy/Opcodes.h.inc"
-#include "test/dialects/toy/ToyDialect.h.inc"
+#include "Machine.h.inc"
+#include "Opcodes.h.inc"
+#include "ToyDialect.h.inc"
 #define GET_OP_CLASSES
-#include "test/dialects/toy/ToyOps.h.inc"
+#include "ToyOps.h.inc"
 
-#include "test/dialects/toy/Table.cpp.inc"
-#include "test/dialects/toy/ToyDialect.cpp.inc"
+#include "Table.cpp.inc"
+#include "ToyDialect.cpp.inc"
 #define GET_OP_CLASSES
-#include "test/dialects/toy/ToyOps.cpp.inc"
+#include "ToyOps.cpp.inc"
 
 using namespace mlir;
 using namespace lathe;
