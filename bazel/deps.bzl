@@ -1,5 +1,6 @@
 """External repositories. A dependent workspace calls lathe_dependencies() too."""
 
+load("//bazel/rules:tools.bzl", "lathe_tools")
 load(":llvm.bzl", "system_llvm")
 
 def _debian_rules_cc(ctx):
@@ -36,6 +37,7 @@ def _maybe(repository, name, **kwargs):
 
 def lathe_dependencies():
     _maybe(system_llvm, "llvm")
+    _maybe(lathe_tools, "lathe_tools")
 
 def offline_rules():
     """Stands in for what Bazel 4 to 7 would download. Repositories declared earlier are kept."""

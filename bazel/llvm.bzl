@@ -2,6 +2,7 @@
 
 _TOOLS = [
     "FileCheck",
+    "clang",
     "count",
     "ld.lld",
     "lit",
@@ -35,6 +36,14 @@ package(default_visibility = ["//visibility:public"])
 exports_files(glob(["bin/*"]))
 
 filegroup(name = "tools", srcs = glob(["bin/*"]))
+
+# What bin/clang and bin/ld.lld read when they run.
+filegroup(
+    name = "clang_files",
+    srcs = ["lib/libLLVM.so.{abi}", "lib/libclang-cpp.so.{abi}"] + glob(["lib/clang/include/**"], allow_empty = True),
+)
+
+filegroup(name = "lld_files", srcs = ["lib/libLLVM.so.{abi}"])
 
 filegroup(name = "td_files", srcs = glob(["include/mlir/**/*.td"]))
 
@@ -94,8 +103,9 @@ def _system_llvm(ctx):
         for lib in _ask(ctx, config, "--link-static", "--libnames", *_MIR_COMPONENTS).split(" ")
         if lib not in archives
     ]
-    for lib in archives + mir_archives + ["libMLIR.so." + abi, "libLLVM.so." + abi]:
+    for lib in archives + mir_archives + ["lib%s.so.%s" % (name, abi) for name in ["MLIR", "LLVM", "clang-cpp"]]:
         ctx.symlink(libdir + "/" + lib, "lib/" + lib)
+    ctx.symlink("%s/clang/%s/include" % (libdir, abi.split(".")[0]), "lib/clang/include")
     ctx.file("BUILD.bazel", _BUILD.format(
         archives = ["lib/" + a for a in archives],
         mir_archives = ["lib/" + a for a in mir_archives],

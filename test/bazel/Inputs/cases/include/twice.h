@@ -1,0 +1,1 @@
+#define TWICE(x) (TWO * (x))
