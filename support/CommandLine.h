@@ -10,12 +10,13 @@
 
 namespace lathe {
 
+constexpr llvm::StringLiteral kVersionLine =
+    "Lathe " LATHE_VERSION ", built with LLVM " LLVM_VERSION_STRING "\n";
+
 /// Makes `--version` print Lathe's, and hides from `--help` the options that exist so far and are
 /// not in `shown`. Those that LLVM's libraries register still work.
 inline void describeTool(llvm::ArrayRef<const llvm::cl::OptionCategory *> shown = {}) {
-  llvm::cl::SetVersionPrinter([](llvm::raw_ostream &out) {
-    out << "Lathe " LATHE_VERSION ", built with LLVM " LLVM_VERSION_STRING "\n";
-  });
+  llvm::cl::SetVersionPrinter([](llvm::raw_ostream &out) { out << kVersionLine; });
   llvm::cl::HideUnrelatedOptions(shown);
 }
 

@@ -1,4 +1,4 @@
-// The constraints of inline assembly.
+// The constraints of inline assembly, and casts to and from registers.
 
 #include "conversions/select/InlineAsm.h"
 #include "conversions/llvm_to_arm/ScalarSelector.h"
@@ -14,6 +14,8 @@ public:
   AsmRules(ScalarSelector &s, Operation *op) : lathe::AsmRules(s), s(s), arm(s.arm), op(op) {}
 
 private:
+  unsigned getUnits(unsigned bank, Type type) const override;
+  unsigned getUnitBits(unsigned bank) const override;
   mach::RegType findRegister(StringRef name) const override;
   bool isHarmlessClobber(StringRef name) const override;
   std::optional<Registers> matchClass(StringRef code, Type type) const override;
@@ -28,7 +30,6 @@ private:
   LogicalResult selectAdded(Operation *added) override { return s.select(added); }
 
   unsigned getBits(Type type) const;
-  unsigned getUnits(unsigned bank, Type type) const;
   Type getCarrier(unsigned bank, Type type) const;
   Value buildCast(Value source, Type type);
   Value buildStandIn(Type type, ValueRange parts);
@@ -116,6 +117,12 @@ unsigned ScalarSelector::AsmRules::getUnits(unsigned bank, Type type) const {
   if (isCoreType(type) ? bits > 64 : parts.size() != 1)
     return 0;
   return arm.isA64() ? 1 : llvm::divideCeil(bits, 32);
+}
+
+unsigned ScalarSelector::AsmRules::getUnitBits(unsigned bank) const {
+  if (bank == Bank::vector)
+    return arm.isA64() ? 128 : 32;
+  return bank == Bank::gpr ? s.wordBits : 0;
 }
 
 std::optional<AsmRules::Registers> ScalarSelector::AsmRules::matchClass(StringRef code,
@@ -286,4 +293,8 @@ void ScalarSelector::AsmRules::receive(Value result, Type type, StringRef code,
 
 LogicalResult ScalarSelector::selectInlineAsm(LLVM::InlineAsmOp op) {
   return AsmRules(*this, op).select(op);
+}
+
+LogicalResult ScalarSelector::selectRegisterCast(Operation *cast) {
+  return AsmRules(*this, cast).selectCast(cast);
 }

@@ -187,6 +187,7 @@ private:
   // InlineAsm.cpp
   class AsmRules;
   LogicalResult selectInlineAsm(mlir::LLVM::InlineAsmOp op);
+  LogicalResult selectRegisterCast(mlir::Operation *cast) override;
 
   // Entry.cpp
   LogicalResult selectEntry() override;

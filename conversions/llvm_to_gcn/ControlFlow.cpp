@@ -3,6 +3,7 @@
 #include "conversions/llvm_to_gcn/Selector.h"
 #include "dialects/gcn/Regions.h"
 #include "dialects/simt/Simt.h"
+#include "passes/prepare/Carriers.h"
 #include "passes/prepare/Patterns.h"
 
 using namespace mlir;
@@ -21,9 +22,16 @@ static LogicalResult selectBranch(gcn::GcnSelector &selector, LLVM::CondBrOp op)
 
 static FailureOr<SmallVector<Type>> getResultTypes(gcn::GcnSelector &selector, Operation *op) {
   SmallVector<Type> types;
-  for (Type type : op->getResultTypes())
-    if (!types.emplace_back(selector.getVgprType(type)))
+  for (Type type : op->getResultTypes()) {
+    mach::RegType carried = prepare::getCarried(type);
+    if (carried && selector.target.getBanks()[selector.target.getBank(carried)].kind !=
+                       mach::BankInfo::Kind::PerLane)
+      return emitError(op->getLoc())
+             << "a value in " << carried << " leaves a branch or loop on which lanes may disagree, "
+             << "so it may differ between them: use mach.from_reg before it leaves";
+    if (!types.emplace_back(carried ? carried : selector.getVgprType(type)))
       return failure();
+  }
   return types;
 }
 
@@ -35,6 +43,8 @@ static void mapResults(gcn::GcnSelector &selector, Operation *source, Operation 
 /// Brings what `yield` passes into VGPRs, at the insertion point.
 static SmallVector<Value> getYielded(gcn::GcnSelector &selector, Operation &yield) {
   return llvm::map_to_vector(yield.getOperands(), [&](Value value) {
+    if (prepare::getCarried(value.getType()))
+      return selector.get(value);
     // A boolean leaves as zero or not, so one that came from such a test needs no conversion.
     if (value.getType().isInteger(1))
       if (mach::InstOp test = mach::matchInst(selector.get(value), Opcode::v_cmp_ne_u32);

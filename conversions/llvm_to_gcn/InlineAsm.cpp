@@ -1,4 +1,4 @@
-// The constraints of inline assembly.
+// The constraints of inline assembly, and casts to and from registers.
 
 #include "conversions/select/InlineAsm.h"
 #include "conversions/llvm_to_gcn/Rules.h"
@@ -13,10 +13,12 @@ using namespace lathe::gcn;
 namespace {
 class GcnAsmRules final : public AsmRules {
 public:
-  GcnAsmRules(GcnSelector &s, LLVM::InlineAsmOp op)
+  GcnAsmRules(GcnSelector &s, Operation *op)
       : AsmRules(s), s(s), emit(s.emit), target(s.target), op(op) {}
 
 private:
+  unsigned getUnits(unsigned bank, Type type) const override;
+  unsigned getUnitBits(unsigned bank) const override { return bank == Bank::scc ? 1 : 32; }
   mach::RegType findRegister(StringRef name) const override;
   bool isHarmlessClobber(StringRef name) const override;
   std::optional<Registers> matchClass(StringRef code, Type type) const override;
@@ -29,13 +31,12 @@ private:
     return Selector::refuse(op) << "an indirect output is not supported on GCN";
   }
 
-  unsigned getUnits(unsigned bank, Type type) const;
   Value gather(Value source);
 
   GcnSelector &s;
   Emitter &emit;
   const mach::TargetInfo &target;
-  LLVM::InlineAsmOp op;
+  Operation *op;
 };
 } // namespace
 
@@ -145,7 +146,7 @@ void GcnAsmRules::receive(Value result, Type type, StringRef, SmallVectorImpl<Va
     result = emit(Opcode::v_cmp_ne_u32, {emit.word(0), emit.field(result, 0, 1, false)});
 
   // The cast that takes a type which is not legal apart says what the pieces are.
-  Value whole = op.getRes();
+  Value whole = op->getNumResults() == 1 ? op->getResult(0) : Value();
   auto cast = whole && whole.hasOneUse() && !s.isLegal(type)
                   ? dyn_cast<UnrealizedConversionCastOp>(*whole.user_begin())
                   : nullptr;
@@ -184,4 +185,15 @@ LogicalResult gcn::selectInlineAsm(GcnSelector &s, LLVM::InlineAsmOp op) {
       return emitError(op.getLoc())
              << "inline assembly cannot have an operand of type " << value.getType();
   return GcnAsmRules(s, op).select(op);
+}
+
+LogicalResult GcnSelector::selectRegisterCast(Operation *cast) {
+  if (auto entry = dyn_cast<mach::ToRegOp>(cast)) {
+    unsigned bank = target.getBank(entry.getType());
+    bool isMask = bank == Bank::sgpr && entry.getSource().getType().isInteger(1);
+    if (bank != Bank::vgpr && bank != Bank::agpr && !isMask && !isUniform(entry.getSource()))
+      return refuse(cast) << "the value may differ between lanes, and " << entry.getType().getBank()
+                          << " holds one for the wave: use a vgpr, and v_readfirstlane_b32";
+  }
+  return GcnAsmRules(*this, cast).selectCast(cast);
 }

@@ -60,6 +60,7 @@ public:
 private:
   mlir::LogicalResult selectEntry() override;
   mlir::LogicalResult select(mlir::Operation *op) override;
+  mlir::LogicalResult selectRegisterCast(mlir::Operation *cast) override;
   mlir::LogicalResult getRegisterTypes(mlir::Type type, mlir::Value value,
                                        llvm::SmallVectorImpl<mlir::Type> &types) override;
   mlir::Value materialize(mlir::Value part, mach::RegType type) override;

@@ -1,4 +1,4 @@
-// The part of selecting `llvm.inline_asm` that all targets share.
+// The part of selecting `llvm.inline_asm`, and casts to and from registers, that all targets share.
 
 #ifndef LATHE_CONVERSIONS_SELECT_INLINEASM_H
 #define LATHE_CONVERSIONS_SELECT_INLINEASM_H
@@ -21,6 +21,13 @@ public:
   /// Replaces `op` by a `mach.inline_asm`, and maps its result.
   mlir::LogicalResult select(mlir::LLVM::InlineAsmOp op);
 
+  /// Selects a `mach.to_reg` or `mach.from_reg`.
+  mlir::LogicalResult selectCast(mlir::Operation *cast);
+
+  /// How many units of the bank hold a value of `type`; 0 if it cannot.
+  virtual unsigned getUnits(unsigned bank, mlir::Type type) const = 0;
+  /// The bits of a unit, or 0 if no value can be cast to the bank.
+  virtual unsigned getUnitBits(unsigned bank) const = 0;
   /// The assigned type for a name such as `r7`, in lower case, or null.
   virtual mach::RegType findRegister(llvm::StringRef name) const = 0;
   /// Whether a clobber that is no register names state that compiled code does not depend on.

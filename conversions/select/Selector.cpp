@@ -1,6 +1,7 @@
 #include "conversions/select/Selector.h"
 #include "conversions/emit/Attributes.h"
 #include "conversions/select/Symbols.h"
+#include "passes/prepare/Carriers.h"
 
 #include "mlir/IR/Threading.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -128,7 +129,7 @@ LogicalResult Selector::define(Operation *op, ValueRange parts) {
 bool Selector::defers(Operation *op) {
   return isa<LLVM::ConstantOp, LLVM::ZeroOp, LLVM::AddressOfOp, LLVM::UndefOp, LLVM::PoisonOp>(
              op) ||
-         isDeferred(op);
+         (!prepare::isMachineOp(op) && isDeferred(op));
 }
 
 SmallVector<Value, 2> Selector::getParts(Value source) {
@@ -176,6 +177,10 @@ LogicalResult Selector::getPartTypes(Type type, Value value, SmallVectorImpl<Typ
     return success(llvm::all_of(llvm::seq(array.getNumElements()), [&](uint64_t) {
       return succeeded(getPartTypes(array.getElementType(), value, types));
     }));
+  if (mach::RegType carried = prepare::getCarried(type)) {
+    types.push_back(carried);
+    return success();
+  }
   if (succeeded(getRegisterTypes(type, value, types)))
     return success();
   return emitError(value ? value.getLoc() : builder.getLoc())
@@ -224,7 +229,7 @@ LogicalResult Selector::selectBlocks(Region &source, Region &into, Block *entry)
     builder.setInsertionPointToEnd(blocks.lookup(block));
     for (Operation &op : *block) {
       if (op.getNumResults() != 0 &&
-          (defers(&op) || values.contains(op.getResult(0)) ||
+          (defers(&op) || values.contains(op.getResult(0)) || isPartOfBranch(&op) ||
            (op.use_empty() && op.getNumRegions() == 0 && isMemoryEffectFree(&op))))
         continue;
       builder.setLoc(op.getLoc());
@@ -332,5 +337,12 @@ LogicalResult Selector::dispatch(Operation *op) {
     llvm::copy(inserted, parts.begin() + member->first);
     return define(op, parts);
   }
+  if (prepare::isMachineOp(op))
+    return selectMachineOp(op);
+  if (auto branch = dyn_cast<LLVM::CondBrOp>(op))
+    if (Operation *test = branch.getCondition().getDefiningOp(); test && isPartOfBranch(test)) {
+      Block *taken = getEdge(op, 0);
+      return buildBranch(test->getOperand(0).getDefiningOp<mach::TakenOp>(), taken, getEdge(op, 1));
+    }
   return select(op);
 }

@@ -51,6 +51,9 @@ public:
   /// source's. The insertion point is kept.
   mlir::LogicalResult selectRegion(mlir::Region &source, mlir::Region &into);
 
+  /// `value`, or a copy of it if `type` has another pin.
+  mlir::Value repin(mlir::Value value, mach::RegType type);
+
   /// Reports that the op cannot be compiled. Stream the cause into the result.
   static mlir::InFlightDiagnostic refuse(mlir::Operation *op);
 
@@ -70,8 +73,10 @@ protected:
   /// Sets the function's type, adds the entry block's arguments and maps the source's.
   virtual mlir::LogicalResult selectEntry() = 0;
   /// Selects an op and maps its results. The driver itself handles `llvm.br`, `llvm.mlir.undef`,
-  /// `llvm.mlir.poison`, `llvm.extractvalue`, `llvm.insertvalue` and conversion casts.
+  /// `llvm.mlir.poison`, `llvm.extractvalue`, `llvm.insertvalue`, conversion casts and machine ops.
   virtual mlir::LogicalResult select(mlir::Operation *op) = 0;
+  /// Selects a `mach.to_reg` or `mach.from_reg` whose value is no carrier.
+  virtual mlir::LogicalResult selectRegisterCast(mlir::Operation *cast) = 0;
   /// Runs after the last block.
   virtual mlir::LogicalResult finish() { return mlir::success(); }
   /// Whether a pure op is selected anew at each use, and not where it stands. Deferred ops must not
@@ -100,6 +105,13 @@ private:
                                                             llvm::ArrayRef<int64_t> position);
   void buildJump(mlir::Operation *terminator, unsigned index);
   bool defers(mlir::Operation *op);
+
+  // MachineOps.cpp
+  /// Whether the op is `mach.taken`, or its test, and serves only the branch that ends its block.
+  static bool isPartOfBranch(mlir::Operation *op);
+  mlir::LogicalResult selectMachineOp(mlir::Operation *op);
+  mlir::LogicalResult selectTaken(mach::TakenOp op);
+  mlir::LogicalResult buildBranch(mach::TakenOp op, mlir::Block *taken, mlir::Block *otherwise);
 
   llvm::DenseMap<mlir::Value, llvm::SmallVector<mlir::Value, 2>> values;
   llvm::DenseMap<mlir::Block *, mlir::Block *> blocks;

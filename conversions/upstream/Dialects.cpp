@@ -28,12 +28,27 @@
 
 using namespace mlir;
 
+namespace {
+
+template <typename... Dialects>
+struct DialectList {
+  static void insert(DialectRegistry &registry) { registry.insert<Dialects...>(); }
+  static void load(MLIRContext &context) { context.loadDialect<Dialects...>(); }
+};
+
+using Inputs =
+    DialectList<affine::AffineDialect, amdgpu::AMDGPUDialect, arith::ArithDialect,
+                arm_neon::ArmNeonDialect, cf::ControlFlowDialect, DLTIDialect, func::FuncDialect,
+                gpu::GPUDialect, index::IndexDialect, LLVM::LLVMDialect, math::MathDialect,
+                memref::MemRefDialect, ROCDL::ROCDLDialect, scf::SCFDialect, ub::UBDialect,
+                vector::VectorDialect>;
+
+} // namespace
+
+void lathe::loadUpstreamDialects(MLIRContext &context) { Inputs::load(context); }
+
 void lathe::registerUpstreamDialects(DialectRegistry &registry) {
-  registry.insert<affine::AffineDialect, amdgpu::AMDGPUDialect, arith::ArithDialect,
-                  arm_neon::ArmNeonDialect, cf::ControlFlowDialect, DLTIDialect, func::FuncDialect,
-                  gpu::GPUDialect, index::IndexDialect, LLVM::LLVMDialect, math::MathDialect,
-                  memref::MemRefDialect, ROCDL::ROCDLDialect, scf::SCFDialect, ub::UBDialect,
-                  vector::VectorDialect>();
+  Inputs::insert(registry);
 
   // convert-to-llvm and convert-gpu-to-rocdl find their patterns through these.
   arith::registerConvertArithToLLVMInterface(registry);

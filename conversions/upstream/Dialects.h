@@ -3,6 +3,7 @@
 
 namespace mlir {
 class DialectRegistry;
+class MLIRContext;
 } // namespace mlir
 
 namespace lathe {
@@ -10,6 +11,9 @@ namespace lathe {
 /// Adds the dialects of upstream MLIR that Lathe takes as input, with their lowerings. They are
 /// named one by one because registerAllDialects would link LLVM's code generator.
 void registerUpstreamDialects(mlir::DialectRegistry &registry);
+
+/// Loads them. It may be called while one of them is being loaded.
+void loadUpstreamDialects(mlir::MLIRContext &context);
 
 } // namespace lathe
 

@@ -37,6 +37,15 @@ def RotateLoops : UpstreamPass<"upstream-rotate-loops"> {
   let summary = "Moves the test of each scf.for to its end, which saves a branch in each iteration";
 }
 
+def NarrowIndices : UpstreamPass<"upstream-narrow-indices"> {
+  let summary = "Computes indices in 32 bits where that gives the same result, for a GPU";
+  let description = [{
+    These are the indices of static memrefs, and sums and products of work-item and workgroup ids
+    that are compared with small constants. An access gets one linear index, which may exceed its
+    last dimension, so only conversion to the LLVM dialect should follow.
+  }];
+}
+
 def UpstreamToLlvm : UpstreamPass<"upstream-to-llvm"> {
   let summary = "Converts to the LLVM dialect, with the index width and data layout of the target";
   let description = [{

@@ -67,6 +67,13 @@ static Divergence classifyResults(Operation *op) {
     return classifyIntrinsic(call.getIntrin());
   if (isa<LLVM::AtomicRMWOp, LLVM::AtomicCmpXchgOp, LLVM::CallOp, LLVM::VaArgOp>(op))
     return Divergence::Always;
+  if (auto cast = dyn_cast<mach::FromRegOp>(op)) {
+    StringRef bank = cast.getSource().getType().getBank();
+    bool isMask = bank == "sgpr" && cast.getType().isInteger(1);
+    return bank == "vgpr" || bank == "agpr" || isMask ? Divergence::Always : Divergence::Never;
+  }
+  if (isa<mach::TakenOp>(op))
+    return Divergence::Never;
   bool isKnown =
       isa_and_nonnull<LLVM::LLVMDialect>(op->getDialect()) || isa<UnrealizedConversionCastOp>(op);
   return isKnown ? Divergence::FromOperands : Divergence::Always;

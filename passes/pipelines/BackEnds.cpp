@@ -44,8 +44,14 @@ static void addAllocation(Pipeline &pipeline) {
     pipeline.add(mach::createCheckAllocation());
 }
 
+static void addEmbedding(Pipeline &pipeline) {
+  if (!pipeline.getOptions().isImported)
+    pipeline.add(prepare::createEmbedMachineOps());
+}
+
 static void addGcnPasses(Pipeline &pipeline) {
   // On the LLVM dialect.
+  addEmbedding(pipeline);
   pipeline.add(gcn::createNormalizeRocdl());
   pipeline.add(gcn::createGcnAddLoaderKernels());
   pipeline.add(prepare::createNormalizeIntrinsics());
@@ -68,6 +74,8 @@ static void addGcnPasses(Pipeline &pipeline) {
   pipeline.addOptimization(prepare::createConvertBranches({/*maxCost=*/6, /*wordBits=*/32}));
   pipeline.add(gcn::createGcnLegalizeTypes());
   pipeline.addOptimization(gcn::createGcnReduceStrength());
+  // Again, for the blocks that have been split.
+  addEmbedding(pipeline);
   pipeline.add(gcn::createGcnStructurize());
   pipeline.add(gcn::createGcnFormWaterfalls());
 
@@ -109,6 +117,7 @@ static void addGcnPasses(Pipeline &pipeline) {
 
 static void addArmPasses(Pipeline &pipeline, bool isA64) {
   // On the LLVM dialect.
+  addEmbedding(pipeline);
   pipeline.add(arm::createNormalizeNeon());
   if (!isA64)
     pipeline.add(arm::createUpgradeIntrinsics());

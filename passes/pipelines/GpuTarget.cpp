@@ -2,7 +2,9 @@
 
 #include "conversions/emit/Attributes.h"
 #include "conversions/link/DeviceLibraries.h"
+#include "conversions/upstream/Dialects.h"
 #include "dialects/gcn/Gcn.h"
+#include "passes/pipelines/BackEnds.h"
 #include "passes/pipelines/Compile.h"
 #include "passes/pipelines/Output.h"
 #include "passes/pipelines/Registration.h"
@@ -184,9 +186,10 @@ void lathe::registerGpuTarget(DialectRegistry &registry) {
   registry.addExtension(+[](MLIRContext *context, gcn::GcnDialect *, gpu::GPUDialect *) {
     GpuTargetAttr::attachInterface<GpuTarget>(*context);
     // Compilation happens inside another pass, where no dialect can be loaded.
-    DialectRegistry needed;
-    registerDialects(needed);
-    for (StringRef name : needed.getDialectNames())
+    loadUpstreamDialects(*context);
+    DialectRegistry own;
+    registerMachineDialects(own);
+    for (StringRef name : own.getDialectNames())
       context->getOrLoadDialect(name);
   });
 }

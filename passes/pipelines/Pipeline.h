@@ -12,6 +12,8 @@ namespace lathe {
 struct PipelineOptions {
   unsigned optLevel = 2;
   bool checkAllocation = false;
+  /// The input was LLVM IR, so it has no machine ops in its functions.
+  bool isImported = false;
 };
 
 /// The passes that compile one module, in order.

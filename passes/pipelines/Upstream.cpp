@@ -32,6 +32,7 @@ static void addCanonicalizer(OpPassManager &manager) {
 /// CSE waits for the LLVM dialect, and hoisting for machine code.
 static void addLowering(OpPassManager &manager, mach::TargetAttr target, bool isGpu, bool optimizes,
                         bool barePointers) {
+  manager.addPass(prepare::createEmbedMachineOps());
   manager.addPass(createLowerAffinePass());
   manager.addPass(createConvertArmNeon2dToIntrPass());
   manager.addPass(upstream::createExpandOps());
@@ -52,6 +53,8 @@ static void addLowering(OpPassManager &manager, mach::TargetAttr target, bool is
   if (optimizes) {
     manager.addPass(upstream::createUnrollLoops());
     addCanonicalizer(manager);
+    if (isGpu)
+      manager.addPass(upstream::createNarrowIndices());
     manager.addPass(upstream::createRotateLoops());
   }
   manager.addPass(createSCFToControlFlowPass());

@@ -5,6 +5,7 @@
 #include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/IR/Threading.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "passes/prepare/Carriers.h"
 #include "passes/prepare/Expansions.h"
 #include "passes/prepare/Intrinsics.h"
 #include "llvm/ADT/PostOrderIterator.h"
@@ -52,6 +53,8 @@ Legalizer::Form Legalizer::getForm(Type type) {
 
 Legalizer::Form Legalizer::classify(Type type) {
   if (isa<LLVM::LLVMPointerType, Float16Type, BFloat16Type, Float32Type, Float64Type>(type))
+    return Form::Legal;
+  if (isa<mach::RegType, mach::ImmType>(type) || getCarried(type))
     return Form::Legal;
   if (type.isF128())
     return rules.getQuadCarrier(builder) ? Form::Quad : Form::Unsupported;

@@ -1,6 +1,7 @@
 // Values as a whole: constants, aggregates, and the lists of legal parts in which a value crosses
 // an edge or meets an op that keeps its type.
 
+#include "passes/prepare/Carriers.h"
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Legalizer.h"
 
@@ -286,7 +287,7 @@ Value Legalizer::importValue(Value value) {
 static bool keepsItsTypes(Operation *op) {
   return llvm::Intrinsic::isTargetIntrinsic(getIntrinsicId(op)) ||
          isa<LLVM::CallOp, LLVM::ReturnOp, LLVM::InlineAsmOp, LLVM::VaArgOp, LLVM::AtomicCmpXchgOp,
-             UnrealizedConversionCastOp>(op);
+             UnrealizedConversionCastOp, mach::ToRegOp, mach::FromRegOp>(op);
 }
 
 /// Keeps an op that the legaliser does not understand.

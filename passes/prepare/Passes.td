@@ -22,6 +22,15 @@ def NormalizeIntrinsics : PreparePass<"prepare-normalize-intrinsics"> {
   ];
 }
 
+def EmbedMachineOps : PreparePass<"prepare-embed-machine-ops"> {
+  let summary = "Check the machine ops inside ordinary functions, and fit them to the LLVM dialect";
+  let description = [{
+    Afterwards a register type joins only machine ops of one block. Elsewhere its value has a type
+    such as `!llvm.target<"mach.vgpr", 4>`, with casts at both ends. A machine branch becomes
+    `mach.taken` and `llvm.cond_br`. Selection undoes both, at no cost.
+  }];
+}
+
 def InlineCalls : PreparePass<"prepare-inline-calls"> {
   let summary = "Inline the calls that must be, and those that add little code";
   let description = [{

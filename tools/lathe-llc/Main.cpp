@@ -175,7 +175,7 @@ int main(int argc, char **argv) {
   if (!input)
     fail("cannot read '" + flags.input + "': " + input.getError().message());
   bool isLarge = (*input)->getBufferSize() >= kBytesWorthThreads;
-  bool isImported = !isMlir(**input);
+  bool isImported = flags.pipeline.isImported = !isMlir(**input);
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::move(*input), llvm::SMLoc());
 

@@ -1,5 +1,6 @@
 // Runs one kernel of an AMDGPU code object on the host. See docs/simulator.md.
 
+#include "support/CommandLine.h"
 #include "tools/lathe-sim/Decoder.h"
 #include "tools/lathe-sim/EntryState.h"
 #include "tools/lathe-sim/Simulator.h"
@@ -32,6 +33,7 @@ Runs an AMDGPU kernel on the host, and checks that it keeps the hardware's rules
   --list-unsupported   run nothing, and print the instructions that would be refused
   --trace              print each instruction before it runs
   --stats              print the number of instructions run, by class
+  --version            print Lathe's version
 
 Exit status: 0, or 1 if the kernel broke a rule, or 2 if it could not be started.
 )";
@@ -41,7 +43,8 @@ struct CommandLine {
   std::string kernel;
   LaunchRequest request;
   RunOptions options;
-  bool wantsHelp = false;
+  /// For --help and --version.
+  StringRef answer;
   bool listsUnsupported = false;
 };
 
@@ -70,7 +73,9 @@ Expected<CommandLine> parseCommandLine(ArrayRef<char *> words) {
 
     bool isValid = true;
     if (word == "--help" || word == "-h")
-      line.wantsHelp = true;
+      line.answer = help;
+    else if (word == "--version")
+      line.answer = lathe::kVersionLine;
     else if (word == "--trace")
       line.options.trace = true;
     else if (word == "--allow-lds-races")
@@ -97,7 +102,7 @@ Expected<CommandLine> parseCommandLine(ArrayRef<char *> words) {
       return createStringError("invalid value '" + value + "' for " + name);
   }
   bool hasLaunch = !line.kernel.empty() && line.request.grid[0] && line.request.block[0];
-  if (!line.wantsHelp && (line.path.empty() || (!hasLaunch && !line.listsUnsupported)))
+  if (line.answer.empty() && (line.path.empty() || (!hasLaunch && !line.listsUnsupported)))
     return createStringError("a code object, --kernel, --grid and --block are needed; see --help");
   return line;
 }
@@ -126,8 +131,8 @@ Error run(ArrayRef<char *> words) {
   auto line = parseCommandLine(words);
   if (!line)
     return line.takeError();
-  if (line->wantsHelp) {
-    outs() << help;
+  if (!line->answer.empty()) {
+    outs() << line->answer;
     return Error::success();
   }
 
