@@ -19,7 +19,7 @@ _TOOLS = [
 ]
 
 # No CodeGen component: a call into LLVM's own back ends fails to link.
-_COMPONENTS = ["irreader", "bitwriter", "linker", "transformutils", "frontendopenmp", "tablegen"] + [
+_COMPONENTS = ["irreader", "bitwriter", "linker", "supportlsp", "transformutils", "frontendopenmp", "tablegen"] + [
     target + part
     for target in ["amdgpu", "arm", "aarch64"]
     for part in ["asmparser", "desc", "disassembler", "info"]

@@ -83,13 +83,25 @@ def compile_kernel(ctx, src, out, target, linker = None, linker_files = []):
     })
     options = [(name, value) for name, value in options.items() if value]
     kind = "hsaco" if linker else "obj"
+    llc_flags = ["--%s=%s" % (_LLC_FLAGS.get(name, name), value) for name, value in options if name != "link"]
+
+    # Only lathe-llc reads LLVM IR, and only lathe-opt links.
+    if libraries and input.extension != "mlir":
+        input = ctx.actions.declare_file(out.basename + ".mlir", sibling = out)
+        ctx.actions.run(
+            executable = ctx.executable._llc,
+            arguments = llc_flags + ["--stop-after=lathe-set-target", src.path, "-o", input.path],
+            inputs = [src],
+            outputs = [input],
+            mnemonic = "LatheImport",
+        )
     if input.extension == "mlir":
         tool = ctx.executable._opt
         options += [("bare-pointers", "true")] if ctx.attr.bare_pointers else []
         flags = ["--lathe-compile=" + " ".join(["%s=%s" % option for option in options]), "--emit=" + kind]
     else:
         tool = ctx.executable._llc
-        flags = ["--%s=%s" % (_LLC_FLAGS.get(name, name), value) for name, value in options] + ["--filetype=" + kind]
+        flags = llc_flags + ["--filetype=" + kind]
     ctx.actions.run(
         executable = tool,
         arguments = flags + [input.path, "-o", out.path],

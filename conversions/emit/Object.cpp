@@ -24,22 +24,26 @@
 
 using namespace llvm;
 
-static void initializeAssembler(const Triple &triple) {
+/// Null if there is none. Another thread may be using a target, so none is registered twice.
+static const Target *findAssembler(const Triple &triple) {
   static std::mutex registryMutex;
+  static bool hasGcn = false, hasA64 = false, hasA32 = false;
   std::scoped_lock lock(registryMutex);
-  if (triple.isAMDGCN()) {
+  if (triple.isAMDGCN() && !std::exchange(hasGcn, true)) {
     LLVMInitializeAMDGPUTargetInfo();
     LLVMInitializeAMDGPUTargetMC();
     LLVMInitializeAMDGPUAsmParser();
-  } else if (triple.isAArch64()) {
+  } else if (triple.isAArch64() && !std::exchange(hasA64, true)) {
     LLVMInitializeAArch64TargetInfo();
     LLVMInitializeAArch64TargetMC();
     LLVMInitializeAArch64AsmParser();
-  } else if (triple.isARM() || triple.isThumb()) {
+  } else if ((triple.isARM() || triple.isThumb()) && !std::exchange(hasA32, true)) {
     LLVMInitializeARMTargetInfo();
     LLVMInitializeARMTargetMC();
     LLVMInitializeARMAsmParser();
   }
+  std::string error;
+  return TargetRegistry::lookupTarget(triple, error);
 }
 
 template <typename T>
@@ -49,9 +53,7 @@ static std::unique_ptr<T> own(T *pointer) {
 
 LogicalResult lathe::runAssembler(const AssemblerJob &job, raw_pwrite_stream &object) {
   const Triple &triple = job.triple;
-  initializeAssembler(triple);
-  std::string error;
-  const Target *target = TargetRegistry::lookupTarget(triple, error);
+  const Target *target = findAssembler(triple);
   if (!target)
     reportFatalInternalError("there is no assembler for " + Twine(triple.str()));
 
@@ -112,10 +114,8 @@ LogicalResult lathe::assembleObject(SmallVectorImpl<char> &bytes, const Triple &
 }
 
 StringSet<> lathe::getEnabledFeatures(const Triple &triple, StringRef cpu, StringRef features) {
-  initializeAssembler(triple);
-  std::string error;
   StringSet<> names;
-  if (const Target *target = TargetRegistry::lookupTarget(triple, error))
+  if (const Target *target = findAssembler(triple))
     for (const SubtargetFeatureKV &feature :
          own(target->createMCSubtargetInfo(triple, cpu, features))->getEnabledProcessorFeatures())
       names.insert(feature.Key);
@@ -125,9 +125,7 @@ StringSet<> lathe::getEnabledFeatures(const Triple &triple, StringRef cpu, Strin
 StringRef lathe::findUnknownFeature(const Triple &triple, StringRef features) {
   if (features.empty())
     return {};
-  initializeAssembler(triple);
-  std::string error;
-  const Target *target = TargetRegistry::lookupTarget(triple, error);
+  const Target *target = findAssembler(triple);
   if (!target)
     return features;
   auto subtarget = own(target->createMCSubtargetInfo(triple, /*CPU=*/"", /*Features=*/""));

@@ -23,6 +23,9 @@ struct ImportOptions {
   bool keepsNames = false;
 };
 
+/// Tells MLIR from LLVM IR by the file's suffix, or else by the first words.
+bool isMlir(llvm::MemoryBufferRef input);
+
 /// Reads LLVM IR, as text or bitcode, into a verified module in the LLVM dialect. Returns null
 /// after reporting an error. Text must be followed by a null character, as in a MemoryBuffer.
 mlir::OwningOpRef<mlir::ModuleOp> importLlvmIr(llvm::MemoryBufferRef input,

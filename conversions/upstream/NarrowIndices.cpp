@@ -8,6 +8,7 @@
 #include "conversions/upstream/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Matchers.h"
@@ -25,7 +26,7 @@ namespace {
 
 constexpr unsigned kMaxDepth = 16;
 constexpr int64_t kMaxElements = int64_t(1) << 31;
-constexpr uint64_t kClamp = 0xffff;
+constexpr uint64_t kClamp = 0xffff, kMaxWorkgroupSize = 1024;
 
 /// A polynomial of clamped ids, as an i32.
 struct Clamped {
@@ -83,6 +84,8 @@ Clamped Narrower::clampLeaf(Value index) {
   if (leaf && leaf->getNumOperands() == 0 && leaf->getNumResults() == 1)
     leaf.inferResultRanges(
         {}, [&](Value, const ConstantIntRanges &range) { highest = range.umax().getZExtValue(); });
+  if (isa_and_present<gpu::ThreadIdOp, gpu::BlockDimOp>(index.getDefiningOp()))
+    highest = std::min(highest, kMaxWorkgroupSize);
   if (highest > UINT32_MAX)
     return {};
   Value low = getLowBits(index);

@@ -85,6 +85,8 @@ struct CompilePass : lathe::impl::CompilePassBase<CompilePass> {
                                                 : linkAndReplace(module, libraries, link);
   }
 
+  StringRef getTriple() const { return triple; }
+
   Libraries libraries;
 };
 
@@ -94,4 +96,8 @@ std::unique_ptr<Pass> lathe::createCompilePass(CompilePassOptions options, Libra
   auto pass = std::make_unique<CompilePass>(std::move(options));
   pass->libraries = std::move(libraries);
   return pass;
+}
+
+StringRef lathe::getTripleOption(const Pass &compile) {
+  return cast<CompilePass>(compile).getTriple();
 }

@@ -9,6 +9,9 @@ namespace lathe {
 /// `lathe-compile`, with libraries beyond those of its option.
 std::unique_ptr<mlir::Pass> createCompilePass(CompilePassOptions options, Libraries libraries);
 
+/// The `triple` of a `lathe-compile`.
+llvm::StringRef getTripleOption(const mlir::Pass &compile);
+
 /// Makes `#gcn.target` a target of `gpu-module-to-binary`.
 void registerGpuTarget(mlir::DialectRegistry &registry);
 

@@ -51,8 +51,6 @@ static cl::opt<bool> emulatedTls("emulated-tls", cl::desc("Must be false"), cl::
 static cl::opt<bool> addrsig("addrsig", cl::Hidden), asmVerbose("asm-verbose", cl::Hidden),
     uniqueSectionNames("unique-section-names", cl::Hidden);
 
-static cl::list<std::string> libraries("link", cl::desc("Libraries of LLVM bitcode or IR"),
-                                       cl::value_desc("file,..."), cl::CommaSeparated, listed);
 static cl::opt<unsigned> optLevel("O", cl::desc("The optimisation level, 0 to 3 (default 2)"),
                                   cl::Prefix, cl::init(2), listed);
 static cl::opt<bool> checkAllocation("check-allocation",
@@ -132,7 +130,6 @@ lathe::Flags lathe::parseFlags(int argc, char **argv) {
                   codeModel,
                   framePointer};
   flags.pipeline = {optLevel, checkAllocation};
-  flags.libraries = to_vector(libraries);
   flags.startAfter = startAfter;
   flags.stopAfter = stopAfter;
   flags.threads = threads;

@@ -16,7 +16,6 @@ struct Flags {
   llvm::Triple::ArchType architecture = llvm::Triple::UnknownArch;
   TargetOptions target;
   PipelineOptions pipeline;
-  llvm::SmallVector<std::string> libraries;
   std::string startAfter;
   std::string stopAfter;
   /// 0 leaves the choice to the size of the input.

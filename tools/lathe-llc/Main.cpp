@@ -1,14 +1,12 @@
 // Compiles LLVM IR or MLIR to assembly or an object, with llc's flags and as fast as it can.
 
 #include "conversions/import/Import.h"
-#include "conversions/link/Link.h"
 #include "dialects/mach/InstOp.h"
 #include "passes/pipelines/BackEnds.h"
 #include "passes/pipelines/Streaming.h"
 #include "tools/lathe-llc/Flags.h"
 #include "tools/lathe-llc/InputDialects.h"
 
-#include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Support/Timing.h"
 #include "llvm/ADT/StringExtras.h"
@@ -44,20 +42,6 @@ constexpr size_t kBytesWorthThreads = 1 << 20;
 [[noreturn]] static void failOnMemory(void *, const char *, bool) {
   llvm::errs() << "lathe-llc: error: out of memory\n";
   finish(1);
-}
-
-/// Goes by the file's suffix, or else by the first word, which the two languages never share.
-static bool isMlir(llvm::MemoryBufferRef input) {
-  StringRef name = input.getBufferIdentifier();
-  if (name.ends_with(".mlir") || isBytecode(input))
-    return true;
-  if (name.ends_with(".ll") || name.ends_with(".bc"))
-    return false;
-  StringRef text = input.getBuffer().ltrim();
-  constexpr StringLiteral openings[] = {"//", "#", "\"", "llvm.", "mach.", "gpu.", "builtin."};
-  if (text.consume_front("module"))
-    return !text.ltrim().starts_with("asm");
-  return llvm::any_of(openings, [&](StringRef opening) { return text.starts_with(opening); });
 }
 
 namespace {
@@ -114,8 +98,7 @@ LogicalResult Compilation::run(bool withLocations, SmallVectorImpl<char> &bytes)
   TargetOptions target = flags.target;
   auto ownTriple = (*module)->getAttrOfType<StringAttr>("llvm.target_triple");
   target.triple = flags.getTriple(ownTriple ? ownTriple.getValue() : "");
-  if (failed(setTarget(*module, target)) ||
-      failed(linkLibraries(*module, {flags.libraries, {}, {}})))
+  if (failed(setTarget(*module, target)))
     return failure();
   reading.stop();
 
