@@ -13,10 +13,14 @@ namespace lathe {
 constexpr llvm::StringLiteral kVersionLine =
     "Lathe " LATHE_VERSION ", built with LLVM " LLVM_VERSION_STRING "\n";
 
-/// Makes `--version` print Lathe's, and hides from `--help` the options that exist so far and are
-/// not in `shown`. Those that LLVM's libraries register still work.
-inline void describeTool(llvm::ArrayRef<const llvm::cl::OptionCategory *> shown = {}) {
+inline void setVersionPrinter() {
   llvm::cl::SetVersionPrinter([](llvm::raw_ostream &out) { out << kVersionLine; });
+}
+
+/// Sets that, and hides from `--help` the options that exist so far and are not in `shown`. Those
+/// that LLVM's libraries register still work.
+inline void describeTool(llvm::ArrayRef<const llvm::cl::OptionCategory *> shown = {}) {
+  setVersionPrinter();
   llvm::cl::HideUnrelatedOptions(shown);
 }
 

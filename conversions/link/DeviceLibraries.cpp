@@ -22,14 +22,15 @@ void gcn::addDefaultSettings(ModuleOp module, Libraries &libraries) {
   });
 }
 
-void gcn::addDeviceLibraries(Operation *module, StringRef toolkit, Libraries &libraries) {
+void gcn::addDeviceLibraries(ModuleOp module, Libraries &libraries) {
+  if (libraries.toolkit.empty())
+    return;
   for (StringRef name : {"ocml", "ockl"}) {
-    std::string path = (toolkit + "/amdgcn/bitcode/" + name + ".bc").str();
+    std::string path = (libraries.toolkit + "/amdgcn/bitcode/" + name + ".bc").str();
     auto isFromIt = [&](LLVM::LLVMFuncOp function) {
       return function.isExternal() && function.getName().starts_with(("__" + name + "_").str());
     };
-    if (llvm::any_of(module->getRegion(0).getOps<LLVM::LLVMFuncOp>(), isFromIt) &&
-        llvm::sys::fs::exists(path))
+    if (llvm::any_of(module.getOps<LLVM::LLVMFuncOp>(), isFromIt) && llvm::sys::fs::exists(path))
       libraries.files.push_back(path);
   }
 }

@@ -11,8 +11,8 @@ namespace lathe::gcn {
 /// version, and strict arithmetic.
 void addDefaultSettings(mlir::ModuleOp module, Libraries &libraries);
 
-/// Adds `ocml.bc` and `ockl.bc` from a ROCm installation, if the module calls them and they exist.
-void addDeviceLibraries(mlir::Operation *module, llvm::StringRef toolkit, Libraries &libraries);
+/// Adds `ocml.bc` and `ockl.bc` from the toolkit, if the module calls them and they exist.
+void addDeviceLibraries(mlir::ModuleOp module, Libraries &libraries);
 
 /// Replaces calls of `__ocml_*` functions that are not defined by LLVM's intrinsics, where Lathe's
 /// code for those is as accurate as OpenCL asks.

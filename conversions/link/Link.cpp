@@ -225,6 +225,7 @@ LogicalResult LibraryLinker::run() {
 }
 
 LogicalResult lathe::linkLibraries(ModuleOp module, Libraries libraries) {
+  gcn::addDeviceLibraries(module, libraries);
   if (libraries.files.empty() && libraries.buffers.empty())
     return success();
   gcn::addDefaultSettings(module, libraries);

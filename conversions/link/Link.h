@@ -14,6 +14,8 @@ struct Libraries {
   llvm::SmallVector<std::string> files;
   /// The same, in memory. They come after the files.
   llvm::SmallVector<llvm::MemoryBufferRef> buffers;
+  /// A ROCm installation, whose device libraries follow the files if the module needs them.
+  std::string toolkit;
   /// The values of integer variables that libraries read and that nothing defines.
   llvm::StringMap<uint64_t> settings;
 };

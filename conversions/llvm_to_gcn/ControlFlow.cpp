@@ -20,15 +20,44 @@ static LogicalResult selectBranch(gcn::GcnSelector &selector, LLVM::CondBrOp op)
   return success();
 }
 
+/// For registers that `op` chooses between, lane by lane.
+static LogicalResult checkDivergent(GcnSelector &selector, Operation *op, mach::RegType type) {
+  if (selector.target.getBank(type) == Bank::vgpr || selector.target.getBank(type) == Bank::agpr)
+    return success();
+  return emitError(op->getLoc())
+         << "a value in " << type << " leaves a branch or loop on which lanes may disagree, "
+         << "so it may differ between them: use mach.from_reg before it leaves";
+}
+
+/// The structuriser makes these of branches that only pass registers on.
+static LogicalResult selectBetweenRegisters(GcnSelector &selector, LLVM::SelectOp op) {
+  mach::RegType type = prepare::getCarried(op.getType());
+  unsigned bank = selector.target.getBank(type);
+  Value condition = op.getCondition();
+  if (!selector.isUniform(condition) && failed(checkDivergent(selector, op, type)))
+    return failure();
+  Emitter &emit = selector.emit;
+  auto getUnit = [&](Value source, unsigned index) {
+    Value unit = selector.builder.extract(selector.get(source), index, 1);
+    return bank == Bank::agpr ? emit(Opcode::v_accvgpr_read_b32, unit) : unit;
+  };
+  SmallVector<Value> units;
+  for (unsigned index : llvm::seq(type.getUnits())) {
+    Value a = getUnit(op.getTrueValue(), index), b = getUnit(op.getFalseValue(), index);
+    Value chosen = bank == Bank::sgpr
+                       ? emit(Opcode::s_cselect_b32, {a, b, selector.getScc(condition)})
+                       : emit.toVgprs(emit.select(selector.getMask(condition), a, b));
+    units.push_back(bank == Bank::agpr ? emit(Opcode::v_accvgpr_write_b32, chosen) : chosen);
+  }
+  return selector.define(op, selector.repin(selector.builder.pack(units), type));
+}
+
 static FailureOr<SmallVector<Type>> getResultTypes(gcn::GcnSelector &selector, Operation *op) {
   SmallVector<Type> types;
   for (Type type : op->getResultTypes()) {
     mach::RegType carried = prepare::getCarried(type);
-    if (carried && selector.target.getBanks()[selector.target.getBank(carried)].kind !=
-                       mach::BankInfo::Kind::PerLane)
-      return emitError(op->getLoc())
-             << "a value in " << carried << " leaves a branch or loop on which lanes may disagree, "
-             << "so it may differ between them: use mach.from_reg before it leaves";
+    if (carried && failed(checkDivergent(selector, op, carried)))
+      return failure();
     if (!types.emplace_back(carried ? carried : selector.getVgprType(type)))
       return failure();
   }
@@ -108,6 +137,8 @@ static void selectRepeat(gcn::GcnSelector &selector, simt::RepeatOp op) {
 LogicalResult gcn::selectControlFlow(GcnSelector &selector, Operation *op) {
   if (auto branch = dyn_cast<LLVM::CondBrOp>(op))
     return selectBranch(selector, branch);
+  if (auto choice = dyn_cast<LLVM::SelectOp>(op))
+    return selectBetweenRegisters(selector, choice);
   if (auto choice = dyn_cast<simt::IfOp>(op))
     return selectIf(selector, choice);
   if (auto loop = dyn_cast<simt::LoopOp>(op))

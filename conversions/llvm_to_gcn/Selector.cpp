@@ -1,6 +1,7 @@
 #include "conversions/llvm_to_gcn/Rules.h"
 #include "dialects/simt/Simt.h"
 #include "passes/gcn/Divergence.h"
+#include "passes/prepare/Carriers.h"
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Patterns.h"
 
@@ -163,7 +164,8 @@ LogicalResult gcn::GcnSelector::selectEntry() {
 }
 
 LogicalResult gcn::GcnSelector::select(Operation *op) {
-  if (isa<LLVM::CondBrOp>(op) || isa<simt::SimtDialect>(op->getDialect()))
+  if (isa<LLVM::CondBrOp>(op) || isa<simt::SimtDialect>(op->getDialect()) ||
+      (isa<LLVM::SelectOp>(op) && prepare::getCarried(op->getResult(0).getType())))
     return selectControlFlow(*this, op);
   if (Selected result = selectCallOp(*this, op))
     return *result;

@@ -70,7 +70,7 @@ private:
   Uniformity uniformity;
 };
 
-/// Selects `llvm.cond_br` and the ops of the `simt` dialect.
+/// Selects `llvm.cond_br`, the ops of the `simt` dialect, and `llvm.select` between carriers.
 mlir::LogicalResult selectControlFlow(GcnSelector &selector, mlir::Operation *op);
 
 } // namespace lathe::gcn

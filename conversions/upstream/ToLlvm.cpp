@@ -11,6 +11,7 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Pass/PassManager.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
 
 using namespace mlir;
 
@@ -50,6 +51,18 @@ void retypeIndexCasts(ModuleOp module, const LLVMTypeConverter &types) {
     auto back = bridge(OpBuilder(cast->getNextNode()), cast, own);
     cast.getResult().replaceAllUsesExcept(back.getResult(0), back);
   });
+}
+
+/// A memref that names no memory space is in the generic one, where a GPU has no stack.
+void makePrivate(LLVM::AllocaOp variable) {
+  LLVM::LLVMPointerType generic = variable.getType();
+  if (generic.getAddressSpace() != llvm::AMDGPUAS::FLAT_ADDRESS)
+    return;
+  variable.getResult().setType(
+      LLVM::LLVMPointerType::get(variable.getContext(), llvm::AMDGPUAS::PRIVATE_ADDRESS));
+  OpBuilder builder(variable->getNextNode());
+  auto cast = LLVM::AddrSpaceCastOp::create(builder, variable.getLoc(), generic, variable);
+  variable.getResult().replaceAllUsesExcept(cast, cast);
 }
 
 struct UpstreamToLlvmPass : UpstreamPass<impl::UpstreamToLlvmBase<UpstreamToLlvmPass>> {
@@ -95,7 +108,10 @@ struct UpstreamToLlvmPass : UpstreamPass<impl::UpstreamToLlvmBase<UpstreamToLlvm
     options.runtime = gpu::amd::Runtime::HIP;
     OpPassManager manager(gpu::GPUModuleOp::getOperationName());
     manager.addPass(createConvertGpuOpsToROCDLOps(options));
-    return runPipeline(manager, device);
+    if (failed(runPipeline(manager, device)))
+      return failure();
+    device.walk(makePrivate);
+    return success();
   }
 };
 

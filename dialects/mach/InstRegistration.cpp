@@ -37,7 +37,10 @@ public:
 
   void getEffects(SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
     InstOp inst = asInst();
-    if (!inst.isPure())
+    // Whether the function writes the lane mask or a mode would take a walk to tell.
+    const TargetInfo *target = TargetInfo::lookup(inst);
+    if (!inst.isPure() ||
+        (target && target->usesTable(*inst.getRow().table) && target->getStateReads(inst) != 0))
       effects.emplace_back(MemoryEffects::Read::get());
     if (inst.isObservable())
       effects.emplace_back(MemoryEffects::Write::get());

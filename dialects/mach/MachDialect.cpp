@@ -1,4 +1,5 @@
 #include "dialects/mach/CodeSize.h"
+#include "dialects/mach/Frozen.h"
 #include "dialects/mach/TargetInfo.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -76,6 +77,8 @@ LogicalResult MachDialect::verifyOperationAttribute(Operation *op, NamedAttribut
       return op->emitError() << attribute.getName() << " must be a number of bytes";
     return success();
   }
+  if (attribute.getName() == kFrozenAttrName && isa<FuncOp>(op))
+    return success();
   if (attribute.getName() != kTargetAttrName)
     return op->emitError("unknown attribute ") << attribute.getName();
   auto attr = dyn_cast<TargetAttr>(attribute.getValue());
@@ -137,6 +140,8 @@ void lathe::mach::getRegisterEffects(Operation *op,
   };
   if (llvm::any_of(op->getOperandTypes(), isAssigned))
     effects.emplace_back(MemoryEffects::Read::get(), RegisterFile::get());
-  if (llvm::any_of(op->getResultTypes(), isAssigned))
+  auto func = op->getParentOfType<FuncOp>();
+  if (llvm::any_of(op->getResultTypes(), isAssigned) ||
+      (func && func->getDiscardableAttr(kFrozenAttrName)))
     effects.emplace_back(MemoryEffects::Write::get(), RegisterFile::get());
 }

@@ -10,8 +10,9 @@
 // RUN:   --transform-interpreter --canonicalize --gpu-launch-sink-index-computations \
 // RUN:   --gpu-kernel-outlining -o %t.gpu.mlir
 // RUN: FileCheck %s --input-file=%t.gpu.mlir --check-prefix=TILED
-// RUN: lathe-opt %t.gpu.mlir --gcn-attach-target=chip=gfx942 --gpu-module-to-binary -o %t.binary.mlir
-// RUN: python3 %S/Inputs/run_matmul.py %t.binary.mlir | FileCheck %s --check-prefix=GPU
+// RUN: lathe-opt %t.gpu.mlir --gcn-attach-target=chip=gfx942 --gpu-module-to-binary \
+// RUN:   | python3 %S/extract.py > %t.hsaco
+// RUN: python3 %S/Inputs/run_matmul.py %t.hsaco | FileCheck %s --check-prefix=GPU
 
 func.func @matmul(%a: memref<32x24xf32>, %b: memref<24x64xf32>, %c: memref<32x64xf32>) {
   linalg.matmul ins(%a, %b : memref<32x24xf32>, memref<24x64xf32>) outs(%c : memref<32x64xf32>)

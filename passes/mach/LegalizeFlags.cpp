@@ -6,6 +6,7 @@
 // A flag that is no longer in its register is computed again before the use if its instruction is
 // pure and reads no flag itself. Any other is saved in an ordinary register where it is defined.
 
+#include "dialects/mach/Frozen.h"
 #include "dialects/mach/InstBuilder.h"
 #include "passes/analysis/Flags.h"
 #include "passes/analysis/FlowGraph.h"
@@ -135,7 +136,8 @@ struct LegalizeFlagsPass : lathe::mach::impl::LegalizeFlagsBase<LegalizeFlagsPas
     const TargetInfo *target = TargetInfo::require(func);
     if (!target || failed(requireStage(func, getArgument(), Stage::Virtual)) ||
         failed(FlagLegalizer(func, *target).run(func)))
-      signalPassFailure();
+      return signalPassFailure();
+    func->setDiscardableAttr(kFrozenAttrName, UnitAttr::get(&getContext()));
   }
 };
 } // namespace

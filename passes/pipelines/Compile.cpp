@@ -20,7 +20,7 @@ using namespace lathe;
 
 static LogicalResult linkAndReplace(ModuleOp module, Libraries libraries,
                                     ArrayRef<std::string> files) {
-  libraries.files.insert(libraries.files.begin(), files.begin(), files.end());
+  llvm::append_range(libraries.files, files);
   if (failed(linkLibraries(module, std::move(libraries))))
     return failure();
   gcn::replaceOcmlCalls(module);

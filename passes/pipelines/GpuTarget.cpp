@@ -1,7 +1,6 @@
 // Lathe's place in upstream's flow from gpu.module to gpu.binary.
 
 #include "conversions/emit/Attributes.h"
-#include "conversions/link/DeviceLibraries.h"
 #include "conversions/upstream/Dialects.h"
 #include "dialects/gcn/Gcn.h"
 #include "passes/pipelines/BackEnds.h"
@@ -57,7 +56,7 @@ static FailureOr<Libraries> getLibraries(Operation *device, ROCDLTargetAttr targ
     else
       return emitError(device->getLoc()) << "cannot link " << library << ": it holds no bitcode";
   }
-  gcn::addDeviceLibraries(device, findToolkit(options), libraries);
+  libraries.toolkit = findToolkit(options);
   bool fast = target.hasFastMath();
   libraries.settings = {{"__oclc_daz_opt", fast || target.hasDaz()},
                         {"__oclc_finite_only_opt", fast || target.hasFiniteOnly()},

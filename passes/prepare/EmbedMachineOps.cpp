@@ -110,7 +110,7 @@ void replaceBranch(BranchOpInterface branch) {
   branch.erase();
 }
 
-/// Canonicalisation makes these of branches. No target has a rule for them.
+/// Canonicalisation makes these of branches. A branch needs no rule for each bank.
 void replaceSelect(LLVM::SelectOp choice) {
   Block *head = choice->getBlock();
   Block *join = head->splitBlock(choice);

@@ -7,6 +7,7 @@
 // Then one walk over the code follows the plan, while Placer makes room where the plan does not
 // reach. Last, each edge gets the copies that bring one node's end to the next one's start.
 
+#include "dialects/mach/Frozen.h"
 #include "passes/analysis/Flags.h"
 #include "passes/check/Checker.h"
 #include "passes/mach/Reshape.h"
@@ -324,6 +325,7 @@ struct AssignRegistersPass : lathe::mach::impl::AssignRegistersBase<AssignRegist
     if (failed(Assigner(func, getAnalysis<LiveCode>()).run()))
       return signalPassFailure();
     func.setStage(Stage::Allocated);
+    func->removeDiscardableAttr(kFrozenAttrName);
     if (before && (failed(before->compare(func)) || failed(before->comparePins()) ||
                    failed(checkAllocation(func, *target))))
       signalPassFailure();

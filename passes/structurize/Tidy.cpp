@@ -60,9 +60,6 @@ static void simplify(simt::IfOp op) {
   simt::YieldOp thenYield = getLoneYield(op.getThenRegion());
   if (!thenYield || (!elseYield && !op.getElseRegion().empty()))
     return;
-  // Nothing selects between the carriers of registers.
-  if (llvm::any_of(op.getResultTypes(), llvm::IsaPred<LLVM::LLVMTargetExtType>))
-    return;
   OpBuilder builder(op);
   for (OpResult result : op.getResults()) {
     unsigned index = result.getResultNumber();

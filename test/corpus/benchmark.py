@@ -66,6 +66,11 @@ def make_stb(target: Target, work: Path) -> Path:
     return ir
 
 
+def compare_upstream(work: Path) -> None:
+    subprocess.run([Path(__file__).with_name("upstream.py"), "--limit=inf", "--work", work],
+                   check=True)
+
+
 def compare_stb(work: Path) -> None:
     for target in ARM:
         ir = make_stb(target, work)
@@ -86,6 +91,7 @@ def compare_libclc(work: Path) -> None:
 
 PARTS = {
     "corpus": compare_corpus,
+    "upstream": compare_upstream,
     "spills": compare_spills,
     "stb": compare_stb,
     "libclc": compare_libclc,

@@ -1,8 +1,8 @@
 // Turns instruction tables into C++.
 
 #include "llvm/TableGen/Main.h"
+#include "support/CommandLine.h"
 #include "tools/lathe-tblgen/TableWriter.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/InitLLVM.h"
 
 using namespace llvm;
@@ -20,7 +20,8 @@ int main(int argc, char **argv) {
                  clEnumValN(Action::Table, "gen-table", "The rows")));
   cl::opt<std::string> dialect("dialect", cl::desc("The prefix of the ops' names"));
   cl::opt<std::string> cppNamespace("namespace", cl::desc("The C++ namespace"), cl::Required);
-  cl::ParseCommandLineOptions(argc, argv);
+  lathe::setVersionPrinter();
+  cl::ParseCommandLineOptions(argc, argv, "Turns Lathe's instruction tables into C++\n");
 
   return TableGenMain(argv[0], [&](raw_ostream &out, const RecordKeeper &records) {
     lathe::TableWriter writer(records, dialect);

@@ -1,6 +1,5 @@
-"""Takes the code object out of a gpu.binary, runs it on lathe-sim, and checks the product."""
+"""Runs the code object that is named on the command line on lathe-sim, and checks the product."""
 
-import re
 import subprocess
 import sys
 import tempfile
@@ -10,19 +9,12 @@ from pathlib import Path
 M, K, N = 32, 24, 64
 
 
-def read_code_object(module: bytes) -> bytes:
-    """MLIR writes a byte that is not plain text as a backslash and two hexadecimal digits."""
-    [text] = re.findall(rb'bin = "([^"]*)"', module)
-    return re.sub(rb"\\(\\|..)", lambda m: m[1] if m[1] == b"\\" else bytes([int(m[1], 16)]), text)
-
-
 def main() -> None:
     a = [float(i % 13 - 6) for i in range(M * K)]
     b = [float(i % 7 - 2) for i in range(K * N)]
     c = [float(i) for i in range(M * N)]
     with tempfile.TemporaryDirectory() as work:
-        Path(work, "kernel.hsaco").write_bytes(read_code_object(Path(sys.argv[1]).read_bytes()))
-        command = ["lathe-sim", f"{work}/kernel.hsaco", "--kernel", "matmul_kernel"]
+        command = ["lathe-sim", sys.argv[1], "--kernel", "matmul_kernel"]
         command += ["--grid", "2,2", "--block", "8,8"]
         for name, values, columns in ("a", a, K), ("b", b, N), ("c", c, N):
             Path(work, name).write_bytes(array("f", values).tobytes())
@@ -31,7 +23,8 @@ def main() -> None:
             command += [f"--arg={x}" for x in ("i64:0", f"buf:{work}/{name}", *rest)]
         subprocess.run(command, check=True)
         result = array("f", Path(work, "c").read_bytes())
-    sums = [c[i] + sum(a[i // N * K + k] * b[k * N + i % N] for k in range(K)) for i in range(M * N)]
+    sums = [c[i] + sum(a[i // N * K + k] * b[k * N + i % N] for k in range(K))
+            for i in range(M * N)]
     print(f"{len(sums)} sums, {sum(x != y for x, y in zip(result, sums, strict=True))} wrong")
 
 

@@ -1,0 +1,64 @@
+// By default a memref is passed as upstream's descriptor, whose integers are as wide as a pointer.
+// The driver checks each result against C.
+
+// RUN: %{run-arm} %s --upstream --no-llc --lathe-flag=bare-pointers=false \
+// RUN:   --driver %S/Inputs/descriptors.c | FileCheck %s
+// RUN: %{run-arm} %s --upstream --no-llc --lathe-flag=bare-pointers=false \
+// RUN:   --lathe-flag=opt-level=0 --driver %S/Inputs/descriptors.c | FileCheck %s
+
+// CHECK-COUNT-2: 0 wrong
+
+!matrix = memref<?x?xf32, strided<[?, 1], offset: ?>>
+
+// Adds each row up, four at a time and with a ragged end, through memory from the heap.
+func.func @row_sums(%in: !matrix, %out: memref<?xf32>) attributes {llvm.emit_c_interface} {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c4 = arith.constant 4 : index
+  %zero = arith.constant 0.0 : f32
+  %zeros = arith.constant dense<0.0> : vector<4xf32>
+  %rows = memref.dim %in, %c0 : !matrix
+  %columns = memref.dim %in, %c1 : !matrix
+  %sums = memref.alloc(%rows) : memref<?xf32>
+  scf.parallel (%row) = (%c0) to (%rows) step (%c1) {
+    %lanes = scf.for %column = %c0 to %columns step %c4 iter_args(%sum = %zeros) -> vector<4xf32> {
+      %four = vector.transfer_read %in[%row, %column], %zero : !matrix, vector<4xf32>
+      %next = arith.addf %sum, %four : vector<4xf32>
+      scf.yield %next : vector<4xf32>
+    }
+    %sum = vector.multi_reduction <add>, %lanes, %zero [0] : vector<4xf32> to f32
+    memref.store %sum, %sums[%row] : memref<?xf32>
+  }
+  memref.copy %sums, %out : memref<?xf32> to memref<?xf32>
+  memref.dealloc %sums : memref<?xf32>
+  return
+}
+
+func.func @transpose(%tile: memref<4x4xf32>) attributes {llvm.emit_c_interface} {
+  %c0 = arith.constant 0 : index
+  %zero = arith.constant 0.0 : f32
+  %rows = vector.transfer_read %tile[%c0, %c0], %zero : memref<4x4xf32>, vector<4x4xf32>
+  %columns = vector.transpose %rows, [1, 0] : vector<4x4xf32> to vector<4x4xf32>
+  vector.transfer_write %columns, %tile[%c0, %c0] : vector<4x4xf32>, memref<4x4xf32>
+  return
+}
+
+func.func @functions(%x: f32) -> f32 {
+  %a = math.expm1 %x : f32
+  %b = math.erf %a : f32
+  %c = math.sin %b : f32
+  return %c : f32
+}
+
+func.func @products(%a: vector<8xi8>, %b: vector<8xi8>) -> i32 {
+  %wide = arm_neon.intr.smull %a, %b : vector<8xi8> to vector<8xi16>
+  %words = arith.extsi %wide : vector<8xi16> to vector<8xi32>
+  %sum = vector.reduction <add>, %words : vector<8xi32> into i32
+  return %sum : i32
+}
+
+func.func @above(%i: index) -> index {
+  %c1 = arith.constant 1 : index
+  %next = index.add %i, %c1
+  return %next : index
+}
