@@ -5,6 +5,7 @@
 
 #include "mlir/Conversion/MathToLibm/MathToLibm.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/GPU/Transforms/Passes.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -12,6 +13,7 @@
 #include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Transforms/DialectConversion.h"
 
 using namespace mlir;
@@ -61,6 +63,52 @@ LogicalResult takeAddress(mach::ToRegOp cast, PatternRewriter &rewriter) {
       !type.getMemorySpace().getDialect().getNamespace().contains("amdgpu"))
     address = arith::IndexCastOp::create(b, b.getI32Type(), address);
   rewriter.modifyOpInPlace(cast, [&] { cast.getSourceMutable().set(address); });
+  return success();
+}
+
+/// By squaring. With a negative exponent, only 1 and -1 give anything but 0.
+LogicalResult expandPower(math::IPowIOp power, PatternRewriter &rewriter) {
+  ImplicitLocOpBuilder b(power.getLoc(), rewriter);
+  auto number = [&](int64_t value) {
+    return createScalarOrSplatConstant(b, power.getLoc(), power.getType(), value);
+  };
+  auto compare = [&](arith::CmpIPredicate predicate, Value lhs, int64_t rhs) {
+    return arith::CmpIOp::create(b, predicate, lhs, number(rhs));
+  };
+  Value result = number(1), square = power.getLhs(), exponent = power.getRhs();
+  for (unsigned bit : llvm::seq(getElementTypeOrSelf(power.getType()).getIntOrFloatBitWidth())) {
+    Value shifted = arith::ShRUIOp::create(b, exponent, number(bit));
+    Value isSet =
+        compare(arith::CmpIPredicate::ne, arith::AndIOp::create(b, shifted, number(1)), 0);
+    result = arith::SelectOp::create(b, isSet, arith::MulIOp::create(b, result, square), result);
+    square = arith::MulIOp::create(b, square, square);
+  }
+  Value isLarge = compare(arith::CmpIPredicate::ugt, math::AbsIOp::create(b, power.getLhs()), 1);
+  Value isNegative = compare(arith::CmpIPredicate::slt, exponent, 0);
+  rewriter.replaceOp(
+      power,
+      arith::SelectOp::create(b, arith::AndIOp::create(b, isLarge, isNegative), number(0), result));
+  return success();
+}
+
+/// Upstream's own expansion gives wrong results.
+LogicalResult expandClamp(math::ClampFOp clamp, PatternRewriter &rewriter) {
+  Value raised =
+      arith::MaximumFOp::create(rewriter, clamp.getLoc(), clamp.getValue(), clamp.getMin());
+  rewriter.replaceOpWithNewOp<arith::MinimumFOp>(clamp, raised, clamp.getMax());
+  return success();
+}
+
+LogicalResult reduceEachElement(gpu::SubgroupReduceOp reduce, PatternRewriter &rewriter) {
+  if (!isa<VectorType>(reduce.getType()))
+    return failure();
+  ImplicitLocOpBuilder b(reduce.getLoc(), rewriter);
+  SmallVector<Value> results;
+  for (Value element : vector::ToElementsOp::create(b, reduce.getValue()).getResults())
+    results.push_back(gpu::SubgroupReduceOp::create(b, element, reduce.getOp(), reduce.getUniform(),
+                                                    reduce.getClusterSize(),
+                                                    reduce.getClusterStride()));
+  rewriter.replaceOpWithNewOp<vector::FromElementsOp>(reduce, reduce.getType(), results);
   return success();
 }
 
@@ -124,14 +172,20 @@ struct ExpandOpsPass : UpstreamPass<impl::ExpandOpsBase<ExpandOpsPass>> {
     if (isGpu ? failed(refuseMappedLoops(module)) : failed(callLibm(module)))
       return signalPassFailure();
     RewritePatternSet patterns(&getContext());
-    patterns.add(expandCopy).add(takeAddress);
+    patterns.add(expandCopy).add(takeAddress).add(expandPower);
     if (isGpu) {
       approximate(module);
       patterns.add(trapUnless);
-      populateGpuBreakDownSubgroupReducePatterns(patterns, /*maxShuffleBitwidth=*/32, 2);
-      populateGpuLowerSubgroupReduceToShufflePatterns(patterns, gcn::kWaveSize);
-      populateGpuLowerClusteredSubgroupReduceToShufflePatterns(patterns, gcn::kWaveSize);
+      patterns.add(reduceEachElement, /*benefit=*/3);
+      // A number is padded to the width that its pattern names, so the narrower comes first.
+      for (auto [bits, benefit] : {std::pair(32U, 2), std::pair(64U, 1)}) {
+        populateGpuLowerSubgroupReduceToShufflePatterns(patterns, gcn::kWaveSize, bits, benefit);
+        populateGpuLowerClusteredSubgroupReduceToShufflePatterns(patterns, gcn::kWaveSize, bits,
+                                                                 benefit);
+      }
       populateGpuSubgroupIdPatterns(patterns);
+    } else {
+      patterns.add(expandClamp);
     }
     (void)applyPatternsGreedily(module, std::move(patterns), getSafeConfig());
   }

@@ -17,6 +17,22 @@ namespace lathe::upstream {
 
 namespace {
 
+/// Only a transfer can be split into rows.
+template <typename Access>
+LogicalResult makeTransfer(Access access, PatternRewriter &rewriter) {
+  VectorType type = access.getVectorType();
+  if (type.getRank() < 2 || isa<VectorType>(access.getMemRefType().getElementType()))
+    return failure();
+  SmallVector<bool> inBounds(type.getRank(), true);
+  if constexpr (std::is_same_v<Access, LoadOp>)
+    rewriter.replaceOpWithNewOp<TransferReadOp>(access, type, access.getBase(), access.getIndices(),
+                                                /*padding=*/std::nullopt, inBounds);
+  else
+    rewriter.replaceOpWithNewOp<TransferWriteOp>(access, access.getValueToStore(), access.getBase(),
+                                                 access.getIndices(), inBounds);
+  return success();
+}
+
 /// A vectorised matrix product arrives as broadcasts, a multiplication and a reduction.
 void raiseContractions(RewritePatternSet &patterns) {
   populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
@@ -33,6 +49,7 @@ void lowerComputations(RewritePatternSet &patterns) {
 }
 
 void lowerTransfers(RewritePatternSet &patterns) {
+  patterns.add(makeTransfer<LoadOp>).add(makeTransfer<StoreOp>);
   populateVectorTransferPermutationMapLoweringPatterns(patterns);
   populateVectorToSCFConversionPatterns(patterns, VectorTransferToSCFOptions().enableFullUnroll());
   populateVectorTransferLoweringPatterns(patterns, /*maxTransferRank=*/1);

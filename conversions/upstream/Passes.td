@@ -15,7 +15,8 @@ def ExpandVectors : UpstreamPass<"upstream-expand-vectors"> {
 def ExpandOps : UpstreamPass<"upstream-expand-ops"> {
   let summary = "Rewrites the ops that upstream's lowerings would leave to a run-time library";
   let description = [{
-    `memref.copy` becomes loops, and `mach.to_reg` of a memref takes its address. On a GPU a failed
+    `memref.copy` becomes loops, `math.ipowi` products, and `mach.to_reg` of a memref takes its
+    address. On a GPU a failed
     `cf.assert` traps, subgroup reductions become shuffles, and a `math` op with `afn` that needs a
     library becomes a polynomial. On a CPU, `math` ops that LLVM has no intrinsic for call libm.
   }];

@@ -59,6 +59,8 @@ static void addLowering(OpPassManager &manager, mach::TargetAttr target, bool is
   }
   manager.addPass(createSCFToControlFlowPass());
   addCanonicalizer(manager);
+  // Again, for what the passes since have made.
+  manager.addPass(upstream::createExpandVectors());
   manager.addPass(upstream::createUpstreamToLlvm({barePointers}));
   manager.addPass(createReconcileUnrealizedCastsPass());
   manager.addPass(createSetTargetPass());

@@ -57,6 +57,33 @@ func.func @products(%a: vector<8xi8>, %b: vector<8xi8>) -> i32 {
   return %sum : i32
 }
 
+func.func @power(%base: i32, %exponent: i32) -> i32 {
+  %power = math.ipowi %base, %exponent : i32
+  return %power : i32
+}
+
+func.func @limit(%x: f32, %low: f32, %high: f32) -> f32 {
+  %limited = math.clampf %x to [%low, %high] : f32
+  return %limited : f32
+}
+
+// Squares the first `n` rows and columns of a matrix; the rest of the result is 0.
+func.func @square(%tile: memref<4x4xf32>, %n: index) attributes {llvm.emit_c_interface} {
+  %c0 = arith.constant 0 : index
+  %zeros = arith.constant dense<0.0> : vector<4x4xf32>
+  %x = vector.load %tile[%c0, %c0] : memref<4x4xf32>, vector<4x4xf32>
+  %mask = vector.create_mask %n, %n, %n : vector<4x4x4xi1>
+  %product = vector.mask %mask {
+    vector.contract {
+      indexing_maps = [affine_map<(i, j, k) -> (i, k)>, affine_map<(i, j, k) -> (k, j)>,
+                       affine_map<(i, j, k) -> (i, j)>],
+      iterator_types = ["parallel", "parallel", "reduction"]
+    } %x, %x, %zeros : vector<4x4xf32>, vector<4x4xf32> into vector<4x4xf32>
+  } : vector<4x4x4xi1> -> vector<4x4xf32>
+  vector.store %product, %tile[%c0, %c0] : memref<4x4xf32>, vector<4x4xf32>
+  return
+}
+
 func.func @above(%i: index) -> index {
   %c1 = arith.constant 1 : index
   %next = index.add %i, %c1

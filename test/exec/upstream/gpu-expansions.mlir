@@ -2,6 +2,7 @@
 
 // DEFINE: %{run} = %{run-gpu} %s --upstream --no-llc
 // RUN: %{run} --kernel sums --block 128 --arg 'i32[128]=iota' | FileCheck %s --check-prefix=SUMS
+// RUN: %{run} --kernel clusters --block 4 --arg 'i64[8]=iota' | FileCheck %s --check-prefix=CLUSTERS
 // RUN: %{run} --kernel private --grid 2 --block 2 --arg 'i32[4]=3,0,2,1' | FileCheck %s --check-prefix=PRIVATE
 // RUN: %{run} --kernel copy --block 1 --arg 'i32[12]=iota' | FileCheck %s --check-prefix=COPY
 // RUN: %{run} --kernel functions --block 2 --arg 'f32[2]=0.5,2.5' | FileCheck %s --check-prefix=FUNCTIONS
@@ -20,6 +21,17 @@ gpu.module @kernels {
     %group = gpu.all_reduce add %x uniform {} : (i32) -> i32
     %both = arith.addi %wave, %group : i32
     memref.store %both, %values[%i] : memref<128xi32>
+    gpu.return
+  }
+
+  // Pairs of lanes add their vectors.
+  // CLUSTERS: arg0: 2 4 2 4 10 12 10 12
+  gpu.func @clusters(%values: memref<4x2xi64>) kernel {
+    %c0 = arith.constant 0 : index
+    %i = gpu.thread_id x
+    %x = vector.load %values[%i, %c0] : memref<4x2xi64>, vector<2xi64>
+    %sum = gpu.subgroup_reduce add %x cluster(size = 2) : (vector<2xi64>) -> vector<2xi64>
+    vector.store %sum, %values[%i, %c0] : memref<4x2xi64>, vector<2xi64>
     gpu.return
   }
 
