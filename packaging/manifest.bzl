@@ -2,7 +2,7 @@
 
 load("@rules_cc//cc:defs.bzl", "CcInfo")
 
-_Libraries = provider(
+_LibrariesInfo = provider(
     "A library of Lathe's and those that it depends on.",
     fields = {"archives": "A depset of files", "records": "A depset of structs, as in graph.py's Library"},
 )
@@ -14,7 +14,7 @@ def _get_label(target):
     return "//%s:%s" % (target.label.package, target.label.name)
 
 def _get_libraries(target, ctx):
-    deps = [dep for dep in ctx.rule.attr.deps if _Libraries in dep]
+    deps = [dep for dep in ctx.rule.attr.deps if _LibrariesInfo in dep]
     archives = []
     for linker_input in target[CcInfo].linking_context.linker_inputs.to_list():
         if linker_input.owner == target.label:
@@ -25,9 +25,9 @@ def _get_libraries(target, ctx):
         alwayslink = ctx.rule.attr.alwayslink,
         deps = tuple([_get_label(dep) for dep in deps]),
     )
-    return _Libraries(
-        archives = depset(archives, transitive = [dep[_Libraries].archives for dep in deps]),
-        records = depset([record], transitive = [dep[_Libraries].records for dep in deps]),
+    return _LibrariesInfo(
+        archives = depset(archives, transitive = [dep[_LibrariesInfo].archives for dep in deps]),
+        records = depset([record], transitive = [dep[_LibrariesInfo].records for dep in deps]),
     )
 
 def _manifest(target, ctx):

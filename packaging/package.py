@@ -12,17 +12,25 @@ import llvm
 from install import get_version, install
 
 
+def _is_dynamic(program: Path) -> bool:
+    return b"NEEDED" in subprocess.check_output([llvm.get_tool("llvm-readelf"), "-d", program])
+
+
 def _find_shared_libraries(prefix: Path, work: Path) -> str:
     """The packages that the programs load, as a Depends field."""
     (work / "debian").mkdir()
     (work / "debian/control").touch()  # dpkg-shlibdeps insists on one.
-    programs = sorted([*prefix.glob("bin/*"), *prefix.glob("lib/*.so")])
+    # It finds libLLVM by a link that belongs to the development package, which has no shlibs.
+    major, minor, _ = llvm.ask("--version").split(".")
+    (work / "debian/shlibs.local").write_text(f"libLLVM {major}.{minor} libllvm{major}\n")
+    programs = filter(_is_dynamic, sorted([*prefix.glob("bin/*"), *prefix.glob("lib/*.so")]))
     command = ["dpkg-shlibdeps", "-O", "--warnings=0", f"-l{llvm.ask('--libdir')}"]
     output = subprocess.check_output([*command, *map(str, programs)], cwd=work, text=True)
     return output.strip().removeprefix("shlibs:Depends=")
 
 
 def _write_deb(root: Path, folder: Path) -> None:
+    (root / "DEBIAN").mkdir()
     control = Template(Path(__file__).with_name("control.in").read_text()).substitute(
         version=get_version(),
         architecture=subprocess.check_output(["dpkg", "--print-architecture"], text=True).strip(),
@@ -30,7 +38,6 @@ def _write_deb(root: Path, folder: Path) -> None:
         shared_libraries=_find_shared_libraries(root / "usr", root.parent),
         llvm=llvm.ask("--version").partition(".")[0],
     )
-    (root / "DEBIAN").mkdir()
     (root / "DEBIAN/control").write_text(control)
     subprocess.check_call(["dpkg-deb", "--build", "--root-owner-group", "-Zzstd", root, folder])
 
