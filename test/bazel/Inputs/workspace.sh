@@ -13,7 +13,7 @@ touch "$1/WORKSPACE"
 cp -RL "$root/bazel" "$1"
 cp -RL "$root/examples/bazel" "$1/examples"
 cp -RL "$inputs/cases" "$example"
-mv "$example/cases/cases.bazel" "$example/cases/BUILD.bazel"
+mv "$example/cases/BUILD.cases.bazel" "$example/cases/BUILD.bazel"
 for tool in lathe-llc lathe-opt lathe-sim; do
   ln -s "$(command -v $tool)" "$1/prefix/bin"
 done
