@@ -4,8 +4,8 @@
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Config/llvm-config.h"
-#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Program.h"
@@ -18,19 +18,23 @@ static ErrorOr<std::string> findLinker() {
   return sys::findProgramByName("ld.lld");
 }
 
-SmallVector<StringRef> lathe::findUndefinedSymbols(ArrayRef<char> bytes) {
-  using object::SymbolRef;
-  auto file = cantFail(
-      object::ObjectFile::createObjectFile({StringRef(bytes.data(), bytes.size()), "object"}));
-  SmallVector<StringRef> names;
-  for (SymbolRef symbol : file->symbols())
-    if ((cantFail(symbol.getFlags()) & (SymbolRef::SF_Undefined | SymbolRef::SF_Weak)) ==
-        SymbolRef::SF_Undefined)
-      names.push_back(cantFail(symbol.getName()));
-  return names;
+/// Returns whether the linker's log names any. Only it knows which symbols it defines itself.
+static bool reportUndefined(StringRef log, function_ref<mlir::Location(StringRef)> findUse) {
+  bool isReported = false;
+  for (StringRef line : split(log, '\n')) {
+    StringRef name = line.split("error: undefined").second.split("symbol: ").second;
+    if (name.empty())
+      continue;
+    mlir::emitError(findUse(name))
+        << "undefined symbol '" << name
+        << "': a code object must define it, or link a library that does";
+    isReported = true;
+  }
+  return isReported;
 }
 
 mlir::LogicalResult lathe::linkCodeObject(ArrayRef<char> object, mlir::Location location,
+                                          function_ref<mlir::Location(StringRef)> findUse,
                                           SmallVectorImpl<char> &codeObject) {
   auto refuse = [&] { return mlir::emitError(location, "cannot link the code object: "); };
   ErrorOr<std::string> linker = findLinker();
@@ -52,11 +56,15 @@ mlir::LogicalResult lathe::linkCodeObject(ArrayRef<char> object, mlir::Location 
     return refuse() << toString(std::move(error));
 
   std::string problem;
-  if (sys::ExecuteAndWait(*linker, {*linker, "-shared", "--no-undefined", input, "-o", output},
-                          /*Env=*/std::nullopt, {StringRef(), StringRef(), StringRef(log)},
-                          /*SecondsToWait=*/0, /*MemoryLimit=*/0, &problem) != 0) {
+  if (sys::ExecuteAndWait(
+          *linker, {*linker, "-shared", "--no-undefined", "--no-demangle", input, "-o", output},
+          /*Env=*/std::nullopt, {StringRef(), StringRef(), StringRef(log)},
+          /*SecondsToWait=*/0, /*MemoryLimit=*/0, &problem) != 0) {
     auto messages = MemoryBuffer::getFile(log);
-    return refuse() << problem << (messages ? (*messages)->getBuffer().rtrim().str() : "");
+    StringRef text = messages ? (*messages)->getBuffer().rtrim() : "";
+    if (!reportUndefined(text, findUse))
+      refuse() << problem << text;
+    return mlir::failure();
   }
   auto linked = MemoryBuffer::getFile(output);
   if (!linked)

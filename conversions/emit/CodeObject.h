@@ -5,12 +5,10 @@
 
 namespace lathe {
 
-/// The symbols that an object from the assembler needs and lacks. Weak ones may be lacking.
-llvm::SmallVector<llvm::StringRef> findUndefinedSymbols(llvm::ArrayRef<char> bytes);
-
 /// Links an AMDGPU object into a code object that the HSA runtime can load, by running the `ld.lld`
-/// on PATH. Errors, among them an undefined symbol, are reported at `location`.
+/// on PATH. An undefined symbol is reported where `findUse` says, and other errors at `location`.
 mlir::LogicalResult linkCodeObject(llvm::ArrayRef<char> object, mlir::Location location,
+                                   llvm::function_ref<mlir::Location(llvm::StringRef)> findUse,
                                    llvm::SmallVectorImpl<char> &codeObject);
 
 } // namespace lathe

@@ -28,21 +28,15 @@ LogicalResult lathe::emitOutput(ModuleOp module, OutputKind kind, SmallVectorImp
   return convertAssembly(module, kind, bytes);
 }
 
-/// Nothing is linked with a code object later.
-static LogicalResult checkResolved(ModuleOp module, ArrayRef<char> object) {
-  SmallVector<StringRef> missing = findUndefinedSymbols(object);
-  for (StringRef name : missing) {
-    Location place = module.getLoc();
-    module.walk([&](mach::SymbolOp use) {
-      if (use.getSymbol() != name)
-        return WalkResult::advance();
-      place = use.getLoc();
-      return WalkResult::interrupt();
-    });
-    emitError(place) << "undefined symbol '" << name
-                     << "': a code object must define it, or link a library that does";
-  }
-  return success(missing.empty());
+static Location findUse(ModuleOp module, StringRef symbol) {
+  Location place = module.getLoc();
+  module.walk([&](mach::SymbolOp use) {
+    if (use.getSymbol() != symbol)
+      return WalkResult::advance();
+    place = use.getLoc();
+    return WalkResult::interrupt();
+  });
+  return place;
 }
 
 LogicalResult lathe::convertAssembly(ModuleOp module, OutputKind kind,
@@ -60,9 +54,8 @@ LogicalResult lathe::convertAssembly(ModuleOp module, OutputKind kind,
   if (kind == OutputKind::Object)
     return success();
   SmallVector<char, 0> object(std::move(bytes));
-  if (failed(checkResolved(module, object)))
-    return failure();
-  return linkCodeObject(object, module.getLoc(), bytes);
+  return linkCodeObject(
+      object, module.getLoc(), [&](StringRef symbol) { return findUse(module, symbol); }, bytes);
 }
 
 static llvm::Error writeAll(llvm::raw_fd_ostream &stream, ArrayRef<char> bytes) {
