@@ -139,8 +139,10 @@ void Narrower::narrowAccess(Operation *access, MemRefType type, MutableOperandRa
       failed(type.getStridesAndOffset(strides, offset)) || strides.back() != 1)
     return;
   for (auto [size, stride] : llvm::zip(type.getShape(), strides)) {
-    if (stride < 0 || stride >= kMaxElements || size >= kMaxElements ||
-        (last += size * stride) >= kMaxElements)
+    if (stride < 0 || stride >= kMaxElements || size >= kMaxElements)
+      return;
+    last += size * stride;
+    if (last >= kMaxElements)
       return;
   }
   if (llvm::any_of(indices, [](OpOperand &index) { return followsLoop(index.get(), 6); }))
