@@ -1,5 +1,6 @@
 #include "conversions/emit/AsmPrinter.h"
 #include "conversions/emit/Attributes.h"
+#include "passes/raised/Attributes.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/TargetParser/Triple.h"
@@ -185,7 +186,13 @@ LogicalResult lathe::AsmPrinter::printCode(FuncOp func) {
       if (isName(&op))
         continue;
       lines.moveTo(op.getLoc());
-      if (auto inst = dyn_cast<InstOp>(op)) {
+      if (StringAttr spelling = op.getRawDictionaryAttrs().empty()
+                                    ? nullptr
+                                    : op.getAttrOfType<StringAttr>(kSpellingAttrName)) {
+        out << '\t' << spelling.getValue() << '\n';
+        if (op.getNumSuccessors() == 2)
+          printJumpUnlessNext(&block, op.getSuccessor(1));
+      } else if (auto inst = dyn_cast<InstOp>(op)) {
         if (failed(printInstruction(inst)))
           return failure();
       } else if (auto assembly = dyn_cast<InlineAsmOp>(op)) {

@@ -38,6 +38,9 @@ public:
   /// at once.
   mlir::LogicalResult printAhead(mach::FuncOp func, unsigned number);
 
+  /// Prints one instruction that is no branch.
+  mlir::LogicalResult printAlone(mach::InstOp inst) { return printInstruction(inst); }
+
   /// The lines of assembly that the module has outside its functions.
   static llvm::ArrayRef<mlir::Attribute> getModuleAsm(mlir::ModuleOp module);
 

@@ -2,14 +2,22 @@
 #define LATHE_CONVERSIONS_EMIT_ASSEMBLER_H
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/MC/MCAsmInfo.h"
+#include "llvm/MC/MCContext.h"
+#include "llvm/MC/MCInstrInfo.h"
+#include "llvm/MC/MCObjectFileInfo.h"
+#include "llvm/MC/MCRegisterInfo.h"
+#include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/MCTargetOptions.h"
 #include "llvm/Support/LogicalResult.h"
+#include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/TargetParser/Triple.h"
 
 namespace llvm {
+class MCAsmParser;
 class MCAssembler;
-class MCContext;
-class SMDiagnostic;
+class Target;
 } // namespace llvm
 
 namespace lathe {
@@ -25,6 +33,29 @@ struct AssemblerJob {
   llvm::function_ref<llvm::LogicalResult(llvm::MCAssembler &)> inspect;
   /// Whether the text has been through InstCache::markRuns.
   bool isMarked = false;
+};
+
+/// Null if there is none.
+const llvm::Target *findAssembler(const llvm::Triple &triple);
+
+/// All that LLVM's parser needs for one job but a streamer.
+struct AssemblerContext {
+  explicit AssemblerContext(const AssemblerJob &job);
+
+  /// Returns the subtarget as the text's directives have left it, or null after an error. `extend`
+  /// sees the parser first.
+  const llvm::MCSubtargetInfo *parse(llvm::MCStreamer &streamer,
+                                     llvm::function_ref<void(llvm::MCAsmParser &)> extend = {});
+
+  const llvm::Target &target;
+  llvm::MCTargetOptions options;
+  llvm::SourceMgr sources;
+  std::unique_ptr<llvm::MCRegisterInfo> registers;
+  std::unique_ptr<llvm::MCAsmInfo> syntax;
+  std::unique_ptr<llvm::MCSubtargetInfo> subtarget;
+  std::unique_ptr<llvm::MCInstrInfo> instructions;
+  llvm::MCContext context;
+  std::unique_ptr<llvm::MCObjectFileInfo> sections;
 };
 
 llvm::LogicalResult runAssembler(const AssemblerJob &job, llvm::raw_pwrite_stream &object);

@@ -44,7 +44,7 @@ FunctionUsage::FunctionUsage(mach::FuncOp func, const Target &target) {
     auto inst = dyn_cast<mach::InstOp>(op);
     if (inst && inst.is(Opcode::s_move_stack))
       hasDynamicStack |= op->getResultTypes()[0] == target.getType(Bank::sgpr, 1, kStackPointer);
-    if (!inst || !inst.is(Opcode::s_call))
+    if (!inst || !(inst.is(Opcode::s_call) || inst.is(Opcode::s_swappc_b64)))
       return;
     auto symbol = op->getOperand(0).getDefiningOp<mach::SymbolOp>();
     callees.push_back(symbol ? symbol.getSymbolAttr().getAttr() : nullptr);

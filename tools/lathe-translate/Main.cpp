@@ -3,6 +3,7 @@
 
 #include "conversions/gcn_to_mir/ExportMir.h"
 #include "conversions/mir_to_gcn/ImportMir.h"
+#include "conversions/raise/ImportAsm.h"
 #include "passes/pipelines/BackEnds.h"
 #include "passes/pipelines/Target.h"
 #include "support/CommandLine.h"
@@ -42,6 +43,21 @@ static OwningOpRef<Operation *> importMir(llvm::MemoryBufferRef input, MLIRConte
   return gcn::importMir(input, context, options).release().getOperation();
 }
 
+static OwningOpRef<Operation *> importAssembly(llvm::MemoryBufferRef input, MLIRContext &context,
+                                               const AsmTarget &flags) {
+  StringRef name = input.getBufferIdentifier();
+  llvm::ScopedFatalErrorHandler handler(failOnInput, &name);
+  context.printOpOnDiagnostic(false);
+  // What is reported of the result should name the lines of the assembly.
+  cl::Option *printsLocations = cl::getRegisteredOptions().lookup("mlir-print-debuginfo");
+  if (printsLocations->getNumOccurrences() == 0)
+    printsLocations->addOccurrence(0, "", "true");
+  auto giveTarget = [](ModuleOp module, const AsmTarget &target) {
+    return setTarget(module, {target.triple, target.cpu, target.features, "", "", {}});
+  };
+  return importAsm(input, context, flags, giveTarget).release().getOperation();
+}
+
 int main(int argc, char **argv) {
   describeTool();
   cl::opt<std::string> triple("mtriple", cl::desc("The target; by default the input's"));
@@ -52,6 +68,13 @@ int main(int argc, char **argv) {
       [&](llvm::SourceMgr &sources, MLIRContext *context) {
         return importMir(*sources.getMemoryBuffer(sources.getMainFileID()), *context,
                          {triple, cpu, features, "", "", {}});
+      },
+      registerMachineDialects);
+  TranslateToMLIRRegistration assembly(
+      "import-asm", "Import GCN or Arm assembly",
+      [&](llvm::SourceMgr &sources, MLIRContext *context) {
+        return importAssembly(*sources.getMemoryBuffer(sources.getMainFileID()), *context,
+                              {triple, cpu, features});
       },
       registerMachineDialects);
   TranslateFromMLIRRegistration toMir(
