@@ -30,6 +30,7 @@ private:
     return createArmPrinter(module, out);
   }
   SmallVector<std::string, 1> respell(StringRef text, const Line &line) const override;
+  std::string findEquivalent(StringRef text) const override;
   /// A comparison, and the move of its flags.
   unsigned getSequenceLength(StringRef mnemonic) const override {
     return mnemonic.starts_with("vcmp") ? 2 : 1;
@@ -105,7 +106,8 @@ mach::RegType ArmSyntax::readList(Cursor &text, char letter, unsigned unitsEach,
     if (number < 0 || number != first + count || !readSuffix())
       return {};
   }
-  return count != 0 && text.consume("}") ? getVector(first * unitsEach, count * unitsEach) : nullptr;
+  return count != 0 && text.consume("}") ? getVector(first * unitsEach, count * unitsEach)
+                                         : nullptr;
 }
 
 mach::RegType ArmSyntax::readA64Vector(Cursor &text, StringRef modifier) const {
@@ -243,8 +245,9 @@ SmallVector<std::string, 1> ArmSyntax::respell(StringRef text, const Line &) con
   auto add = [&](const Twine &spelling) { all.push_back(spelling.str()); };
   if (arm.isA64() && (mnemonic.starts_with("ldur") || mnemonic.starts_with("stur")))
     add(text.take_front(2) + text.drop_front(3));
-  if (size_t size = StringRef("bhw").find(mnemonic.back());
-      arm.isA64() && parts.size() == 2 && mnemonic.drop_back().ends_with("xt") && size != StringRef::npos)
+  if (size_t size = StringRef("bhw").find(mnemonic.back()); arm.isA64() && parts.size() == 2 &&
+                                                            mnemonic.drop_back().ends_with("xt") &&
+                                                            size != StringRef::npos)
     add(mnemonic.take_front() + "bfx " + parts[0] + ", " + parts[0].take_front() +
         parts[1].drop_front() + ", #0, #" + Twine(8 << size));
   if (mnemonic == "vorr" && parts.size() == 3 && parts[1] == parts[2])
@@ -255,12 +258,29 @@ SmallVector<std::string, 1> ArmSyntax::respell(StringRef text, const Line &) con
     add("neg " + parts[0] + ", " + parts[1]);
   if (mnemonic == "cmp" && parts.size() == 3 && arm.isA64())
     add("subs " + parts[0].take_front() + "zr, " + operands);
+  if (unsigned bits = 0, index = 0; mnemonic.starts_with("vext.") && parts.size() == 4 &&
+                                    llvm::to_integer(mnemonic.split('.').second, bits) &&
+                                    llvm::to_integer(parts[3].drop_front(), index))
+    add("vext.8 " + operands.split('#').first + "#" + Twine(index * bits / 8));
   // A constant that is shifted by 12.
   if (int64_t value = 0; parts.size() > 2 && parts.back() == "lsl #12" &&
                          parts.end()[-2].starts_with("#") &&
                          !parts.end()[-2].drop_front().getAsInteger(0, value))
     add(text.take_front(parts.end()[-2].begin() - text.begin()) + "#" + Twine(value << 12));
   return all;
+}
+
+/// In little-endian code all loads of whole registers are alike, and so are all such stores.
+std::string ArmSyntax::findEquivalent(StringRef text) const {
+  auto [mnemonic, operands] = text.split(' ');
+  std::string bytewise = mnemonic.take_front(3).str() + "1.8 ";
+  if (mnemonic.starts_with("vld1.") || mnemonic.starts_with("vst1."))
+    return operands.split('}').first.contains('[') ? "" : bytewise + operands.str();
+  auto [base, list] = operands.split(", ");
+  if (mnemonic != "vldmia" && mnemonic != "vstmia")
+    return {};
+  StringRef end = base.consume_back("!") ? "]!" : "]";
+  return (bytewise + list + ", [" + base + end).str();
 }
 
 std::optional<Syntax::Conditional> ArmSyntax::splitCondition(const Line &line,

@@ -85,7 +85,8 @@ LogicalResult FunctionRaiser::labelDistances() {
       *distance += static_cast<int64_t>(lines[--at].bytes.size());
     if (*distance != 0)
       return emitError(locate(lines[index]), "cannot tell where this branch goes: give it a label");
-    Line label = {Line::Kind::Label, ".Ldistance" + std::to_string(lines.size()), lines[index].line};
+    Line label = {Line::Kind::Label, ".Ldistance" + std::to_string(lines.size()),
+                  lines[index].line};
     lines[index].text = (lines[index].getHead() + " " + label.text).str();
     lines.insert(lines.begin() + static_cast<ptrdiff_t>(at), label);
   }
@@ -151,14 +152,14 @@ LogicalResult FunctionRaiser::addDirective(const Line &line) {
                   .Default(-1);
   bool aligns = head.starts_with(".p2align");
   if (size < 0 || size > (aligns ? 16 : INT32_MAX))
-    return emitError(locate(line)) << "cannot raise the directive '" << line.text
-                                   << "' inside a function";
+    return emitError(locate(line))
+           << "cannot raise the directive '" << line.text << "' inside a function";
   // Such bytes would run as instructions, of which nothing is known.
   Block *block = builder.getBlock();
   if (!aligns && (block->isEntryBlock() || !block->hasNoPredecessors() ||
                   llvm::is_contained(llvm::make_second_range(blocks), block)))
-    return emitError(locate(line)) << "cannot raise the data '" << line.text
-                                   << "', which stands among instructions";
+    return emitError(locate(line))
+           << "cannot raise the data '" << line.text << "', which stands among instructions";
   buildText(builder, line.text, aligns ? 1 << size : size);
   return success();
 }
@@ -197,7 +198,8 @@ bool FunctionRaiser::addTransfer(StringRef text, const Line &line) {
   return true;
 }
 
-/// One that reads a constant from the function gets a second text, which carries the constant along.
+/// One that reads a constant from the function gets a second text, which carries the constant
+/// along.
 void FunctionRaiser::addOpaque(const Line &line) {
   mach::InlineAsmOp op = raiser.buildOpaque(line);
   forEachName(line.getTail(), [&](StringRef name) {
@@ -208,7 +210,8 @@ void FunctionRaiser::addOpaque(const Line &line) {
     std::string text = escapeText(line.text.substr(0, at)) + ".Lconstant${:uid}" +
                        escapeText(line.text.substr(at + name.size()));
     op->setAttr(kMovableTextAttrName,
-                builder.getStringAttr(text + "\n\tb .Lpast${:uid}\n\t.p2align 4\n.Lconstant${:uid}:" +
+                builder.getStringAttr(text +
+                                      "\n\tb .Lpast${:uid}\n\t.p2align 4\n.Lconstant${:uid}:" +
                                       escapeText(data) + "\n\t.p2align 2\n.Lpast${:uid}:"));
   });
 }
@@ -247,7 +250,8 @@ LogicalResult FunctionRaiser::addInstruction(ArrayRef<Line> &rest) {
 
 LogicalResult FunctionRaiser::run(function_ref<bool(StringRef)> isNamedOutside) {
   builder.setInsertionPointToEnd(&func.front());
-  LogicalResult result = success(succeeded(labelDistances()) && succeeded(sortLabels(isNamedOutside)));
+  LogicalResult result =
+      success(succeeded(labelDistances()) && succeeded(sortLabels(isNamedOutside)));
   for (ArrayRef<Line> rest = lines; succeeded(result) && !rest.empty();) {
     const Line &line = rest.front();
     builder.setLoc(locate(line));

@@ -53,7 +53,8 @@ static Input getInputs(const kernel_descriptor_t &descriptor, const mach::Target
   add(system & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_Y, Input::workgroup_id_y);
   add(system & COMPUTE_PGM_RSRC2_ENABLE_SGPR_WORKGROUP_ID_Z, Input::workgroup_id_z);
   // It is the last SGPR, so one that the code does not expect changes nothing.
-  add(!target.has(Feature::architected_scratch) && bitEnumContainsAny(inputs, Input::scratch_buffer),
+  add(!target.has(Feature::architected_scratch) &&
+          bitEnumContainsAny(inputs, Input::scratch_buffer),
       Input::scratch_wave_offset);
   unsigned ids = AMDHSA_BITS_GET(system, COMPUTE_PGM_RSRC2_ENABLE_VGPR_WORKITEM_ID);
   add(ids > 0, Input::workitem_id_y);
@@ -103,8 +104,9 @@ static FailureOr<SmallVector<ArgAttr>> readArguments(msgpack::DocNode notes, uns
     if (source == ArgSourceAttr::get(context, "", "", "", "", ""))
       source = nullptr;
     if (!args.emplace_back(ArgAttr::getChecked(
-            refuse, context, *kind, getNumber(find(node, ".offset")), getNumber(find(node, ".size")),
-            getText(find(node, ".address_space")), getNumber(find(node, ".pointee_align")), source)))
+            refuse, context, *kind, getNumber(find(node, ".offset")),
+            getNumber(find(node, ".size")), getText(find(node, ".address_space")),
+            getNumber(find(node, ".pointee_align")), source)))
       return failure();
   }
   if (args.empty() && size != 0)
@@ -117,7 +119,8 @@ static LogicalResult describeKernel(mach::FuncOp func, const kernel_descriptor_t
   const mach::TargetInfo &target = *mach::TargetInfo::lookup(func->getParentOp());
   Input inputs = getInputs(descriptor, target);
   if (StringRef problem = findUnsupported(descriptor, target, inputs); !problem.empty())
-    return emitError(func.getLoc()) << "cannot raise a kernel whose descriptor asks for " << problem;
+    return emitError(func.getLoc())
+           << "cannot raise a kernel whose descriptor asks for " << problem;
   FailureOr<SmallVector<ArgAttr>> args = readArguments(notes, descriptor.kernarg_size, func);
   if (failed(args))
     return failure();

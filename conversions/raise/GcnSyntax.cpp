@@ -66,7 +66,8 @@ mach::RegType GcnSyntax::readRegister(Cursor &text) const {
 
 static std::optional<int64_t> readConstant(Cursor &text, const mach::OperandDesc &desc) {
   unsigned width = getConstantWidth(desc);
-  StringRef token = text.rest.take_while([](char c) { return llvm::isAlnum(c) || c == '-' || c == '.'; });
+  StringRef token =
+      text.rest.take_while([](char c) { return llvm::isAlnum(c) || c == '-' || c == '.'; });
   if (!token.contains('.')) {
     std::optional<int64_t> value = text.readInteger();
     return value && desc.imm->min < 0 ? llvm::SignExtend64(*value, width) : value;
@@ -84,7 +85,8 @@ static std::optional<Operand> readSymbol(Cursor &text, StringRef modifier) {
   Operand symbol = {nullptr, 0, text.readName().str()};
   while (text.consume("@"))
     symbol.relocation += (symbol.relocation.empty() ? "" : "@") + text.readName().str();
-  if (symbol.symbol.empty() || (!modifier.empty() && std::exchange(symbol.relocation, "") != modifier))
+  if (symbol.symbol.empty() ||
+      (!modifier.empty() && std::exchange(symbol.relocation, "") != modifier))
     return std::nullopt;
   Cursor next = text;
   if (next.consume("+") || next.startsWithNumber()) {
@@ -133,8 +135,8 @@ std::optional<Operand> GcnSyntax::readOperand(Cursor &text, const mach::OperandD
       continue;
     int position = match.form->findField(field);
     if (position < 0 || index < 0 ||
-        !match.setFieldAt(position, std::exchange(match.fields[position], std::nullopt).value_or(0) |
-                                        1 << index))
+        !match.setFieldAt(
+            position, std::exchange(match.fields[position], std::nullopt).value_or(0) | 1 << index))
       return std::nullopt;
   }
   return operand;
@@ -174,7 +176,8 @@ SmallVector<std::string, 1> GcnSyntax::respell(StringRef text, const Line &line)
   };
   replace("swizzle(", ')', low);
   replace("sendmsg(", ')', low);
-  replace("gpr_idx(", ')', Twine(text.starts_with("s_set_gpr_idx_on") ? word >> 8 & 15 : word & 15));
+  replace("gpr_idx(", ')',
+          Twine(text.starts_with("s_set_gpr_idx_on") ? word >> 8 & 15 : word & 15));
   replace("hwreg(", ')',
           "hwreg(" + Twine(word & 63) + ", " + Twine(word >> 6 & 31) + ", " +
               Twine((word >> 11 & 31) + 1) + ")");
@@ -204,7 +207,8 @@ SmallVector<std::string, 1> GcnSyntax::respell(StringRef text, const Line &line)
 /// The pseudo-instructions promise more than their text does.
 bool GcnSyntax::accepts(const Match &match) const {
   auto is = [&](Opcode opcode) { return match.variant.row == mach::FormRef(opcode).row; };
-  bool isReturn = !match.operands.empty() && match.operands[0].reg == target.getType(Bank::sgpr, 2, 30);
+  bool isReturn =
+      !match.operands.empty() && match.operands[0].reg == target.getType(Bank::sgpr, 2, 30);
   if (is(Opcode::s_return) || is(Opcode::s_setpc_b64))
     return isReturn == is(Opcode::s_return);
   return !is(Opcode::s_end_wave) && !is(Opcode::s_ballot) && !is(Opcode::s_move_stack) &&

@@ -11,7 +11,8 @@ using namespace lathe::raise;
 
 /// The assembler must know the chip before it reads `.amdgcn_target "TRIPLE--CHIP:xnack-"`.
 static void readTargetId(StringRef text, AsmTarget &flags) {
-  auto [triple, id] = text.split(".amdgcn_target").second.split('"').second.split('"').first.split("--");
+  auto [triple, id] =
+      text.split(".amdgcn_target").second.split('"').second.split('"').first.split("--");
   if (id.empty())
     return;
   flags.triple = flags.triple.empty() ? triple.str() : flags.triple;
@@ -103,8 +104,12 @@ lathe::importAsm(llvm::MemoryBufferRef input, MLIRContext &context, AsmTarget fl
                        message.getColumnNo() + 1),
                 message.getMessage());
   };
-  AssemblerJob job = {input.getBuffer(), llvm::Triple(attr.getTriple()), attr.getCpu(),
-                      attr.getFeatures(), report, nullptr};
+  AssemblerJob job = {input.getBuffer(),
+                      llvm::Triple(attr.getTriple()),
+                      attr.getCpu(),
+                      attr.getFeatures(),
+                      report,
+                      nullptr};
   SmallString<0> object;
   llvm::raw_svector_ostream stream(object);
   if (failed(runAssembler(job, stream)))

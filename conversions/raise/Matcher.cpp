@@ -54,6 +54,16 @@ bool Cursor::isBetweenWords() const {
          !isNameCharacter(rest.begin()[-1]);
 }
 
+void raise::forEachName(StringRef text, function_ref<void(StringRef)> visit) {
+  for (Cursor cursor(text); !cursor.rest.empty();) {
+    StringRef name = cursor.readName();
+    if (name.empty())
+      cursor.rest = cursor.rest.substr(1);
+    else
+      visit(name);
+  }
+}
+
 bool Match::setFieldAt(int index, int64_t value) {
   if (!form->fields[index].accepts(value) || (fields[index] && *fields[index] != value))
     return false;
@@ -130,9 +140,9 @@ bool TemplateReader::readOperand(char kind, unsigned index, StringRef modifier, 
       reader.readOperand(text, desc, isResult ? -1 : static_cast<int>(index), modifier, match);
   if (!found)
     return false;
-  if (found->reg ? !desc.acceptsBank(target.getBank(found->reg)) ||
-                       found->reg.getUnits() != desc.units
-                 : !desc.imm || (found->symbol.empty() && !target.acceptsImm(desc, *found->number)))
+  if (found->reg
+          ? !desc.acceptsBank(target.getBank(found->reg)) || found->reg.getUnits() != desc.units
+          : !desc.imm || (found->symbol.empty() && !target.acceptsImm(desc, *found->number)))
     return false;
   Operand &slot = isResult ? match.results[index] : match.operands[index];
   if (slot.isKnown() && !(slot == *found))
@@ -169,8 +179,7 @@ bool TemplateReader::complete(Match &match) const {
     if (!slot.isKnown() && desc.tiedTo >= 0)
       slot = others[desc.tiedTo];
     if (!slot.isKnown() && desc.banks != 0 &&
-        (desc.fixed >= 0 ||
-         target.getBanks()[desc.defaultBank].kind == mach::BankInfo::Kind::Flag))
+        (desc.fixed >= 0 || target.getBanks()[desc.defaultBank].kind == mach::BankInfo::Kind::Flag))
       slot.reg = target.getType(desc.defaultBank, desc.units, std::max<int>(desc.fixed, 0));
     if (!slot.isKnown() && desc.imm && desc.imm->min == desc.imm->max)
       slot.number = desc.imm->min;

@@ -87,6 +87,9 @@ llvm::SmallVector<Match, 1> findMatches(llvm::StringRef text,
                                         const mach::TargetInfo &target,
                                         const OperandReader &reader);
 
+/// Visits each word of `text` that could be a symbol's name.
+void forEachName(llvm::StringRef text, llvm::function_ref<void(llvm::StringRef)> visit);
+
 } // namespace lathe::raise
 
 #endif

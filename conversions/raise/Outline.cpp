@@ -8,16 +8,6 @@ using namespace mlir;
 using namespace lathe;
 using namespace lathe::raise;
 
-void raise::forEachName(StringRef text, function_ref<void(StringRef)> visit) {
-  for (Cursor cursor(text); !cursor.rest.empty();) {
-    StringRef name = cursor.readName();
-    if (name.empty())
-      cursor.rest = cursor.rest.substr(1);
-    else
-      visit(name);
-  }
-}
-
 static std::string getSubject(const Line &line) {
   return Cursor(line.kind == Line::Kind::Label ? line.text : line.getTail()).readName().str();
 }
@@ -33,9 +23,9 @@ static bool isRewritten(const Line &line) {
     return hasPrefix(StringRef(getSubject(line)).rsplit('.').second,
                      {"num_", "numbered_sgpr", "private_seg_size", "uses_", "has_", "max_num_"});
   return hasPrefix(head, {".cfi_", ".arch", ".amdgcn_", ".amdhsa_", ".addrsig"}) ||
-         llvm::is_contained({".cantunwind", ".cpu", ".eabi_attribute", ".file", ".fnend", ".fnstart",
-                             ".fpu", ".ident", ".loc", ".movsp", ".pad", ".save", ".setfp",
-                             ".syntax", ".vsave", ".end_amdhsa_kernel"},
+         llvm::is_contained({".cantunwind", ".cpu", ".eabi_attribute", ".file", ".fnend",
+                             ".fnstart", ".fpu", ".ident", ".loc", ".movsp", ".pad", ".save",
+                             ".setfp", ".syntax", ".vsave", ".end_amdhsa_kernel"},
                             head) ||
          line.text == ".code 32";
 }
@@ -84,8 +74,8 @@ void Sorter::enterSection(const Line &line) {
 void Sorter::startFunction(StringRef name, const Line &place) {
   auto &[current, alignment] = open.try_emplace(section, -1, 0).first->second;
   current = static_cast<int>(outline.functions.size());
-  Outline::Function &function =
-      outline.functions.emplace_back(Outline::Function{name.str(), section == ".text" ? "" : section});
+  Outline::Function &function = outline.functions.emplace_back(
+      Outline::Function{name.str(), section == ".text" ? "" : section});
   function.alignment = std::exchange(alignment, 0);
   function.label = place;
 }
@@ -124,14 +114,14 @@ void Sorter::add(const Line &line) {
       hasPrefix(section, {".debug_", ".AMDGPU.", ".note.GNU-stack", ".eh_frame", ".ARM.ex"}))
     return;
   bool isAboutSymbol =
-      isDirective && llvm::is_contained({".globl", ".weak", ".hidden", ".protected", ".local", ".type",
-                                         ".size", ".set", ".comm", ".variant_pcs"},
+      isDirective && llvm::is_contained({".globl", ".weak", ".hidden", ".protected", ".local",
+                                         ".type", ".size", ".set", ".comm", ".variant_pcs"},
                                         head);
   if (isCode && !isAboutSymbol)
     return addCode(line);
-  if (auto found = open.find(section); head == ".size" && found != open.end() &&
-                                       found->second.first >= 0 &&
-                                       outline.functions[found->second.first].name == getSubject(line))
+  if (auto found = open.find(section);
+      head == ".size" && found != open.end() && found->second.first >= 0 &&
+      outline.functions[found->second.first].name == getSubject(line))
     found->second.first = -1;
   if (entrance && !isAboutSymbol)
     outline.rest.push_back(*std::exchange(entrance, std::nullopt));
@@ -152,7 +142,8 @@ Outline::Outline(ArrayRef<Line> lines) {
   for (Function &function : functions)
     byName[function.name] = &function;
   llvm::erase_if(rest, [&](const Line &line) {
-    Function *function = line.kind == Line::Kind::Directive ? byName.lookup(getSubject(line)) : nullptr;
+    Function *function =
+        line.kind == Line::Kind::Directive ? byName.lookup(getSubject(line)) : nullptr;
     StringRef head = line.getHead();
     if (function && (head == ".globl" || head == ".weak"))
       function->binding = head == ".weak" ? mach::Binding::Weak : mach::Binding::Global;

@@ -26,9 +26,6 @@ struct Outline {
   std::vector<Line> rest;
 };
 
-/// Visits each word of `text` that could be a symbol's name.
-void forEachName(llvm::StringRef text, llvm::function_ref<void(llvm::StringRef)> visit);
-
 } // namespace lathe::raise
 
 #endif

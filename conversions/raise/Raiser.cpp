@@ -1,5 +1,6 @@
 #include "conversions/raise/Raiser.h"
 #include "dialects/mach/CodeSize.h"
+#include "passes/raised/Attributes.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -52,10 +53,10 @@ void Raiser::erase(Guess guess) {
 
 static bool isValid(mach::InstOp inst, const mach::TargetInfo &target) {
   // Other threads' messages must still be heard.
-  ScopedDiagnosticHandler silencer(inst->getContext(), [own = std::this_thread::get_id()](
-                                                           Diagnostic &) {
-    return success(own == std::this_thread::get_id());
-  });
+  ScopedDiagnosticHandler silencer(inst->getContext(),
+                                   [own = std::this_thread::get_id()](Diagnostic &) {
+                                     return success(own == std::this_thread::get_id());
+                                   });
   return succeeded(mach::verifyInstruction(inst, &target, mach::Stage::Final));
 }
 
@@ -89,6 +90,11 @@ size_t Raiser::raise(ArrayRef<Line> lines) {
     return sequence.size();
   if (tryToBuild(line.text, line, nullptr))
     return 1;
+  if (std::string other = syntax.findEquivalent(line.text);
+      !other.empty() && tryToBuild(other, line, nullptr)) {
+    guesses.back().inst->setAttr(kSpellingAttrName, builder.getStringAttr(line.text));
+    return 1;
+  }
   std::optional<Syntax::Conditional> parts = syntax.splitCondition(line, listing);
   return parts && tryToBuild(parts->text, line, &parts->guard) ? 1 : 0;
 }
@@ -106,7 +112,8 @@ void Raiser::confirm(function_ref<void(ArrayRef<Line>)> replace) {
   for (Guess guess : std::exchange(guesses, {})) {
     ArrayRef<Line> own = rest.take_until([](const Line &x) { return x.getHead() == ".ident"; });
     rest = rest.drop_front(std::min(own.size() + 1, rest.size()));
-    if (llvm::equal(llvm::make_filter_range(own, std::mem_fn(&Line::isInstruction)), guess.lines,
+    if (guess.inst->hasAttr(kSpellingAttrName) ||
+        llvm::equal(llvm::make_filter_range(own, std::mem_fn(&Line::isInstruction)), guess.lines,
                     [](const Line &a, const Line &b) { return a.bytes == b.bytes; })) {
       guesses.push_back(guess);
       continue;
@@ -120,9 +127,7 @@ void Raiser::confirm(function_ref<void(ArrayRef<Line>)> replace) {
 
 void Raiser::discard() { llvm::for_each(std::exchange(guesses, {}), erase); }
 
-std::string raise::escapeText(StringRef text) {
-  return llvm::join(llvm::split(text, '$'), "$$");
-}
+std::string raise::escapeText(StringRef text) { return llvm::join(llvm::split(text, '$'), "$$"); }
 
 static void setSize(mach::InlineAsmOp op, size_t bytes) {
   op->setAttr(mach::kBytesAttrName, Builder(op).getI64IntegerAttr(static_cast<int64_t>(bytes)));
@@ -157,13 +162,27 @@ mach::InlineAsmOp Raiser::buildOpaque(const Line &line) {
   };
   for (auto [index, operand] : llvm::enumerate(line.inst))
     if (operand.isReg())
-      note(operand.getReg(), index < desc.getNumOperands() - (desc.isVariadic() ? 1 : 0)
-                                 ? index < desc.getNumDefs() || desc.operands()[index].isOptionalDef()
-                                 : desc.variadicOpsAreDefs() || index < desc.getNumDefs());
+      note(operand.getReg(),
+           index < desc.getNumOperands() - (desc.isVariadic() ? 1 : 0)
+               ? index < desc.getNumDefs() || desc.operands()[index].isOptionalDef()
+               : desc.variadicOpsAreDefs() || index < desc.getNumDefs());
   for (llvm::MCRegister reg : desc.implicit_uses())
     note(reg, /*isWritten=*/false);
   for (llvm::MCRegister reg : desc.implicit_defs())
     note(reg, /*isWritten=*/true);
+  // Arm's parser leaves a written-back base out, and gives only the first register of some lists.
+  for (auto [index, operand] : llvm::enumerate(line.inst))
+    if (operand.isReg() && desc.getOperandConstraint(index, llvm::MCOI::TIED_TO) >= 0)
+      note(operand.getReg(), /*isWritten=*/true);
+  forEachName(line.getTail(), [&](StringRef name) {
+    mach::RegType type = syntax.findRegister(name.upper());
+    for (int index = 0; type && index < static_cast<int>(type.getUnits()); ++index)
+      if (std::pair unit(target.getBank(type), type.getFirst() + index);
+          reads.count(unit) + writes.count(unit) == 0) {
+        reads.insert(unit);
+        writes.insert(unit);
+      }
+  });
   if (syntax.splitCondition(line, listing))
     reads.insert(writes.begin(), writes.end());
 
@@ -172,7 +191,8 @@ mach::InlineAsmOp Raiser::buildOpaque(const Line &line) {
   SmallVector<mach::Place> places;
   auto addPlace = [&](unsigned bank, int unit) {
     mach::Place &place = places.emplace_back();
-    if (!target.isReserved(bank, unit) && target.getBanks()[bank].kind != mach::BankInfo::Kind::Flag)
+    if (!target.isReserved(bank, unit) &&
+        target.getBanks()[bank].kind != mach::BankInfo::Kind::Flag)
       place.fixed = unit;
     return target.getType(bank, 1, unit);
   };
@@ -180,9 +200,9 @@ mach::InlineAsmOp Raiser::buildOpaque(const Line &line) {
     results.push_back(addPlace(bank, unit));
   for (auto [bank, unit] : reads)
     operands.push_back(builder.physReg(addPlace(bank, unit)));
-  auto op = mach::InlineAsmOp::create(builder, builder.getLoc(), results, operands,
-                                      escapeText(line.text), places, isVolatile,
-                                      desc.mayLoad() || desc.mayStore());
+  auto op =
+      mach::InlineAsmOp::create(builder, builder.getLoc(), results, operands, escapeText(line.text),
+                                places, isVolatile, desc.mayLoad() || desc.mayStore());
   setSize(op, line.bytes.size());
   return op;
 }

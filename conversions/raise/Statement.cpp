@@ -9,7 +9,9 @@ using namespace lathe::raise;
 
 /// A directive may define what later statements use, and a name may be one that they have defined.
 static bool isSelfContained(StringRef text, const Listing &listing) {
-  auto isDirective = [](StringRef line) { return line.ltrim().starts_with(".") || line.contains('='); };
+  auto isDirective = [](StringRef line) {
+    return line.ltrim().starts_with(".") || line.contains('=');
+  };
   return llvm::none_of(llvm::split(text, '\n'), isDirective) &&
          llvm::all_of(listing.lines, [&](const Line &line) {
            if (!line.isInstruction())

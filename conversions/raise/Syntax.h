@@ -34,6 +34,8 @@ public:
   /// Other ways in which the rows may write what LLVM prints as `text`. `line` has its encoding.
   virtual llvm::SmallVector<std::string, 1> respell(llvm::StringRef text,
                                                     const Line &line) const = 0;
+  /// Another instruction that does what `text` does, or nothing.
+  virtual std::string findEquivalent(llvm::StringRef text) const { return {}; }
   /// How many instructions, from one that starts with `mnemonic`, may make one op.
   virtual unsigned getSequenceLength(llvm::StringRef mnemonic) const = 0;
   /// Whether a match is better than the plain one with the same text, or else must be passed over.

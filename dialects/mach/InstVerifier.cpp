@@ -122,13 +122,15 @@ std::string FormChecker::checkValue(const OperandDesc &desc, Value value) {
 
 std::string FormChecker::checkOverlaps(const OperandDesc &desc, OpResult result) {
   RegType type = getRegType(result);
+  // A load keeps off its address for the sake of replays, which other authors' code need not mind.
+  bool isEarly = desc.earlyClobber && (stage != Stage::Final || !form.has(Flag::MayLoad));
   for (auto [index, source] : llvm::enumerate(inst.getSources())) {
     auto sourceType = dyn_cast<RegType>(source.getType());
     StringRef name = form.operands[index].name;
     if (desc.tiedTo == static_cast<int>(index)) {
       if (sourceType != type)
         return llvm::formatv("must be in the registers of operand '{0}'", name);
-    } else if (desc.earlyClobber && sourceType && overlap(type, sourceType)) {
+    } else if (isEarly && sourceType && overlap(type, sourceType)) {
       return llvm::formatv("must not overlap operand '{0}'", name);
     }
   }
