@@ -3,8 +3,8 @@
 
 @ RUN: lathe-llc %t.mlir -filetype=obj -o %t.o
 @ RUN: llvm-mc -triple=armv7a-linux-gnueabihf -filetype=obj %s -o %t.original.o
-@ RUN: llvm-objdump -d -r %t.o | tail -n +3 > %t.ours
-@ RUN: llvm-objdump -d -r %t.original.o | tail -n +3 | diff - %t.ours
+@ RUN: llvm-objdump --triple=armv7a --mattr=+neon -d -r %t.o | tail -n +3 > %t.ours
+@ RUN: llvm-objdump --triple=armv7a --mattr=+neon -d -r %t.original.o | tail -n +3 | diff - %t.ours
 
 .syntax unified
 .fpu neon
