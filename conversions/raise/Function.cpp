@@ -122,6 +122,9 @@ LogicalResult FunctionRaiser::sortLabels(function_ref<bool(StringRef)> isNamedOu
       continue;
     std::string &data = kept[name];
     for (const Line &next : ArrayRef(lines).drop_front(index + 1)) {
+      // A table may go on past a label, unless it is one of llc's single constants.
+      if (next.kind == Line::Kind::Label && !name.starts_with(".LCPI"))
+        continue;
       if (next.kind != Line::Kind::Directive || next.getHead() == ".p2align")
         break;
       data += "\n\t" + next.text;
@@ -203,6 +206,8 @@ bool FunctionRaiser::addTransfer(StringRef text, const Line &line) {
 void FunctionRaiser::addOpaque(const Line &line) {
   mach::InlineAsmOp op = raiser.buildOpaque(line);
   forEachName(line.getTail(), [&](StringRef name) {
+    if (name == "pc")
+      op->setAttr(kImmovableAttrName, builder.getUnitAttr());
     std::string data = kept.lookup(name);
     if (data.empty())
       return;

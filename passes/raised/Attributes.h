@@ -11,6 +11,8 @@ namespace lathe {
 constexpr llvm::StringLiteral kSpellingAttrName = "lathe.spelling";
 /// On a `mach.inline_asm` that reads a constant from its function: a text that works anywhere.
 constexpr llvm::StringLiteral kMovableTextAttrName = "lathe.movable_text";
+/// On a `mach.inline_asm` that reads its own address, with no label to tell others what that is.
+constexpr llvm::StringLiteral kImmovableAttrName = "lathe.immovable";
 
 } // namespace lathe
 

@@ -4,10 +4,14 @@
 using namespace mlir;
 using namespace lathe;
 
-void lathe::useMovableTexts(mach::FuncOp func) {
-  for (auto op : func.getOps<mach::InlineAsmOp>())
+LogicalResult lathe::useMovableTexts(mach::FuncOp func) {
+  for (auto op : func.getOps<mach::InlineAsmOp>()) {
+    if (op->hasAttr(kImmovableAttrName))
+      return emitError(op.getLoc()) << "'" << op.getText() << "' depends on where the code lies";
     if (auto text = dyn_cast_if_present<StringAttr>(op->removeAttr(kMovableTextAttrName)))
       op.setTextAttr(text);
+  }
+  return success();
 }
 
 LogicalResult lathe::checkEndOfText(mach::FuncOp func) {

@@ -8,7 +8,8 @@
 namespace lathe {
 
 /// Lets each instruction that reads a constant from the function carry that constant along.
-void useMovableTexts(mach::FuncOp func);
+/// Reports one that cannot move.
+mlir::LogicalResult useMovableTexts(mach::FuncOp func);
 
 /// Reports code that may run on into whatever follows the function. A call is trusted not to
 /// return.
