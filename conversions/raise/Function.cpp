@@ -39,6 +39,7 @@ private:
   bool addTransfer(StringRef text, const Line &line);
   void addOpaque(const Line &line);
   void enter(Block *block);
+  void endText();
   void spell(Operation *op, StringRef text) {
     op->setAttr(kSpellingAttrName, builder.getStringAttr(text));
   }
@@ -143,6 +144,16 @@ void FunctionRaiser::enter(Block *block) {
   builder.setInsertionPointToEnd(block);
 }
 
+/// The code may end without leaving, as after a call that does not return.
+void FunctionRaiser::endText() {
+  enter(&silent.emplaceBlock());
+  spell(mach::BranchOp::create(builder, builder.getLoc(), ValueRange(), builder.getBlock()), "");
+}
+
+static bool isData(const Line &line) {
+  return line.kind == Line::Kind::Directive && !line.getHead().starts_with(".p2align");
+}
+
 LogicalResult FunctionRaiser::addDirective(const Line &line) {
   StringRef head = line.getHead();
   auto size = llvm::StringSwitch<int64_t>(head)
@@ -230,8 +241,12 @@ LogicalResult FunctionRaiser::addInstruction(ArrayRef<Line> &rest) {
     return success();
   }
   rest = rest.drop_front();
-  if (!readsPool && addTransfer(line.text, line))
+  if (!readsPool && addTransfer(line.text, line)) {
+    if (!builder.getBlock()->empty() && isa<mach::CallOp>(builder.getBlock()->back()) &&
+        llvm::any_of(rest.take_until(std::mem_fn(&Line::isInstruction)), isData))
+      endText();
     return success();
+  }
   if (!mayTransfer(line)) {
     addOpaque(line);
     return success();
@@ -286,11 +301,8 @@ LogicalResult FunctionRaiser::run(function_ref<bool(StringRef)> isNamedOutside) 
     }
   }
 
-  // The code may end without leaving, as after a call that does not return.
-  if (!isEnded(builder.getBlock())) {
-    enter(&silent.emplaceBlock());
-    spell(mach::BranchOp::create(builder, builder.getLoc(), ValueRange(), builder.getBlock()), "");
-  }
+  if (!isEnded(builder.getBlock()))
+    endText();
   func.getBody().getBlocks().splice(func.getBody().end(), silent.getBlocks());
   if (failed(result))
     return failure();

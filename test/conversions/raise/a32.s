@@ -44,3 +44,12 @@ scale:
 .p2align 3
 .Lfactor:
   .long 3, 5
+
+@ Constants may follow a call that does not return.
+.type fail,%function
+@ CHECK: mach.func final local @fail()
+fail:
+  ldr r0, .Lcode
+  bl exit
+.Lcode:
+  .long 0x12345678
