@@ -178,7 +178,7 @@ std::optional<Operand> ArmSyntax::readOperand(Cursor &text, const mach::OperandD
       text = next;
       text.consume("]");
     }
-  } else if ((reg = readCore(text, modifier)) && modifier == "pair") {
+  } else if (reg = readCore(text, modifier); reg && modifier == "pair") {
     mach::RegType second = text.consume(",") ? readCore(text, "") : nullptr;
     reg = second && second.getFirst() == reg.getFirst() + 1
               ? target.getType(Bank::gpr, 2, reg.getFirst())
@@ -301,9 +301,15 @@ std::optional<Syntax::Conditional> ArmSyntax::splitCondition(const Line &line,
 
 Syntax::Transfer ArmSyntax::getTransfer(StringRef text) const {
   using Kind = Transfer::Kind;
-  if (text == "ret" || text == "bx lr")
+  if (text == "ret" || text == "bx lr" || text == "mov pc, lr")
     return {Kind::Return};
   Cursor cursor(text);
+  if (cursor.consumeWord("br") || cursor.consumeWord("bx") || cursor.consume("add pc,") ||
+      cursor.consume("ldr pc,") || cursor.consume("mov pc,")) {
+    cursor.consume("[");
+    cursor.consume("pc,");
+    return {Kind::Computed, Operand{readCore(cursor, "")}};
+  }
   Kind kind = cursor.consumeWord("b") ? Kind::Jump : Kind::Call;
   std::optional<Operand> to;
   if (kind == Kind::Jump || cursor.consumeWord("bl"))

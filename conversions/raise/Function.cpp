@@ -52,6 +52,8 @@ private:
   Raiser raiser;
   /// The labels that are branched to.
   llvm::StringMap<Block *> blocks;
+  /// Those whose address is used, so that a computed branch may go there.
+  llvm::SetVector<Block *> landings;
   /// The others that are used, with the data that follows each.
   llvm::StringMap<std::string> kept;
   /// Blocks that print nothing, and so can come last.
@@ -62,6 +64,10 @@ private:
 
 static bool isEnded(Block *block) {
   return !block->empty() && block->back().hasTrait<OpTrait::IsTerminator>();
+}
+
+static bool isData(const Line &line) {
+  return line.kind == Line::Kind::Directive && !line.getHead().starts_with(".p2align");
 }
 
 bool FunctionRaiser::mayTransfer(const Line &line) const {
@@ -96,39 +102,43 @@ LogicalResult FunctionRaiser::labelDistances() {
 
 LogicalResult FunctionRaiser::sortLabels(function_ref<bool(StringRef)> isNamedOutside) {
   llvm::StringSet<> branchedTo;
-  llvm::StringMap<const Line *> mentions;
+  llvm::StringSet<> mentioned, mayBeTargets;
   for (const Line &line : lines) {
     bool branches = line.isInstruction() && mayTransfer(line) &&
                     !listing.mc.instructions->get(line.inst.getOpcode()).isCall();
     forEachName(line.kind == Line::Kind::Label ? "" : line.getTail(), [&](StringRef name) {
-      if (branches)
-        branchedTo.insert(name);
-      else
-        mentions.try_emplace(name, &line);
+      (branches ? branchedTo : mentioned).insert(name);
+      // An address that is only subtracted is where something counts from.
+      StringRef before(line.text.data(), name.data() - line.text.data());
+      if (!branches && !before.rtrim("( ").ends_with("-"))
+        mayBeTargets.insert(name);
     });
   }
   for (auto [index, line] : llvm::enumerate(lines)) {
     if (line.kind != Line::Kind::Label)
       continue;
     StringRef name = Cursor(line.text).readName();
-    const Line *mention = mentions.lookup(name);
-    bool isOwn = StringRef(name).starts_with(".LBB");
-    if (isNamedOutside(name) || (mention && (isOwn || branchedTo.contains(name))))
-      return emitError(locate(mention ? *mention : line))
-             << "the address of the label '" << name
-             << "' is used, but only plain branches within a function can be followed";
-    if (branchedTo.contains(name))
+    ArrayRef<Line> next = ArrayRef(lines).drop_front(index).drop_while(
+        [](const Line &x) { return !x.isInstruction() && !isData(x); });
+    bool isCode = !next.empty() && next.front().isInstruction();
+    bool isLanding = isCode && (isNamedOutside(name) || mayBeTargets.contains(name) ||
+                                (mentioned.contains(name) && branchedTo.contains(name)));
+    if (!isCode && isNamedOutside(name))
+      return emitError(locate(line)) << "the label '" << name << "' is used outside its function";
+    if (isLanding || branchedTo.contains(name))
       blocks[name] = &silent.emplaceBlock();
-    if (!mention)
+    if (isLanding)
+      landings.insert(blocks[name]);
+    if (isLanding || !mentioned.contains(name))
       continue;
     std::string &data = kept[name];
-    for (const Line &next : ArrayRef(lines).drop_front(index + 1)) {
+    for (const Line &item : ArrayRef(lines).drop_front(index + 1)) {
       // A table may go on past a label, unless it is one of llc's single constants.
-      if (next.kind == Line::Kind::Label && !name.starts_with(".LCPI"))
+      if (item.kind == Line::Kind::Label && !name.starts_with(".LCPI"))
         continue;
-      if (next.kind != Line::Kind::Directive || next.getHead() == ".p2align")
+      if (!isData(item))
         break;
-      data += "\n\t" + next.text;
+      data += "\n\t" + item.text;
     }
   }
   if (branchedTo.contains(func.getSymName()))
@@ -148,10 +158,6 @@ void FunctionRaiser::enter(Block *block) {
 void FunctionRaiser::endText() {
   enter(&silent.emplaceBlock());
   spell(mach::BranchOp::create(builder, builder.getLoc(), ValueRange(), builder.getBlock()), "");
-}
-
-static bool isData(const Line &line) {
-  return line.kind == Line::Kind::Directive && !line.getHead().starts_with(".p2align");
 }
 
 LogicalResult FunctionRaiser::addDirective(const Line &line) {
@@ -188,8 +194,15 @@ bool FunctionRaiser::addTransfer(StringRef text, const Line &line) {
     enter(&silent.emplaceBlock());
     return true;
   }
+  if (kind == Kind::Computed && to.reg && !landings.empty()) {
+    auto entries = llvm::to_vector(llvm::seq(static_cast<int32_t>(landings.size())));
+    spell(mach::TableBranchOp::create(builder, loc, builder.physReg(to.reg), entries, nullptr,
+                                      landings.getArrayRef()),
+          text);
+    return true;
+  }
   if (kind == Kind::Return) {
-    mach::ReturnOp::create(builder, loc);
+    spell(mach::ReturnOp::create(builder, loc), text);
     return true;
   }
   if (kind == Kind::Call) {
@@ -279,6 +292,8 @@ LogicalResult FunctionRaiser::run(function_ref<bool(StringRef)> isNamedOutside) 
     if (line.kind == Line::Kind::Label && !kept.contains(name)) {
       if (Block *block = blocks.lookup(name))
         enter(block);
+      if (landings.contains(blocks.lookup(name)))
+        buildText(builder, line.text + ":", 0)->setAttr(kImmovableAttrName, builder.getUnitAttr());
       rest = rest.drop_front();
       continue;
     }

@@ -217,6 +217,8 @@ bool GcnSyntax::accepts(const Match &match) const {
 
 Syntax::Transfer GcnSyntax::getTransfer(StringRef text) const {
   Cursor cursor(text);
+  if (cursor.consumeWord("s_setpc_b64") && !text.ends_with("s[30:31]"))
+    return {Transfer::Kind::Computed, Operand{readRegister(cursor)}};
   if (!cursor.consumeWord("s_branch"))
     return {};
   Operand label = {nullptr, 0, cursor.readName().str()};

@@ -128,10 +128,24 @@ void Sorter::add(const Line &line) {
   outline.rest.push_back(line);
 }
 
+/// llc's labels have the names that the printer will give to blocks.
+static Line renameLabels(Line line) {
+  std::string text;
+  StringRef rest = line.text;
+  forEachName(line.text, [&](StringRef name) {
+    if (!name.starts_with(".LBB") || StringRef(line.text).starts_with(".asci"))
+      return;
+    text += std::string(rest.begin(), name.end()) + ".raised";
+    rest = rest.drop_front(name.end() - rest.begin());
+  });
+  line.text = text + rest.str();
+  return line;
+}
+
 Outline::Outline(ArrayRef<Line> lines) {
   Sorter sorter(*this, lines);
   for (const Line &line : lines)
-    sorter.add(line);
+    sorter.add(renameLabels(line));
   // Such a function is only labels, as after the last one's size.
   llvm::erase_if(functions, [](const Function &function) {
     return function.name != getSubject(function.label) &&

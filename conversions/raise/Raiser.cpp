@@ -36,7 +36,7 @@ std::optional<Match> Raiser::match(StringRef text, const Line &line,
   std::optional<Match> found = matchAs(text);
   if (!found)
     for (const std::string &spelling : syntax.respell(text, line))
-      if ((found = matchAs(spelling)))
+      if (found = matchAs(spelling); found)
         break;
   return found;
 }

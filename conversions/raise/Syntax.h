@@ -23,7 +23,7 @@ public:
 
   /// How an instruction without a row of its own leaves its place.
   struct Transfer {
-    enum class Kind : uint8_t { None, Jump, Call, Return };
+    enum class Kind : uint8_t { None, Jump, Computed, Call, Return };
     Kind kind = Kind::None;
     Operand to = {};
   };
