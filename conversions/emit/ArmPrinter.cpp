@@ -5,6 +5,7 @@
 #include "conversions/emit/DataPrinter.h"
 #include "conversions/emit/Object.h"
 #include "dialects/a32/A32.h"
+#include "dialects/arm/FrameUsage.h"
 #include "dialects/arm/TargetInfo.h"
 #include "dialects/mach/CodeSize.h"
 #include "dialects/neon/Syntax.h"
@@ -46,9 +47,12 @@ private:
     if (auto assembly = dyn_cast<mach::InlineAsmOp>(op))
       placePool(assembly);
     unwind.pass(op);
+    if (hasSummaries)
+      noteRegisters(op);
   }
   LogicalResult printFunctionTail(mach::FuncOp func) override;
-  void printFunctionEnd() override { unwind.endFunction(); }
+  void printFunctionEnd(mach::FuncOp func) override;
+  void noteRegisters(Operation *op);
   bool printAsmOperand(Value value, StringRef modifier) override;
   void printPool() override { out << "\t.ltorg\n"; }
   void printAfterModuleAsm() override {
@@ -69,6 +73,8 @@ private:
   /// Whether constants can wait for the function's end. Empty until a statement has any.
   std::optional<bool> poolsAtEnd;
   unsigned numPools = 0;
+  /// By bank, a bit for each unit that the function has named so far.
+  std::array<uint64_t, 2> named = {};
 };
 } // namespace
 
@@ -206,6 +212,37 @@ LogicalResult ArmPrinter::printFunctionTail(mach::FuncOp func) {
   if (std::exchange(poolsAtEnd, std::nullopt).value_or(false))
     printPool();
   return success();
+}
+
+void ArmPrinter::noteRegisters(Operation *op) {
+  auto note = [&](Type type) {
+    auto reg = dyn_cast<mach::RegType>(type);
+    if (unsigned bank = reg ? arm.getBank(reg) : named.size(); bank < named.size())
+      named[bank] |= llvm::maskTrailingOnes<uint64_t>(reg.getUnits()) << reg.getFirst();
+  };
+  for (OpOperand &operand : op->getOpOperands())
+    note(operand.get().getType());
+  for (unsigned index = 0; index < op->getNumResults(); ++index)
+    note(op->getResult(index).getType());
+}
+
+void ArmPrinter::printFunctionEnd(mach::FuncOp func) {
+  unwind.endFunction();
+  if (!hasSummaries)
+    return;
+  arm::FrameUsage frame = arm::FrameUsage::get(func);
+  Summary summary;
+  for (auto [units, bank, spilled] : llvm::zip(named, arm.getBanks(), frame.spilled)) {
+    uint64_t registers = 0;
+    for (unsigned unit : bank.order)
+      registers |= (units >> unit & 1) << (unit / bank.unitsPerRegister);
+    summary.registers.push_back({bank.name, static_cast<uint64_t>(llvm::popcount(registers))});
+    summary.spilled.push_back({bank.name, static_cast<uint64_t>(spilled)});
+  }
+  named = {};
+  summary.stackBytes = frame.bytes;
+  summary.hasDynamicStack = frame.isDynamic;
+  printSummary(func, summary);
 }
 
 bool ArmPrinter::printAsmOperand(Value value, StringRef modifier) {

@@ -95,6 +95,7 @@ LogicalResult lathe::AsmPrinter::printAhead(FuncOp func, unsigned number) {
   stream.SetBufferSize(kBufferBytes);
   std::unique_ptr<AsmPrinter> printer = fork(stream);
   printer->functionNumber = number;
+  printer->hasSummaries = hasSummaries;
   printer->currentTarget = TargetInfo::lookup(func);
   if (failed(printer->printCode(func)))
     return failure();
@@ -127,6 +128,12 @@ void lathe::AsmPrinter::enterTargetOf(Operation *op) {
 
 LogicalResult lathe::AsmPrinter::printOther(Operation *op) {
   return emitError(op->getLoc()) << "cannot print '" << op->getName() << "' as assembly";
+}
+
+void lathe::AsmPrinter::printSummary(FuncOp func, const Summary &summary) {
+  summary.print(out, getCommentMarker());
+  if (listener)
+    listener->noteSummary(func, summary);
 }
 
 void lathe::AsmPrinter::printLabel(Block *block) {
@@ -186,6 +193,7 @@ LogicalResult lathe::AsmPrinter::printCode(FuncOp func) {
       if (isName(&op))
         continue;
       lines.moveTo(op.getLoc());
+      uint64_t start = listener ? out.tell() : 0;
       if (StringAttr spelling = op.getRawDictionaryAttrs().empty()
                                     ? nullptr
                                     : op.getAttrOfType<StringAttr>(kSpellingAttrName)) {
@@ -203,6 +211,8 @@ LogicalResult lathe::AsmPrinter::printCode(FuncOp func) {
       } else if (failed(printOther(&op))) {
         return failure();
       }
+      if (listener)
+        listener->noteCode(&op, start);
       printAfter(&op);
     }
   }
@@ -215,7 +225,7 @@ LogicalResult lathe::AsmPrinter::printCode(FuncOp func) {
   out << ", .-";
   printSymbolName(out, name);
   out << '\n';
-  printFunctionEnd();
+  printFunctionEnd(func);
   return success();
 }
 

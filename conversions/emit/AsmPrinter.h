@@ -6,6 +6,7 @@
 
 #include "conversions/emit/LineTable.h"
 #include "conversions/emit/Sections.h"
+#include "conversions/emit/Summary.h"
 #include "dialects/mach/TargetInfo.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/raw_ostream.h"
@@ -27,7 +28,21 @@ enum class Extent : uint8_t { Everything, InlineAsm };
 
 class AsmPrinter {
 public:
+  struct Listener {
+    virtual ~Listener() = default;
+    /// The text from `start` up to now is that of `op`.
+    virtual void noteCode(mlir::Operation *op, uint64_t start) = 0;
+    virtual void noteSummary(mach::FuncOp func, const Summary &summary) = 0;
+  };
+
   virtual ~AsmPrinter();
+
+  /// Has each function followed by comments that say what it uses. A listener does not hear of
+  /// what is printed ahead.
+  void addSummaries(Listener *observer = nullptr) {
+    hasSummaries = true;
+    listener = observer;
+  }
 
   /// For `Everything`, every function must be at stage `final`. After a failure the text is
   /// incomplete.
@@ -78,7 +93,7 @@ protected:
   /// Runs after the last instruction, and before the symbol's size is taken.
   virtual mlir::LogicalResult printFunctionTail(mach::FuncOp func) { return mlir::success(); }
   /// Runs after the symbol's size.
-  virtual void printFunctionEnd() {}
+  virtual void printFunctionEnd(mach::FuncOp func) {}
   /// Runs last, when the code may be gone, and may change the section.
   virtual mlir::LogicalResult printFunctionData(mach::FuncOp func) { return mlir::success(); }
   /// Prints an op, in a function or in the module, that is no instruction, name, `mach.br` or
@@ -111,6 +126,7 @@ protected:
   /// Whether a branch never goes to its second successor.
   virtual bool isAlwaysTaken(mach::InstOp branch) const { return false; }
 
+  void printSummary(mach::FuncOp func, const Summary &summary);
   void printLabel(mlir::Block *block);
   /// Also quotes a name that could be a register's.
   void printOperandName(llvm::StringRef name);
@@ -120,6 +136,7 @@ protected:
   std::optional<Sections> sections;
   /// Counts the functions, for labels that must be unique in the module.
   unsigned functionNumber = 0;
+  bool hasSummaries = false;
   /// Guards what `printAhead` and `summarize` write.
   std::mutex aheadMutex;
 
@@ -137,6 +154,7 @@ private:
   unsigned functionAlignment;
   llvm::StringRef jump;
   unsigned inlineAsmNumber = 0;
+  Listener *listener = nullptr;
   LineTable lines;
   llvm::DenseMap<mlir::Block *, unsigned> blockNumbers;
   llvm::DenseMap<mlir::Operation *, llvm::SmallString<0>> printedAhead;

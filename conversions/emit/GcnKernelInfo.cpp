@@ -22,7 +22,7 @@ std::string gcn::getFullTargetId(const Target &target) {
   return "amdgcn-amd-amdhsa--" + target.getTargetId();
 }
 
-static unsigned getTotalSgprs(const Target &target, const KernelInfo &info) {
+unsigned gcn::getTotalSgprs(const Target &target, const KernelInfo &info) {
   return info.sgprs + target.getExtraSgprs(info.usesVcc, info.kernel.has(Input::flat_scratch_init));
 }
 

@@ -20,6 +20,9 @@ struct KernelInfo : Usage {
 /// As in `amdgcn-amd-amdhsa--gfx942:xnack-`.
 std::string getFullTargetId(const Target &target);
 
+/// With VCC and the other special registers that the kernel is given.
+unsigned getTotalSgprs(const Target &target, const KernelInfo &info);
+
 /// Prints the `.amdhsa_kernel` block, in the current section.
 void printDescriptor(llvm::raw_ostream &out, const Target &target, const KernelInfo &info);
 

@@ -5,7 +5,7 @@
 #include "conversions/emit/AsmPrinter.h"
 #include "conversions/emit/Attributes.h"
 #include "conversions/emit/DataPrinter.h"
-#include "conversions/emit/GcnKernelInfo.h"
+#include "conversions/emit/GcnSummary.h"
 #include "dialects/gcn/Encoding.h"
 #include "dialects/mach/CodeSize.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -106,15 +106,23 @@ LogicalResult GcnPrinter::checkBranchRanges(mach::FuncOp func) {
 }
 
 LogicalResult GcnPrinter::printFunctionData(mach::FuncOp func) {
-  if (!getKernel(func))
+  if (!getKernel(func)) {
+    if (auto known = summaries.find(func); hasSummaries) {
+      FunctionUsage own = known != summaries.end() ? known->second : FunctionUsage(func, chip);
+      printSummary(func, summarizeUsage(func, chip, {func, own}));
+    }
     return success();
+  }
   if (!usages)
     usages.emplace(cast<ModuleOp>(func->getParentOp()), chip, summaries);
   FailureOr<Usage> usage = usages->getTotal(func);
   if (failed(usage))
     return failure();
+  const KernelInfo &info = kernels.emplace_back(func, *usage);
+  if (hasSummaries)
+    printSummary(func, summarizeUsage(func, chip, info));
   out << "\t.section .rodata,\"a\",@progbits\n";
-  printDescriptor(out, chip, kernels.emplace_back(func, *usage));
+  printDescriptor(out, chip, info);
   return success();
 }
 

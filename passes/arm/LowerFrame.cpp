@@ -9,6 +9,7 @@
 
 #include "dialects/a32/A32.h"
 #include "dialects/a64/A64.h"
+#include "dialects/arm/FrameUsage.h"
 #include "passes/arm/Passes.h"
 #include "passes/arm/ReturnsTwice.h"
 #include "passes/arm/SavedRegisters.h"
@@ -82,6 +83,7 @@ private:
   SmallVector<mach::CallOp> callsReturningTwice;
   bool makesCalls = false, isDynamic = false, isSigned = false;
   UnitSets written = {};
+  FrameUsage usage;
   /// From the base to the saved registers.
   uint64_t localBytes = 0;
   std::unique_ptr<SavedRegisters> saved;
@@ -100,6 +102,8 @@ LogicalResult Frame::survey() {
         return inst.emitOpError("needs a function with 'arm.frame_record'");
     } else if (auto slot = dyn_cast<mach::SlotOp>(op)) {
       slots.push_back(slot);
+    } else if (auto spill = dyn_cast<mach::SpillOp>(op)) {
+      usage.spilled[target.getBank(spill.getSource())] += spill.getSource().getType().getUnits();
     } else if (auto call = dyn_cast<mach::CallOp>(op); call && !op.hasAttr(kTailAttrName)) {
       makesCalls = true;
       if (op.hasAttr(kReturnsTwiceAttrName))
@@ -359,6 +363,10 @@ LogicalResult Frame::lower(bool mayShrink) {
                  saved->getBytes();
   isSigned =
       info.signsReturn && (info.signsInLeaf || saved->overlaps(target.getGpr(kA64LinkRegister)));
+
+  usage.bytes = static_cast<int64_t>(saved->getBytes() + localBytes);
+  usage.isDynamic = isDynamic;
+  usage.attachTo(func);
 
   // Landing pads, signing and probes count on the state at the function's entry.
   mayShrink &= !isDynamic && !isSigned && !info.hasLandingPads && info.pushedBytes == 0 &&

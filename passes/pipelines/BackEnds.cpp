@@ -5,6 +5,7 @@
 #include "conversions/emit/GcnPrinter.h"
 #include "conversions/llvm_to_arm/Passes.h"
 #include "conversions/llvm_to_gcn/Passes.h"
+#include "conversions/report/Report.h"
 #include "dialects/a32/A32.h"
 #include "dialects/a64/A64.h"
 #include "dialects/gcn/Gcn.h"
@@ -32,13 +33,18 @@ using mach::Stage;
 /// Ends stage `virtual` and begins stage `allocated`.
 static void addAllocation(Pipeline &pipeline) {
   bool check = pipeline.getOptions().checkAllocation;
+  report::Recorder *recorder = pipeline.getOptions().recorder;
   pipeline.addOptimization(mach::createRepeatConstants());
   pipeline.add(mach::createLegalizeFlags());
   pipeline.addOptimization(mach::createSchedule());
+  if (recorder)
+    pipeline.add(recorder->createDemandProbe());
   pipeline.add(mach::createSpill({check}));
   pipeline.add(mach::createAssignRegisters({check}));
 
   pipeline.beginStage(Stage::Allocated);
+  if (recorder)
+    pipeline.add(recorder->createAllocationProbe());
   pipeline.add(mach::createLowerCopies());
   if (check)
     pipeline.add(mach::createCheckAllocation());

@@ -6,6 +6,7 @@
 #include "passes/pipelines/BackEnds.h"
 #include "passes/pipelines/Pipeline.h"
 #include "passes/pipelines/Registration.h"
+#include "passes/pipelines/Reports.h"
 #include "passes/pipelines/Target.h"
 
 namespace lathe {
@@ -65,12 +66,32 @@ struct CompilePass : lathe::impl::CompilePassBase<CompilePass> {
   void getDependentDialects(DialectRegistry &registry) const final { registerDialects(registry); }
 
   void runOnOperation() final {
-    if (failed(prepare()))
+    if (failed(checkReports()) || failed(prepare()))
       return signalPassFailure();
-    Pipeline pipeline(getOperation(), {optLevel, checkAllocation});
+    report::Recorder recorder;
+    Pipeline pipeline(getOperation(), {optLevel, checkAllocation, /*isImported=*/false,
+                                       reports.empty() ? nullptr : &recorder});
     OpPassManager manager(ModuleOp::getOperationName(), OpPassManager::Nesting::Implicit);
-    if (failed(pipeline.moveInto(manager)) || failed(runPipeline(manager, getOperation())))
+    if (failed(pipeline.moveInto(manager)) || failed(runPipeline(manager, getOperation())) ||
+        (!reports.empty() && failed(writeReports(recorder))))
       signalPassFailure();
+  }
+
+  LogicalResult checkReports() {
+    for (const std::string &path : reports)
+      if (!report::getFormat(path))
+        return emitError(getOperation().getLoc())
+               << "the report '" << path << "' must end in .html or .json";
+    return success();
+  }
+
+  LogicalResult writeReports(report::Recorder &recorder) {
+    std::vector<OutputFile> files;
+    if (failed(addReports(getOperation(), recorder, *reports, {}, files)))
+      return failure();
+    if (llvm::Error error = HeldFiles::submit(files))
+      return emitError(getOperation().getLoc(), toString(std::move(error)));
+    return success();
   }
 
   LogicalResult prepare() {

@@ -6,8 +6,6 @@
 #include "passes/pipelines/BackEnds.h"
 #include "passes/pipelines/Target.h"
 
-#include "llvm/Support/FileSystem.h"
-
 using namespace mlir;
 using namespace lathe;
 
@@ -23,7 +21,10 @@ LogicalResult lathe::emitOutput(ModuleOp module, OutputKind kind, SmallVectorImp
   // A module that was written as final code may not have been through it.
   if (failed(setTarget(module, {})))
     return failure();
-  if (failed(getBackEnd(module).createPrinter(module, stream)->print(module)))
+  std::unique_ptr<lathe::AsmPrinter> printer = getBackEnd(module).createPrinter(module, stream);
+  if (kind == OutputKind::Assembly)
+    printer->addSummaries();
+  if (failed(printer->print(module)))
     return failure();
   return convertAssembly(module, kind, bytes);
 }
@@ -56,31 +57,4 @@ LogicalResult lathe::convertAssembly(ModuleOp module, OutputKind kind,
   SmallVector<char, 0> object(std::move(bytes));
   return linkCodeObject(
       object, module.getLoc(), [&](StringRef symbol) { return findUse(module, symbol); }, bytes);
-}
-
-static llvm::Error writeAll(llvm::raw_fd_ostream &stream, ArrayRef<char> bytes) {
-  stream.write(bytes.data(), bytes.size());
-  stream.flush();
-  std::error_code error = stream.error();
-  // The stream aborts if it is destroyed with an error.
-  stream.clear_error();
-  return llvm::errorCodeToError(error);
-}
-
-llvm::Error lathe::writeFile(StringRef path, ArrayRef<char> bytes) {
-  namespace fs = llvm::sys::fs;
-  fs::file_type type = fs::get_file_type(path, /*Follow=*/false);
-  // Renaming would replace a device, a pipe or a link, not write to it.
-  if (path == "-" || (type != fs::file_type::regular_file && fs::exists(path))) {
-    std::error_code error;
-    llvm::raw_fd_ostream stream(path, error);
-    return error ? llvm::errorCodeToError(error) : writeAll(stream, bytes);
-  }
-  llvm::Expected<fs::TempFile> file = fs::TempFile::create(path + ".%%%%%%.tmp");
-  if (!file)
-    return file.takeError();
-  llvm::raw_fd_ostream stream(file->FD, /*shouldClose=*/false);
-  if (llvm::Error error = writeAll(stream, bytes))
-    return llvm::joinErrors(std::move(error), file->discard());
-  return file->keep(path);
 }

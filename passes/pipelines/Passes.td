@@ -62,7 +62,9 @@ def CompilePass : Pass<"lathe-compile", "::mlir::ModuleOp"> {
   let options = !listconcat(targetOptions, loweringOptions, [
     linkOption,
     Option<"checkAllocation", "check-allocation", "bool", "false",
-           "Check the register allocator's result">]);
+           "Check the register allocator's result">,
+    ListOption<"reports", "report", "std::string",
+               "Files, .html or .json, for a report on the registers">]);
 }
 
 def MeasureAssemblyPass : Pass<"lathe-measure-assembly", "::mlir::ModuleOp"> {

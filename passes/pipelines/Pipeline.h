@@ -9,11 +9,17 @@
 
 namespace lathe {
 
+namespace report {
+class Recorder;
+} // namespace report
+
 struct PipelineOptions {
   unsigned optLevel = 2;
   bool checkAllocation = false;
   /// The input was LLVM IR, so it has no machine ops in its functions.
   bool isImported = false;
+  /// If not null, it watches the allocator.
+  report::Recorder *recorder = nullptr;
 };
 
 /// The passes that compile one module, in order.

@@ -47,7 +47,7 @@ LogicalResult FunctionPasses::run(mach::FuncOp func) {
 }
 
 LogicalResult lathe::streamAssembly(ModuleOp module, Pipeline &pipeline,
-                                    function_ref<void(PassManager &)> configure,
+                                    function_ref<void(PassManager &)> configure, bool withSummaries,
                                     SmallVectorImpl<char> &assembly) {
   MLIRContext *context = module.getContext();
   PassManager preparing(context, ModuleOp::getOperationName());
@@ -68,6 +68,8 @@ LogicalResult lathe::streamAssembly(ModuleOp module, Pipeline &pipeline,
   llvm::raw_svector_ostream out(assembly);
   const BackEnd &backEnd = getBackEnd(module);
   std::unique_ptr<lathe::AsmPrinter> printer = backEnd.createPrinter(module, out);
+  if (withSummaries)
+    printer->addSummaries();
   auto compile = [&](mach::FuncOp func, unsigned number) {
     if (failed(lowering.run(func)))
       return failure();

@@ -13,7 +13,7 @@ namespace lathe {
 /// `configure` sees each pass manager before it first runs.
 mlir::LogicalResult streamAssembly(mlir::ModuleOp module, Pipeline &pipeline,
                                    llvm::function_ref<void(mlir::PassManager &)> configure,
-                                   llvm::SmallVectorImpl<char> &assembly);
+                                   bool withSummaries, llvm::SmallVectorImpl<char> &assembly);
 
 } // namespace lathe
 

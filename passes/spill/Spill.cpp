@@ -13,6 +13,7 @@
 #include "passes/analysis/ImplicitState.h"
 #include "passes/check/Checker.h"
 #include "passes/mach/Reshape.h"
+#include "passes/report/SpillRemarks.h"
 #include "passes/spill/Evictor.h"
 #include "passes/spill/Passes.h"
 #include "passes/spill/Rewriter.h"
@@ -256,7 +257,8 @@ struct SpillPass : lathe::mach::impl::SpillBase<SpillPass> {
     std::optional<Snapshot> before;
     if (check)
       before.emplace(func);
-    if (failed(spill(func, *target, getAnalysisManager())) ||
+    auto run = [&] { return spill(func, *target, getAnalysisManager()); };
+    if (failed(lathe::report::withSpillRemarks(func, *target, run)) ||
         (before && failed(before->compare(func))))
       signalPassFailure();
     markAnalysesPreserved<LiveCode>();

@@ -1,10 +1,12 @@
 #include "tools/lathe-llc/Flags.h"
+#include "conversions/report/Report.h"
 #include "support/CommandLine.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Pass.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using lathe::OutputKind;
@@ -57,6 +59,11 @@ static cl::opt<bool> checkAllocation("check-allocation",
                                      cl::desc("Check the register allocator's result"), listed);
 static cl::list<std::string> maxRegisters("max-registers", cl::desc("Register budgets"),
                                           cl::value_desc("BANK=N,..."), cl::CommaSeparated, listed);
+static cl::list<std::string> reports("report", cl::desc("Write a report on the registers"),
+                                     cl::value_desc("file.html|file.json"), listed);
+static cl::opt<std::string> remarksFilter("remarks-filter",
+                                          cl::desc("Print the remarks of these categories: spill"),
+                                          cl::value_desc("regex"), listed);
 static cl::opt<unsigned> branchReach("branch-reach",
                                      cl::desc("For tests: relax branches longer than this"),
                                      cl::value_desc("bytes"), listed);
@@ -97,6 +104,21 @@ std::string lathe::Flags::getTriple(StringRef ofInput) const {
   return result.str();
 }
 
+/// As with cl::Option::error, true means that there was an error.
+static bool rejectReports() {
+  if (!reports.empty() && (printPasses || !stopAfter.empty()))
+    return reports.error("needs final code, and so cannot go with -stop-after or --print-passes");
+  for (const std::string &path : reports) {
+    if (!lathe::report::getFormat(path))
+      return reports.error("'" + path + "' must end in .html or .json");
+    if (path == output)
+      return reports.error("'" + path + "' is also the output");
+  }
+  std::string problem;
+  return !remarksFilter.empty() && !Regex(remarksFilter).isValid(problem) &&
+         remarksFilter.error(problem);
+}
+
 lathe::Flags lathe::parseFlags(int argc, char **argv) {
   // LLVM's IR library owns this flag's name.
   cl::Option *timePasses = cl::getRegisteredOptions().lookup("time-passes");
@@ -112,6 +134,8 @@ lathe::Flags lathe::parseFlags(int argc, char **argv) {
     emulatedTls.error("emulated thread-local storage is not supported");
     std::exit(1);
   }
+  if (rejectReports())
+    std::exit(1);
 
   Flags flags;
   flags.input = input;
@@ -130,6 +154,8 @@ lathe::Flags lathe::parseFlags(int argc, char **argv) {
                   codeModel,
                   framePointer};
   flags.pipeline = {optLevel, checkAllocation};
+  flags.reports = reports;
+  flags.remarksFilter = remarksFilter;
   flags.startAfter = startAfter;
   flags.stopAfter = stopAfter;
   flags.threads = threads;

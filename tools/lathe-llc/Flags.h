@@ -16,6 +16,9 @@ struct Flags {
   llvm::Triple::ArchType architecture = llvm::Triple::UnknownArch;
   TargetOptions target;
   PipelineOptions pipeline;
+  std::vector<std::string> reports;
+  /// The categories of the remarks to print, as a regular expression. Empty for none.
+  std::string remarksFilter;
   std::string startAfter;
   std::string stopAfter;
   /// 0 leaves the choice to the size of the input.

@@ -2,11 +2,12 @@
 
 #include "conversions/import/Import.h"
 #include "dialects/mach/InstOp.h"
-#include "passes/pipelines/BackEnds.h"
+#include "passes/pipelines/Reports.h"
 #include "passes/pipelines/Streaming.h"
 #include "tools/lathe-llc/Flags.h"
 #include "tools/lathe-llc/InputDialects.h"
 
+#include "mlir/IR/Remarks.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Support/Timing.h"
 #include "llvm/ADT/StringExtras.h"
@@ -52,6 +53,9 @@ public:
       : flags(flags), sources(sources), context(context) {}
 
   LogicalResult run(bool withLocations, SmallVectorImpl<char> &bytes);
+
+  /// The reports, after a run.
+  std::vector<OutputFile> files;
 
 private:
   OwningOpRef<ModuleOp> read(bool withLocations);
@@ -102,7 +106,10 @@ LogicalResult Compilation::run(bool withLocations, SmallVectorImpl<char> &bytes)
     return failure();
   reading.stop();
 
-  Pipeline pipeline(*module, flags.pipeline);
+  report::Recorder recorder;
+  PipelineOptions options = flags.pipeline;
+  options.recorder = flags.reports.empty() ? nullptr : &recorder;
+  Pipeline pipeline(*module, options);
   if (flags.printPasses) {
     bytes.clear();
     llvm::raw_svector_ostream(bytes) << llvm::join(pipeline.getNames(), "\n") << '\n';
@@ -113,10 +120,11 @@ LogicalResult Compilation::run(bool withLocations, SmallVectorImpl<char> &bytes)
     if (flags.timePasses)
       manager.enableTiming(total);
   };
-  // Streaming frees the code that would locate an undefined symbol.
+  // Streaming frees the code, which a report shows and which would locate an undefined symbol.
   if (flags.startAfter.empty() && flags.stopAfter.empty() && pipeline.startsFromSource() &&
-      !(withLocations && flags.outputKind == OutputKind::CodeObject)) {
-    if (failed(streamAssembly(*module, pipeline, configure, bytes)))
+      flags.reports.empty() && !(withLocations && flags.outputKind == OutputKind::CodeObject)) {
+    if (failed(streamAssembly(*module, pipeline, configure,
+                              /*withSummaries=*/flags.outputKind == OutputKind::Assembly, bytes)))
       return failure();
     TimingScope assembling = total.nest("Assemble");
     return convertAssembly(*module, flags.outputKind, bytes);
@@ -129,6 +137,9 @@ LogicalResult Compilation::run(bool withLocations, SmallVectorImpl<char> &bytes)
     return failure();
 
   TimingScope emitting = total.nest("Emit");
+  llvm::MemoryBufferRef input = *sources.getMemoryBuffer(sources.getMainFileID());
+  if (options.recorder && failed(addReports(*module, recorder, flags.reports, input, files)))
+    return failure();
   return emitOutput(*module, flags.outputKind, bytes);
 }
 
@@ -142,8 +153,19 @@ void DiagnosticPrinter::print(Diagnostic &diagnostic) {
   if (!position || position.getLine() != 0)
     return emitDiagnostic(diagnostic);
   StringRef file = position.getFilename();
-  (isError ? llvm::WithColor::error(os, file) : llvm::WithColor::warning(os, file))
-      << diagnostic << '\n';
+  if (diagnostic.getSeverity() == DiagnosticSeverity::Remark)
+    llvm::WithColor::remark(os, file);
+  else if (isError)
+    llvm::WithColor::error(os, file);
+  else
+    llvm::WithColor::warning(os, file);
+  os << diagnostic << '\n';
+}
+
+static LogicalResult enableRemarks(MLIRContext &context, const std::string &filter) {
+  return remark::enableOptimizationRemarks(context, /*streamer=*/nullptr,
+                                           std::make_unique<remark::RemarkEmittingPolicyAll>(),
+                                           {filter, "", "", "", ""}, /*printAsEmitRemarks=*/true);
 }
 
 int main(int argc, char **argv) {
@@ -172,12 +194,14 @@ int main(int argc, char **argv) {
   context.printOpOnDiagnostic(false);
   if (isImported && !context.isMultithreadingEnabled())
     mach::registerInstructionsOnDemand(context);
+  if (!flags.remarksFilter.empty() && failed(enableRemarks(context, flags.remarksFilter)))
+    fail("cannot enable remarks");
   Compilation compilation(flags, sources, context);
   SmallString<0> bytes;
 
   // Locating imported IR is slow, so it is left to a second run, made only if there is a message.
   bool isDone = false;
-  if (isImported) {
+  if (isImported && flags.reports.empty() && flags.remarksFilter.empty()) {
     bool hasMessage = false;
     ScopedDiagnosticHandler silencer(&context, [&](Diagnostic &) { hasMessage = true; });
     isDone = succeeded(compilation.run(/*withLocations=*/false, bytes)) && !hasMessage;
@@ -187,7 +211,8 @@ int main(int argc, char **argv) {
     if (failed(compilation.run(/*withLocations=*/true, bytes)) || printer.hasPrintedError)
       finish(1);
   }
-  if (llvm::Error error = writeFile(flags.output, bytes))
-    fail("cannot write '" + flags.output + "': " + toString(std::move(error)));
+  compilation.files.push_back({flags.output, std::move(bytes)});
+  if (llvm::Error error = writeFiles(compilation.files))
+    fail(toString(std::move(error)));
   finish(0);
 }

@@ -1,5 +1,6 @@
 // mlir-opt with Lathe's dialects and passes, which can also write assembly and objects.
 
+#include "passes/pipelines/Files.h"
 #include "passes/pipelines/Output.h"
 #include "passes/pipelines/Registration.h"
 #include "support/CommandLine.h"
@@ -56,7 +57,7 @@ static LogicalResult report(const Twine &message) {
 
 /// Holds the output back until all has succeeded. mlir-opt would delete an existing file.
 static LogicalResult runBuffered(StringRef inputPath, StringRef outputPath,
-                                 DialectRegistry &registry) {
+                                 DialectRegistry &registry, lathe::HeldFiles &held) {
   std::string problem;
   std::unique_ptr<llvm::MemoryBuffer> input = openInputFile(inputPath, &problem);
   if (!input)
@@ -76,9 +77,13 @@ static LogicalResult runBuffered(StringRef inputPath, StringRef outputPath,
   raw_ostream &mlirOut = outputKind == OutputKind::Mlir ? out : llvm::nulls();
   if (failed(MlirOptMain(mlirOut, std::move(input), registry, config)))
     return failure();
-  if (llvm::Error error = lathe::writeFile(outputPath, bytes))
-    return report("cannot write '" + outputPath + "': " + toString(std::move(error)));
+  held.files.push_back({outputPath.str(), std::move(bytes)});
   return success();
+}
+
+static LogicalResult write(const lathe::HeldFiles &held) {
+  llvm::Error error = lathe::writeFiles(held.files);
+  return error ? report(toString(std::move(error))) : success();
 }
 
 int main(int argc, char **argv) {
@@ -88,8 +93,11 @@ int main(int argc, char **argv) {
   lathe::registerDialects(registry);
   lathe::registerPasses();
   auto [input, output] = registerAndParseCLIOptions(argc, argv, "Lathe's pass driver\n", registry);
+  lathe::HeldFiles held;
   if (output == "-" && outputKind == OutputKind::Mlir)
-    return asMainReturnCode(MlirOptMain(argc, argv, input, output, registry));
+    return asMainReturnCode(failed(MlirOptMain(argc, argv, input, output, registry)) ? failure()
+                                                                                     : write(held));
   llvm::InitLLVM crashReports(argc, argv);
-  return asMainReturnCode(runBuffered(input, output, registry));
+  return asMainReturnCode(failed(runBuffered(input, output, registry, held)) ? failure()
+                                                                             : write(held));
 }

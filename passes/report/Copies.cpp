@@ -1,0 +1,66 @@
+// The allocator puts a copy just before the op that needs it, so that op tells its cause.
+
+#include "passes/report/Copies.h"
+
+using namespace mlir;
+using namespace lathe;
+using namespace lathe::mach;
+
+static bool overlap(Type first, RegType second) {
+  auto reg = dyn_cast<RegType>(first);
+  return reg && reg.getBank() == second.getBank() &&
+         reg.getFirst() < second.getFirst() + static_cast<int>(second.getUnits()) &&
+         second.getFirst() < reg.getFirst() + static_cast<int>(reg.getUnits());
+}
+
+/// Where an instruction or inline assembly wants an operand.
+static Place getPlace(OpOperand &use, const TargetInfo &target) {
+  unsigned index = use.getOperandNumber();
+  if (auto assembly = dyn_cast<InlineAsmOp>(use.getOwner()))
+    return assembly.getOperandPlace(index);
+  Place place;
+  if (auto inst = dyn_cast<InstOp>(use.getOwner()); inst && index < inst.getSources().size()) {
+    place.fixed = target.getForm(inst).operands[index].fixed;
+    place.tiedTo = target.getForm(inst).operands[index].tiedTo;
+  }
+  return place;
+}
+
+/// Whether the value is still where a caller, a callee or the hardware has put it.
+static bool hasJustArrived(Value value) {
+  while (auto view = value.getDefiningOp<ExtractOp>())
+    value = view.getSource();
+  if (auto argument = dyn_cast<BlockArgument>(value))
+    return argument.getOwner()->isEntryBlock();
+  return isa<CallOp>(value.getDefiningOp());
+}
+
+report::Cause report::explainCopy(OpResult copy, const TargetInfo &target) {
+  Operation *op = copy.getOwner();
+  while (isa<ParallelCopyOp>(op) || (isName(op) && !isa<PackOp>(op)))
+    op = op->getNextNode();
+  RegType to = getRegType(copy);
+  Value source = copy.getOwner()->getOperand(copy.getResultNumber());
+  std::string name = ("'" + op->getName().stripDialect() + "'").str();
+
+  if (isa<BranchOp, YieldOp>(op))
+    return {"edge", "the code that follows has it in this register on every path"};
+  OpOperand *use = llvm::find_if(op->getOpOperands(),
+                                 [&](OpOperand &own) { return overlap(own.get().getType(), to); });
+  bool isRead = use != op->getOpOperands().end();
+  if (isRead && isa<CallOp, ReturnOp>(op))
+    return {"convention", "the calling convention passes it in this register"};
+  if (isRead && isa<PackOp>(op))
+    return {"tuple", "it becomes part of " + target.describe(getRegType(op->getResult(0)))};
+  if (isRead && getPlace(*use, target).tiedTo >= 0)
+    return {"tie", name + " writes its result over this operand"};
+  if (isRead && getPlace(*use, target).fixed >= 0)
+    return {"fixed", name + " takes it only in this register"};
+  if (isa<CallOp>(op))
+    return {"call", "the call needs or overwrites the register that it was in"};
+  if (hasJustArrived(source))
+    return {"convention", "it cannot stay in the register in which it arrived"};
+  if (isRead)
+    return {"operands", name + " cannot take it where it was"};
+  return {"room", "it makes room for " + (isa<PackOp>(op) ? "a tuple" : name)};
+}
