@@ -5,6 +5,7 @@
 #include "conversions/emit/AsmPrinter.h"
 #include "conversions/emit/Attributes.h"
 #include "conversions/emit/DataPrinter.h"
+#include "conversions/emit/GcnOccupancy.h"
 #include "conversions/emit/GcnSummary.h"
 #include "dialects/gcn/Encoding.h"
 #include "dialects/mach/CodeSize.h"
@@ -40,7 +41,7 @@ private:
   unsigned getAlignment(mach::FuncOp func) const override {
     return getKernel(func) ? kKernelAlignment : kFunctionAlignment;
   }
-  LogicalResult printFunctionStart(mach::FuncOp func) override { return checkBranchRanges(func); }
+  LogicalResult printFunctionStart(mach::FuncOp func) override;
   LogicalResult printFunctionData(mach::FuncOp func) override;
   LogicalResult printOther(Operation *op) override;
   void printRegister(mach::InstOp inst, mach::RegType type, StringRef modifier) override;
@@ -105,6 +106,14 @@ LogicalResult GcnPrinter::checkBranchRanges(mach::FuncOp func) {
   return success();
 }
 
+LogicalResult GcnPrinter::printFunctionStart(mach::FuncOp func) {
+  // A kernel waits for its callees.
+  if (!getKernel(func) && func->getDiscardableAttr("mach.min_occupancy") &&
+      failed(checkOccupancy(func, chip, FunctionUsage(func, chip))))
+    return failure();
+  return checkBranchRanges(func);
+}
+
 LogicalResult GcnPrinter::printFunctionData(mach::FuncOp func) {
   if (!getKernel(func)) {
     if (auto known = summaries.find(func); hasSummaries) {
@@ -116,7 +125,7 @@ LogicalResult GcnPrinter::printFunctionData(mach::FuncOp func) {
   if (!usages)
     usages.emplace(cast<ModuleOp>(func->getParentOp()), chip, summaries);
   FailureOr<Usage> usage = usages->getTotal(func);
-  if (failed(usage))
+  if (failed(usage) || failed(checkOccupancy(func, chip, *usage)))
     return failure();
   const KernelInfo &info = kernels.emplace_back(func, *usage);
   if (hasSummaries)

@@ -35,6 +35,8 @@ static void countRegisters(const Target &target, const Types &types, Usage &usag
 
 FunctionUsage::FunctionUsage(mach::FuncOp func, const Target &target) {
   stackSize = getFrameSize(func);
+  if (auto contract = func->getAttrOfType<IntegerAttr>("mach.min_occupancy"))
+    promisedWaves = contract.getValue().getLimitedValue();
   countRegisters(target, func.getArgumentTypes(), *this);
   lathe::walkOps(func.getBody(), [&](Operation *op) {
     if (mach::isName(op))
@@ -109,6 +111,7 @@ FailureOr<Usage> ModuleUsage::getTotal(mach::FuncOp kernel) const {
     total.sgprs = std::max(total.sgprs, node.own.sgprs);
     total.vgprs = std::max(total.vgprs, node.own.vgprs);
     total.agprs = std::max(total.agprs, node.own.agprs);
+    total.promisedWaves = std::max(total.promisedWaves, node.own.promisedWaves);
     total.usesVcc |= node.own.usesVcc;
     total.hasDynamicStack |= node.own.hasDynamicStack || !node.depth;
     cyclicFrames += node.depth ? 0 : node.own.stackSize;

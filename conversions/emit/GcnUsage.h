@@ -20,6 +20,8 @@ struct Usage {
   /// In bytes for each lane. A dynamic stack may need more, which the runtime is left to guess.
   unsigned stackSize = 0;
   bool hasDynamicStack = false;
+  /// The highest `mach.min_occupancy`.
+  uint64_t promisedWaves = 0;
 };
 
 /// What one function uses itself.

@@ -169,6 +169,10 @@ LogicalResult gcn::selectInlineAsm(GcnSelector &s, LLVM::InlineAsmOp op) {
   for (StringRef constraint : llvm::split(op.getConstraints(), ','))
     if (constraint.starts_with_insensitive("{exec"))
       return emitError(op.getLoc(), "inline assembly cannot take an input in EXEC");
+  // Assembly would take the first lane's value, but a pin must change nothing.
+  if (op.getAsmString() == "/* lathe: pin */" && op.getRes() && op->getNumOperands() == 1 &&
+      s.isUniform(op.getRes()) && !s.isUniform(op->getOperand(0)))
+    return emitError(op.getLoc(), "cannot pin a value that may differ between lanes to SGPRs");
   // A narrow piece would have a unit to itself.
   auto isRagged = [&](Value whole) {
     auto hasNarrowPiece = [&](Operation *other) {

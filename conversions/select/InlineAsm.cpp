@@ -431,6 +431,8 @@ LogicalResult Statement::select() {
   if (failed(text))
     return failure();
 
+  if (op.getAsmString().starts_with("/* lathe: "))
+    selector.function->setDiscardableAttr("mach.has_contracts", selector.builder.getUnitAttr());
   places.append(inputPlaces);
   auto made = mach::InlineAsmOp::create(selector.builder, op.getLoc(), resultTypes, inputs, *text,
                                         places, op.getHasSideEffects(), touchesMemory);

@@ -24,7 +24,7 @@ constexpr uint64_t kVectorBits = 128;
 std::optional<uint64_t> measureBody(scf::ForOp loop) {
   uint64_t size = 0;
   WalkResult result = loop.getBody()->walk([&](Operation *op) {
-    if (isa<LoopLikeOpInterface, mach::InstOp>(op))
+    if (isa<LoopLikeOpInterface, LLVM::InlineAsmOp, mach::InstOp>(op))
       return WalkResult::interrupt();
     uint64_t bits = 1;
     for (Type type : llvm::concat<Type>(op->getOperandTypes(), op->getResultTypes()))

@@ -58,7 +58,27 @@ static unsigned getLeastWaves(mach::FuncOp func, const Chip &chip) {
   // As in LLVM, a request that the chip cannot meet is ignored.
   if (LimitsAttr limits = getLimits(func); limits && limits.getMinWaves() <= chip.maxWavesPerSimd)
     waves = std::max(waves, limits.getMinWaves());
+  // Such a contract is an error when the function is emitted.
+  if (auto contract = func->getAttrOfType<IntegerAttr>("mach.min_occupancy");
+      contract && contract.getValue().ule(chip.maxWavesPerSimd))
+    waves = std::max<unsigned>(waves, contract.getValue().getZExtValue());
   return waves;
+}
+
+/// One more than the highest AGPR that a value has, or is about to be pinned to.
+static unsigned findEndOfAgprs(mach::FuncOp func, const Target &target) {
+  unsigned end = 0;
+  auto note = [&](Type type) {
+    if (auto reg = dyn_cast<mach::RegType>(type);
+        reg && reg.isAssigned() && target.getBank(reg) == Bank::agpr)
+      end = std::max(end, reg.getFirst() + reg.getUnits());
+  };
+  walkOps(func.getBody(), [&](Operation *op) {
+    llvm::for_each(op->getResultTypes(), note);
+    if (auto pin = dyn_cast_if_present<TypeAttr>(op->getDiscardableAttr("mach.pin")))
+      note(pin.getValue());
+  });
+  return end;
 }
 
 VectorBudget gcn::getVectorBudget(mach::FuncOp func, const Target &target, bool hasAgprValues) {
@@ -82,6 +102,10 @@ VectorBudget gcn::getVectorBudget(mach::FuncOp func, const Target &target, bool 
   unsigned setAside = round(least.value_or(0));
   if ((setAside == 0 && hasAgprValues) || (!least && requested != 0) || setAside >= total)
     setAside = std::min(total / 2, most);
+  // Pins may lie outside the AGPRs' share, and then the VGPRs make way for the waves.
+  if (hasAgprValues && func->getDiscardableAttr("mach.min_occupancy"))
+    if (unsigned pinned = round(findEndOfAgprs(func, target)); pinned + kAgprGranule < total)
+      setAside = std::max(setAside, pinned);
   unsigned vgprs = std::min(total - setAside, kNumVgprs);
   return {vgprs, std::min(total - std::min(total, round(vgprs)), most)};
 }

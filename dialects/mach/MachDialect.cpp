@@ -68,7 +68,45 @@ static LogicalResult verifyMaxRegisters(Operation *op, Attribute attribute) {
   return success();
 }
 
+static LogicalResult verifyContract(Operation *op, StringAttr name, Attribute value) {
+  auto refuse = [&] { return emitError(op->getLoc()) << "'" << name.getValue() << "' "; };
+  bool isFunction = isa<FunctionOpInterface>(op);
+  if (name == "mach.min_occupancy") {
+    auto waves = dyn_cast<IntegerAttr>(value);
+    if (!isFunction || !waves || !waves.getValue().isStrictlyPositive())
+      return refuse() << "must be a positive number of waves, on a function";
+    return success();
+  }
+  FuncOp func = isa<FuncOp>(op) ? cast<FuncOp>(op) : op->getParentOfType<FuncOp>();
+  if (name == "mach.pin") {
+    auto pin = dyn_cast<TypeAttr>(value);
+    if (!func || func.getStage() != Stage::Virtual || !isa<ParallelCopyOp>(op) ||
+        op->getNumResults() != 1 || !pin ||
+        !haveSameShape(pin.getValue(), op->getResultTypes()[0]) ||
+        !cast<RegType>(pin.getValue()).isAssigned())
+      return refuse() << "must be an assigned type for the one result of a mach.parallel_copy, "
+                         "in a mach.func at stage 'virtual'";
+    const TargetInfo *target = TargetInfo::lookup(op);
+    auto type = cast<RegType>(pin.getValue());
+    if (unsigned bank = target ? target->getBank(type) : 0;
+        target && (bank == target->getBanks().size() || target->getBanks()[bank].order.empty() ||
+                   type.getFirst() + type.getUnits() > target->getBanks()[bank].numUnits ||
+                   target->isReserved(type)))
+      return refuse() << "must name registers that can be allocated";
+    return success();
+  }
+  if (!isa<UnitAttr, LocationAttr>(value) ||
+      (!isFunction && !op->getParentOfType<FunctionOpInterface>()))
+    return refuse() << "takes no value, and must be on a function or within one";
+  if (func && func.getStage() > Stage::Allocated)
+    return refuse() << "cannot be checked after stage 'allocated'";
+  return success();
+}
+
 LogicalResult MachDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {
+  if (llvm::is_contained({"mach.min_occupancy", "mach.no_copy", "mach.no_spill", "mach.pin"},
+                         attribute.getName().getValue()))
+    return verifyContract(op, attribute.getName(), attribute.getValue());
   if (attribute.getName() == kMaxRegistersAttrName)
     return verifyMaxRegisters(op, attribute.getValue());
   if (attribute.getName() == kBytesAttrName || attribute.getName() == kBranchReachAttrName) {
@@ -77,7 +115,8 @@ LogicalResult MachDialect::verifyOperationAttribute(Operation *op, NamedAttribut
       return op->emitError() << attribute.getName() << " must be a number of bytes";
     return success();
   }
-  if (attribute.getName() == kFrozenAttrName && isa<FuncOp>(op))
+  if ((attribute.getName() == kFrozenAttrName || attribute.getName() == "mach.has_contracts") &&
+      isa<FuncOp>(op))
     return success();
   if (attribute.getName() != kTargetAttrName)
     return op->emitError("unknown attribute ") << attribute.getName();

@@ -38,6 +38,8 @@ struct Web {
   int64_t cost = 0;
   /// The same for the reads of AGPRs that it has now.
   int64_t reads = 0;
+  /// A contract has pinned it to the bank that it is not in now.
+  bool isWanted = false;
   bool isMovable = true, moves = false;
 };
 
@@ -87,6 +89,13 @@ static bool isPlainWrite(Operation *op) {
   auto inst = dyn_cast<mach::InstOp>(op);
   return inst && inst.is(Opcode::v_accvgpr_write_b32) && inst.isPure() &&
          !mach::getRegType(op->getResult(0)).isAssigned();
+}
+
+/// Whether the op is a copy that mach-spread-pins will pin, or a view of one.
+static bool isPinned(Operation *op) {
+  while (auto view = dyn_cast_if_present<mach::ExtractOp>(op))
+    op = view.getSource().getDefiningOp();
+  return isa_and_present<mach::ParallelCopyOp>(op) && op->getDiscardableAttr("mach.pin");
 }
 
 /// The operand that a matrix instruction adds to, or null if that is a constant.
@@ -199,6 +208,7 @@ void AccumulatorPlacer::addUses(Web &web, Value value) {
     if (members.contains(receivers.lookup(&use)) || takesAgprs(use))
       continue;
     web.exits.push_back(&use);
+    web.isMovable &= !isPinned(user);
     if (isPlainWrite(user))
       web.cost -= getWeight(user);
     else if (copiedIn.insert(user->getBlock()).second)
@@ -238,12 +248,15 @@ void AccumulatorPlacer::formWebs() {
   for (auto [number, value] : llvm::enumerate(members)) {
     Web &web = webs[classes[number]];
     web.values.push_back(value);
-    if (mach::InstOp read = mach::matchInst(value, Opcode::v_accvgpr_read_b32))
+    if (mach::InstOp read = mach::matchInst(value, Opcode::v_accvgpr_read_b32)) {
       web.reads += getWeight(read);
+      web.isWanted |= isPinned(read->getOperand(0).getDefiningOp());
+    }
     for (OpOperand *operand : links.lookup(value)) {
       if (members.contains(operand->get()))
         continue;
       web.entries.push_back(operand);
+      web.isMovable &= !isPinned(operand->get().getDefiningOp());
       web.cost += getWeight(operand->getOwner()) * countComputedUnits(operand->get());
     }
     addUses(web, value);
@@ -382,7 +395,8 @@ bool AccumulatorPlacer::run() {
     web.cost -= web.reads;
     // What is in AGPRs anyway may as well stay until it is needed, which leaves the VGPRs free.
     bool carriesReads = web.reads != 0 && llvm::any_of(web.values, isParameter);
-    web.moves = web.isMovable && (web.cost < 0 || (carriesReads && 4 * web.cost <= web.reads));
+    web.moves = web.isMovable &&
+                (web.cost < 0 || web.isWanted || (carriesReads && 4 * web.cost <= web.reads));
   }
   if (target.has(Feature::unified_register_file))
     relievePressure();

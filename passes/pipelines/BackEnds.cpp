@@ -14,6 +14,7 @@
 #include "passes/arm/Passes.h"
 #include "passes/arm_prepare/Passes.h"
 #include "passes/check/Passes.h"
+#include "passes/contracts/Passes.h"
 #include "passes/gcn/Passes.h"
 #include "passes/gcn_prepare/Passes.h"
 #include "passes/mach/Passes.h"
@@ -35,6 +36,7 @@ static void addAllocation(Pipeline &pipeline) {
   bool check = pipeline.getOptions().checkAllocation;
   report::Recorder *recorder = pipeline.getOptions().recorder;
   pipeline.addOptimization(mach::createRepeatConstants());
+  pipeline.add(mach::createSpreadPins({/*search=*/false}));
   pipeline.add(mach::createLegalizeFlags());
   pipeline.addOptimization(mach::createSchedule());
   if (recorder)
@@ -43,6 +45,7 @@ static void addAllocation(Pipeline &pipeline) {
   pipeline.add(mach::createAssignRegisters({check}));
 
   pipeline.beginStage(Stage::Allocated);
+  pipeline.add(mach::createCheckContracts({/*search=*/!pipeline.getOptions().isImported}));
   if (recorder)
     pipeline.add(recorder->createAllocationProbe());
   pipeline.add(mach::createLowerCopies());
@@ -55,9 +58,15 @@ static void addEmbedding(Pipeline &pipeline) {
     pipeline.add(prepare::createEmbedMachineOps());
 }
 
+static void addFirstPasses(Pipeline &pipeline) {
+  if (!pipeline.getOptions().isImported)
+    pipeline.add(mach::createMarkContracts());
+  addEmbedding(pipeline);
+}
+
 static void addGcnPasses(Pipeline &pipeline) {
   // On the LLVM dialect.
-  addEmbedding(pipeline);
+  addFirstPasses(pipeline);
   pipeline.add(gcn::createNormalizeRocdl());
   pipeline.add(gcn::createGcnAddLoaderKernels());
   pipeline.add(prepare::createNormalizeIntrinsics());
@@ -88,6 +97,7 @@ static void addGcnPasses(Pipeline &pipeline) {
   pipeline.add(gcn::createLlvmToGcn());
 
   pipeline.beginStage(Stage::Virtual);
+  pipeline.add(mach::createGatherContracts({/*search=*/!pipeline.getOptions().isImported}));
   pipeline.add(mach::createCleanup());
   pipeline.addOptimization(gcn::createGcnPairLdsAccesses());
   pipeline.addOptimization(gcn::createGcnMergeAccesses());
@@ -123,13 +133,14 @@ static void addGcnPasses(Pipeline &pipeline) {
 
 static void addArmPasses(Pipeline &pipeline, bool isA64) {
   // On the LLVM dialect.
-  addEmbedding(pipeline);
+  addFirstPasses(pipeline);
   pipeline.add(arm::createNormalizeNeon());
   if (!isA64)
     pipeline.add(arm::createUpgradeIntrinsics());
   pipeline.add(prepare::createNormalizeIntrinsics({/*keepPrefetches=*/true}));
   pipeline.add(prepare::createNumberLabels());
-  pipeline.addOptimization(prepare::createPromoteAllocas());
+  pipeline.add(pipeline.getOptions().optLevel > 0 ? prepare::createPromoteAllocas()
+                                                  : mach::createPromoteForContracts());
   pipeline.add(arm::createArmLowerCalls({/*siblingCalls=*/pipeline.getOptions().optLevel > 0}));
   pipeline.add(arm::createProtectStacks());
   pipeline.add(prepare::createExpandMemoryIntrinsics({/*libraryCalls=*/true}));
@@ -147,6 +158,7 @@ static void addArmPasses(Pipeline &pipeline, bool isA64) {
   pipeline.add(isA64 ? arm::createLlvmToA64() : arm::createLlvmToA32());
 
   pipeline.beginStage(Stage::Virtual);
+  pipeline.add(mach::createGatherContracts({/*search=*/!pipeline.getOptions().isImported}));
   pipeline.add(mach::createCleanup());
   pipeline.addOptimization(mach::createHoist());
   pipeline.addOptimization(mach::createCleanup());

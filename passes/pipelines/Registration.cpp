@@ -6,6 +6,7 @@
 #include "passes/arm/Passes.h"
 #include "passes/arm_prepare/Passes.h"
 #include "passes/check/Passes.h"
+#include "passes/contracts/Passes.h"
 #include "passes/gcn/Passes.h"
 #include "passes/gcn_prepare/Passes.h"
 #include "passes/mach/Passes.h"
@@ -34,6 +35,7 @@ void lathe::registerPasses() {
   gcn::registerGcnPasses();
   gcn::registerGcnSelectionPasses();
   mach::registerCheckPasses();
+  mach::registerContractPasses();
   mach::registerMachPasses();
   mach::registerRegallocPasses();
   mach::registerSchedulePasses();

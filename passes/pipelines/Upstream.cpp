@@ -1,6 +1,7 @@
 // The order of the passes that take upstream's dialects to the LLVM dialect.
 
 #include "conversions/upstream/Passes.h"
+#include "passes/contracts/Passes.h"
 #include "passes/pipelines/BackEnds.h"
 #include "passes/pipelines/Passes.h"
 #include "passes/pipelines/Target.h"
@@ -32,6 +33,7 @@ static void addCanonicalizer(OpPassManager &manager) {
 /// CSE waits for the LLVM dialect, and hoisting for machine code.
 static void addLowering(OpPassManager &manager, mach::TargetAttr target, bool isGpu, bool optimizes,
                         bool barePointers) {
+  manager.addPass(mach::createMarkContracts());
   manager.addPass(prepare::createEmbedMachineOps());
   manager.addPass(createLowerAffinePass());
   manager.addPass(createConvertArmNeon2dToIntrPass());

@@ -1,5 +1,7 @@
 #include "passes/regalloc/Plan.h"
 
+#include "passes/contracts/Scopes.h"
+
 using namespace mlir;
 using namespace lathe::mach;
 
@@ -104,8 +106,17 @@ void Plan::planBank(FuncOp func, unsigned index, MutableArrayRef<Entry> entries)
       return !bank.planned[unit].isUnused() && !isUnbudgeted(index, unit);
     });
   };
+  // The units up to the highest pin are paid for.
+  auto getUsed = [&] {
+    unsigned used = getPeak(entries);
+    for (const Entry &entry : entries)
+      if (const Web &web = webs.getWebs()[entry.web];
+          web.pin && !code.target.isReserved(index, *web.pin) && !isUnbudgeted(index, *web.pin))
+        used = std::max<unsigned>(used, *web.pin + web.columns.size());
+    return used;
+  };
   if (exceeds(code.target.getFreeUnits(func, index, 0)))
-    if (unsigned free = code.target.getFreeUnits(func, index, getPeak(entries)); exceeds(free)) {
+    if (unsigned free = code.target.getFreeUnits(func, index, getUsed()); exceeds(free)) {
       setCeiling(index, static_cast<int>(free));
       missing = attempt(Attempt::FirstFit, index, entries);
     }
@@ -118,6 +129,14 @@ void Plan::planBank(FuncOp func, unsigned index, MutableArrayRef<Entry> entries)
       missing = left;
     else
       std::tie(bank.planned, bases) = std::move(best);
+  }
+  // A contract counts for more than waves that nobody has asked for.
+  if (missing != 0 && bank.ceiling != INT_MAX &&
+      !findScopes(func, code.graph, kNoCopyAttrName).empty()) {
+    setCeiling(index, INT_MAX);
+    for (Attempt kind : {Attempt::FirstFit, Attempt::BestFitBackward, Attempt::BestFit})
+      if (missing != 0)
+        missing = attempt(kind, index, entries);
   }
   bank.isCrowded = missing != 0;
 }

@@ -5,8 +5,8 @@ using namespace lathe::mach;
 
 Evictor::Evictor(const SpillProblem &problem, bool onlyConstants, Bans &bans)
     : code(problem.code), liveness(problem.liveness), budget(problem.budget),
-      dominators(problem.dominators), nextUses(problem.nextUses), bank(problem.bank),
-      earlyUnits(problem.earlyUnits), onlyConstants(onlyConstants), bans(bans),
+      dominators(problem.dominators), nextUses(problem.nextUses), noSpill(problem.noSpill),
+      bank(problem.bank), earlyUnits(problem.earlyUnits), onlyConstants(onlyConstants), bans(bans),
       packer(code, budget), script(code, bank, problem.constants),
       cells(code.getNumAtoms(), kNoCell), indices(cells.size()), arrivalIndices(cells.size()),
       readAt(cells.size()), leftAt(cells.size()), changedIn(cells.size()),
@@ -46,7 +46,7 @@ void Evictor::depart(Atom atom, unsigned point, Cell cell) {
 uint64_t Evictor::getScore(Atom atom) const {
   uint64_t distance = nextUses.getDistance(atom);
   if (script.constants[atom] != kNoAtom)
-    return (6 * distance) + (onlyConstants ? uint64_t(1) << 60 : 0);
+    return (6 * distance) + (onlyConstants || noSpill.covers(node) ? uint64_t(1) << 60 : 0);
   return (hasDeparted[atom] ? 3 : 2) * distance;
 }
 

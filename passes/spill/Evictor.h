@@ -6,6 +6,7 @@
 #include "passes/regalloc/Packer.h"
 #include "passes/spill/Dominators.h"
 #include "passes/spill/NextUses.h"
+#include "passes/spill/NoSpill.h"
 #include "passes/spill/Script.h"
 
 #include <deque>
@@ -24,6 +25,7 @@ struct SpillProblem {
   llvm::ArrayRef<Atom> constants;
   /// How many units may hold what is reloaded ahead of its use.
   unsigned earlyUnits;
+  const NoSpill &noSpill;
 };
 
 /// One walk over the code. Evictor.cpp has its steps, and Joins.cpp the edges between its nodes.
@@ -94,6 +96,7 @@ private:
   const Budget &budget;
   const Dominators &dominators;
   NextUses &nextUses;
+  const NoSpill &noSpill;
   unsigned bank, earlyUnits;
   bool onlyConstants;
   Bans &bans;

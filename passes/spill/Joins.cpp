@@ -70,7 +70,7 @@ SmallVector<Atom> Evictor::chooseResidents(unsigned node, bool isAfterRegion) {
   }
   if (isHeader)
     for (Atom atom : liveness.getLiveIn(node))
-      if (code[atom].bank == bank && !nextUses.isFar(atom))
+      if (code[atom].bank == bank && (!nextUses.isFar(atom) || noSpill.keeps(node, atom)))
         getArrivals(atom);
 
   std::vector<std::tuple<bool, uint64_t, Atom>> ranked;
@@ -89,11 +89,13 @@ SmallVector<Atom> Evictor::chooseResidents(unsigned node, bool isAfterRegion) {
     if (isAfterRegion && !isParameter)
       isWanted &= changedIn[atom] <= opNode && Script::find(script.exits[opNode], atom) != kNoCell;
     else if (isHeader)
-      isWanted = (isWanted || !nextUses.isFar(atom)) && !bans.contains({node, atom});
+      isWanted = (isWanted || !nextUses.isFar(atom) || noSpill.keeps(node, atom)) &&
+                 !bans.contains({node, atom});
     else if (count != 0)
       isWanted |= isParameter || (!nextUses.isFar(atom) && script.constants[atom] == kNoAtom);
     if (isWanted)
-      ranked.emplace_back(!isHeader && count != numEdges, getScore(atom), atom);
+      ranked.emplace_back(isHeader ? !noSpill.keeps(node, atom) : count != numEdges, getScore(atom),
+                          atom);
     else
       others.push_back(atom);
   }
@@ -101,7 +103,7 @@ SmallVector<Atom> Evictor::chooseResidents(unsigned node, bool isAfterRegion) {
   unsigned capacity = getCapacity() - std::min(waiting, getCapacity());
   // A loop that has to reload would displace what came in the registers for reloading early.
   auto isReadInLoop = [&](auto arrival) { return !nextUses.isFar(arrival.first); };
-  if (isHeader &&
+  if (isHeader && !noSpill.covers(node) &&
       static_cast<unsigned>(llvm::count_if(arrivals, isReadInLoop)) > capacity + earlyUnits)
     capacity -= std::min(capacity, earlyUnits + (earlyUnits / 4));
   if (ranked.size() > capacity)

@@ -157,14 +157,17 @@ static FailureOr<bool> spillBank(FuncOp func, const Analyses &analyses, const Bu
   Dominators dominators(code.graph);
   NextUses nextUses(code, analyses.liveness, bank);
   std::vector<Atom> constants = findConstants(func, code, bank);
+  NoSpill noSpill(func, code, analyses.liveness, budget, bank, constants);
   SpillProblem problem = {code,      analyses.liveness,
                           budget,    dominators,
                           nextUses,  bank,
-                          constants, getEarlyUnits(analyses, budget, bank)};
+                          constants, getEarlyUnits(analyses, budget, bank),
+                          noSpill};
 
   // Slots for every lane are dear enough that it pays to do without any.
   bool onlyConstants = code.target.getBanks()[bank].kind == BankInfo::Kind::PerLane;
-  Evictor::Bans bans;
+  Evictor::Bans bans =
+      onlyConstants ? Evictor::Bans() : noSpill.findIdleAtoms(analyses.widest[bank]);
   for (unsigned walk = 1;; ++walk) {
     size_t numBans = bans.size();
     Evictor evictor(problem, onlyConstants, bans);
@@ -174,11 +177,14 @@ static FailureOr<bool> spillBank(FuncOp func, const Analyses &analyses, const Bu
       return false;
     if (evictor.hasGivenUp()) {
       onlyConstants = false;
-      bans.clear();
+      bans = noSpill.findIdleAtoms(analyses.widest[bank]);
       walk = 0;
     } else if (bans.size() == numBans || walk == kMaxWalks) {
       Script script = evictor.takeScript();
-      applyScript(script, Stores(script, dominators), getMaxSpillUnits(code, budget, bank));
+      Stores stores(script, dominators);
+      if (failed(noSpill.check(script, stores)))
+        return failure();
+      applyScript(script, stores, getMaxSpillUnits(code, budget, bank));
       return true;
     }
   }

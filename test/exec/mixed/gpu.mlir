@@ -140,10 +140,13 @@ gpu.module @kernels {
   // Three rounds of four products of 2 by 2, in pinned accumulators that the loop never copies.
   // MATRIX: arg0: {{(48 ){255}48$}}
   // CHECK-LABEL: matrix:
+  // CHECK-NOT:   v_accvgpr_mov
   // CHECK:       [[LOOP:.LBB[0-9_]+]]:
   // CHECK:       v_mfma_f32_16x16x4_f32 a[8:11], {{.*}}, a[8:11]
   // CHECK-NOT:   v_accvgpr
   // CHECK:       s_cbranch_scc
+  // CHECK-NOT:   v_accvgpr_mov
+  // CHECK:       s_endpgm
   gpu.func @matrix(%out: memref<64x4xf32>, %n: i32) kernel {
     %i = gpu.thread_id x
     %i0 = arith.constant 0 : index
