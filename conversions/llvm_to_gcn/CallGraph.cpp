@@ -1,6 +1,7 @@
 #include "conversions/llvm_to_gcn/CallGraph.h"
 
 #include "passes/prepare/Intrinsics.h"
+#include "passes/prepare/Patterns.h"
 #include "support/Walk.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
@@ -48,6 +49,11 @@ void CallGraph::summarize(LLVM::LLVMFuncOp function, const SymbolTable &symbols)
       auto global = symbols.lookup<LLVM::GlobalOp>(name.getGlobalNameAttr().getAttr());
       if (global && global.getAddrSpace() == Space::LOCAL_ADDRESS)
         summary.ldsGlobals.insert(global);
+    } else if (auto marker = dyn_cast<LLVM::InlineAsmOp>(op)) {
+      if (marker.getAsmString() == "/* lathe: min_occupancy function */" &&
+          op->getNumOperands() == 1)
+        if (std::optional<APInt> waves = prepare::matchInteger(op->getOperand(0)))
+          summary.promisedWaves = std::max(summary.promisedWaves, waves->getLimitedValue());
     } else if (Intrinsic::ID id = prepare::getIntrinsicId(op)) {
       summary.movesStack |= id == Intrinsic::stacksave || id == Intrinsic::stackrestore;
       if (op->use_empty())
@@ -112,6 +118,7 @@ void CallGraph::findKernels() {
     for (size_t index = 0; index < reached.size(); ++index) {
       if (auto *found = summaries.find(reached[index]); found != summaries.end()) {
         found->second.kernels.push_back(kernel);
+        summary.promisedWaves = std::max(summary.promisedWaves, found->second.promisedWaves);
         reached.insert_range(found->second.callees);
       } else if (!std::exchange(summary.reachesOutside, true)) {
         // Code that is not here may call back.

@@ -30,6 +30,8 @@ struct FunctionSummary {
   llvm::DenseMap<mlir::Operation *, unsigned> ldsAddresses;
   /// The end of the LDS variables of fixed size.
   unsigned ldsSize = 0;
+  /// The occupancy that its contracts ask for, and in a kernel those of its callees.
+  uint64_t promisedWaves = 0;
 
   bool needsStack() const { return movesStack || !callees.empty(); }
 };

@@ -176,6 +176,12 @@ static bool mayMeetAgprs(LLVM::LLVMFuncOp function) {
   return findAttribute(function, "amdgpu-agpr-alloc").value_or("").split(',').first.trim() != "0";
 }
 
+/// A number that the chip cannot reach is an error later, and lowers no budget.
+static unsigned getPromisedWaves(const FunctionSummary &kernel, const mach::TargetInfo &target) {
+  bool isPossible = kernel.promisedWaves <= Target::from(&target)->getChip().maxWavesPerSimd;
+  return isPossible ? kernel.promisedWaves : 0;
+}
+
 /// A function's registers count against each kernel that calls it.
 LogicalResult EntryInterface::inheritLimits(LLVM::LLVMFuncOp source, const CallGraph &graph) {
   const FunctionSummary &summary = graph[source];
@@ -194,6 +200,7 @@ LogicalResult EntryInterface::inheritLimits(LLVM::LLVMFuncOp source, const CallG
     if (!range.split(',').first.trim().getAsInteger(10, waves) &&
         waves <= Target::from(target)->getChip().maxWavesPerSimd)
       leastWaves = std::max(leastWaves, waves);
+    leastWaves = std::max(leastWaves, getPromisedWaves(graph[kernel], *target));
   }
   maxSize = std::clamp(largest, 1U, kMaxWorkgroupSize);
   leastWaves =
@@ -218,6 +225,7 @@ LogicalResult EntryInterface::analyze(LLVM::LLVMFuncOp source, prepare::TypeLayo
     return inheritLimits(source, graph);
   }
 
+  leastWaves = getPromisedWaves(summary, machine);
   if (source.getNumResults() != 0 || source.isVarArg())
     return emitError(source.getLoc()) << "a kernel can have no result and no variable arguments";
   inputs = summary.ownInputs | summary.passedInputs;

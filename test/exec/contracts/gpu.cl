@@ -7,6 +7,7 @@
 // RUN: %{run} --kernel idle_values
 // RUN: %{run} --kernel divergent_nest
 // RUN: %{run} --kernel waves
+// RUN: %{run} --kernel waves_of_a_callee --tight vgpr=64
 // REDEFINE: %{flags} = --cflag=-O3 --lathe-flag=-O0 --cpu gfx90a
 // RUN: %{run} --kernel pins
 // RUN: %{run} --kernel idle_values
@@ -99,11 +100,24 @@ KERNEL divergent_nest(global volatile uint *data, uint count) {
 
 // It would take over 64 registers if it could.
 // RUN: %{lathe-llc-gcn} %t.ll -o - | FileCheck %s --check-prefix=WAVES
-// WAVES-LABEL: .amdhsa_kernel waves
+// WAVES-LABEL: .amdhsa_kernel waves{{$}}
 // WAVES:       .amdhsa_next_free_vgpr {{6[0-4]$}}
 KERNEL waves(global volatile uint *data, uint count) {
   LATHE_MIN_OCCUPANCY(8);
   uint values[80];
   EACH(i, 80) values[i] = data[32 * i + LANE];
   EACH(i, 64) data[64 * i + LANE] = values[79 - i] + values[i % 16] * count;
+}
+
+__attribute__((noinline)) static void reverse(global volatile uint *data, uint lane) {
+  uint values[64];
+  EACH(i, 64) values[i] = data[64 * i + lane];
+  EACH(i, 64) data[64 * i + lane] = values[63 - i];
+}
+
+// WAVES-LABEL: .amdhsa_kernel waves_of_a_callee
+// WAVES:       .amdhsa_next_free_vgpr {{6[0-4]$}}
+KERNEL waves_of_a_callee(global uint *data, uint count) {
+  LATHE_MIN_OCCUPANCY(8);
+  reverse(data, LANE);
 }
