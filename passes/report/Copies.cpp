@@ -13,17 +13,20 @@ static bool overlap(Type first, RegType second) {
          second.getFirst() < reg.getFirst() + static_cast<int>(reg.getUnits());
 }
 
-/// Where an instruction or inline assembly wants an operand.
-static Place getPlace(OpOperand &use, const TargetInfo &target) {
+namespace {
+struct Constraint {
+  bool isTied = false, isFixed = false;
+};
+} // namespace
+
+static Constraint getConstraint(OpOperand &use, const TargetInfo &target) {
+  auto of = [](const auto &place) { return Constraint{place.tiedTo >= 0, place.fixed >= 0}; };
   unsigned index = use.getOperandNumber();
   if (auto assembly = dyn_cast<InlineAsmOp>(use.getOwner()))
-    return assembly.getOperandPlace(index);
-  Place place;
-  if (auto inst = dyn_cast<InstOp>(use.getOwner()); inst && index < inst.getSources().size()) {
-    place.fixed = target.getForm(inst).operands[index].fixed;
-    place.tiedTo = target.getForm(inst).operands[index].tiedTo;
-  }
-  return place;
+    return of(assembly.getOperandPlace(index));
+  auto inst = dyn_cast<InstOp>(use.getOwner());
+  return inst && index < inst.getSources().size() ? of(target.getForm(inst).operands[index])
+                                                  : Constraint();
 }
 
 /// Whether the value is still where a caller, a callee or the hardware has put it.
@@ -52,9 +55,9 @@ report::Cause report::explainCopy(OpResult copy, const TargetInfo &target) {
     return {"convention", "the calling convention passes it in this register"};
   if (isRead && isa<PackOp>(op))
     return {"tuple", "it becomes part of " + target.describe(getRegType(op->getResult(0)))};
-  if (isRead && getPlace(*use, target).tiedTo >= 0)
+  if (isRead && getConstraint(*use, target).isTied)
     return {"tie", name + " writes its result over this operand"};
-  if (isRead && getPlace(*use, target).fixed >= 0)
+  if (isRead && getConstraint(*use, target).isFixed)
     return {"fixed", name + " takes it only in this register"};
   if (isa<CallOp>(op))
     return {"call", "the call needs or overwrites the register that it was in"};
