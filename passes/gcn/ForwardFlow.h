@@ -52,6 +52,19 @@ void rewriteForward(mlir::Region &region, Step step) {
     step(*block, start, /*mayEdit=*/true);
 }
 
+/// The same for a pass that only looks. Blocks that no branch reaches are seen too, each alone.
+template <typename State, typename Step>
+void inspectForward(mlir::Region &region, Step step) {
+  llvm::DenseSet<mlir::Block *> seen;
+  rewriteForward<State>(region, [&](mlir::Block &block, const State &state, bool isSettled) {
+    seen.insert(&block);
+    return step(block, state, isSettled);
+  });
+  for (mlir::Block &block : region)
+    if (!seen.contains(&block))
+      step(block, State(), /*isSettled=*/true);
+}
+
 } // namespace lathe::gcn
 
 #endif

@@ -155,6 +155,39 @@ std::vector<Instruction> HazardModel::describe(Block &block) {
   return list;
 }
 
+/// Whether `first` is of the hazard's class only by a margin.
+static bool isMargin(const Hazard &hazard, mach::InstOp first) {
+  const mach::Form &form = first.getForm();
+  if (hazard.firstTouch == Touch::WideData)
+    return llvm::any_of(llvm::zip(form.operands, first.getSources()), [](auto operand) {
+      auto [desc, value] = operand;
+      return desc.name == "soffset" && isa<mach::RegType>(value.getType());
+    });
+  // Only a result that `op_sel`, after the bits of two sources, moves up is forwarded wrongly.
+  if (hazard.firstTouch == Touch::PartialResult && !form.hasTrait(Trait::sdwa))
+    return form.findField(Field::op_sel_hi) >= 0 || first.getField(Field::op_sel) >> 2 == 0;
+  return hazard.isMargin;
+}
+
+std::vector<Instruction> HazardModel::describeWithoutMargins(Block &block) {
+  std::vector<Instruction> list = describe(block);
+  for (Instruction &entry : list) {
+    auto inst = dyn_cast<mach::InstOp>(entry.op);
+    if (!inst)
+      continue;
+    for (auto [index, hazard] : llvm::enumerate(getHazards()))
+      if ((entry.roles.asFirst >> index & 1) != 0 && isMargin(hazard, inst))
+        entry.roles.asFirst &= ~(uint64_t(1) << index);
+    // The registers that these pass on are not theirs.
+    if (inst.is(Opcode::s_call) || inst.is(Opcode::s_return))
+      entry.roles = {};
+    // An op may be several instructions, of which a branch may skip some.
+    if (StringRef text = entry.form->assembly; !text.contains("branch"))
+      entry.waitStates += static_cast<int>(text.count('\n'));
+  }
+  return list;
+}
+
 static bool isHazard(const Hazard &hazard, const Instruction &first, const Instruction &second) {
   UnitList before = first.get(hazard.firstTouch);
   if (before.empty())

@@ -11,6 +11,8 @@
 
 namespace lathe::gcn {
 
+constexpr int kMaxWaitStatesPerNop = 16;
+
 /// The part that a form can play in hazards. The masks have a bit for each.
 struct Roles {
   uint64_t asFirst = 0, asSecond = 0;
@@ -106,6 +108,8 @@ public:
 
   Roles getRoles(const mach::Form &form) const;
   std::vector<Instruction> describe(mlir::Block &block);
+  /// The same, but for the hazards that Lathe pads only to be safe or simple.
+  std::vector<Instruction> describeWithoutMargins(mlir::Block &block);
   /// The wait states that are missing before `second`.
   int getPadding(const HazardState &state, const Instruction &second) const;
 

@@ -42,12 +42,15 @@ static constexpr InstClass kMfmaF32 = {setOf(Trait::mfma_f32)};
 static constexpr InstClass kMfmaF64 = {setOf(Trait::mfma_f64)};
 static constexpr InstClass kMfmaF64Small = {kMfmaF64.anyOf, 0, 4, 4};
 static constexpr InstClass kMfmaF64Large = {kMfmaF64.anyOf, 0, 8};
+static constexpr InstClass kMfmaNotF64 = {kMfma.anyOf, kMfmaF64.anyOf};
 static constexpr InstClass kMfmaNarrow = {kMfma.anyOf, kMfmaF32.anyOf | kMfmaF64.anyOf};
 static constexpr InstClass kMfmaNarrowLong = {kMfma.anyOf, kMfmaNarrow.noneOf, 4};
 static constexpr InstClass kMfmaTwoPass = {kMfma.anyOf, 0, 2, 2};
 
 /// The first instruction's passes, and `more`.
 static constexpr WaitStates p(int more) { return {more, true}; }
+
+static constexpr bool kMargin = true;
 
 using T = Touch;
 // clang-format off
@@ -89,8 +92,11 @@ static constexpr Hazard kHazards[] = {
   {kHardwareReg,    T::HardwareResult, kTrapReturn,  T::HardwareRegister,  {1, 1, 1, 1, 1}},
 
   // Any use of a matrix result, other than as the next accumulator.
-  {kMfmaF32,        T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, p(2), p(3), p(2), p(2)}},
-  {kMfmaNarrow,     T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, p(2), p(3), p(3), p(3)}},
+  {kMfmaF32,        T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, p(-1), p(3), p(2), p(2)}},
+  {kMfmaNarrow,     T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, p(-1), p(3), p(3), p(3)}},
+  {kMfma,           T::VectorResults, kValuOrMemory, T::Sources,           {0, p(2), 0,    0,    0}},
+  {kMfma,           T::VectorResults, kValuOrMemory, T::VectorResults,     {0, p(2), 0,    0,    0},
+   Pairing::Any, {}, kMargin},
   {kMfmaNarrowLong, T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, 0,    0,    0,    p(4)}},
   {kMfmaF64Small,   T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, 0,    6,    6,    6}},
   {kMfmaF64Large,   T::VectorResults, kValuOrMemory, T::SourcesAndResults, {0, 0,    11,   11,   11}},
@@ -111,10 +117,13 @@ static constexpr Hazard kHazards[] = {
   {kMfmaTwoPass,    T::VectorResults, kMfma,         T::Addend,            {0, 0, 0,    2,    2},
    Pairing::Chained},
   {kMfmaF64Small,   T::VectorResults, kMfma,         T::Addend,            {0, 0, 4,    4,    4}},
-  {kMfmaF32,        T::VectorResults, kMfma,         T::Addend,            {0, 2, p(1), p(0), p(0)},
+  {kMfmaF32,        T::VectorResults, kMfma,         T::Addend,            {0, 2, p(0), p(0), p(0)},
    Pairing::NotChained},
-  {kMfmaNarrow,     T::VectorResults, kMfma,         T::Addend,            {0, 2, p(1), p(1), p(2)},
+  {kMfmaNarrow,     T::VectorResults, kMfma,         T::Addend,            {0, 2, p(0), p(1), p(2)},
    Pairing::NotChained},
+  {kMfmaNotF64,     T::VectorResults, kMfmaF64,      T::Addend,            {0, 0, p(1), 0,    0}},
+  {kMfmaNotF64,     T::VectorResults, kMfma,         T::Addend,            {0, 0, p(1), 0,    0},
+   Pairing::NotChained, {}, kMargin},
   {kMfmaF64Large,   T::VectorResults, kMfma,         T::Addend,            {0, 0, 9,    9,    17},
    Pairing::NotChained},
 

@@ -79,6 +79,8 @@ struct Hazard {
   Pairing pairing = Pairing::Any;
   /// If it names a trait, the hazard also needs such an instruction just before the second.
   InstClass between = {};
+  /// The hardware needs less, as other rows say. Lathe pads this much all the same.
+  bool isMargin = false;
 };
 
 /// At most 64.

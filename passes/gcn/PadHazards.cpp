@@ -67,10 +67,10 @@ int HazardPadder::getPaddingToLeave(const HazardState &state, const Instruction 
 }
 
 void HazardPadder::insertNops(int waitStates, Operation *before) {
-  constexpr int kMaxPerNop = 16;
   builder.moveBefore(before);
-  for (; waitStates > 0; waitStates -= kMaxPerNop)
-    builder.inst(Opcode::s_nop, {}, {{Field::count, std::min(waitStates, kMaxPerNop) - 1}});
+  for (; waitStates > 0; waitStates -= kMaxWaitStatesPerNop)
+    builder.inst(Opcode::s_nop, {},
+                 {{Field::count, std::min(waitStates, kMaxWaitStatesPerNop) - 1}});
 }
 
 HazardState HazardPadder::pad(Block &block, HazardState state, bool mayEdit) {

@@ -157,6 +157,15 @@ def GcnPadHazards : Pass<"gcn-pad-hazards", "::lathe::mach::FuncOp"> {
   }];
 }
 
+def GcnCheckHazards : Pass<"gcn-check-hazards", "::mlir::ModuleOp"> {
+  let summary = "Report missing waits and wait states, and waits that are stronger than needed";
+  let description = [{
+    Runs at stage `final`, and changes nothing. What is missing on some path is an error that gives
+    the fix, and fails the pass. What depends on addresses or on opaque text is a warning, and a
+    wait that could be weaker is a remark.
+  }];
+}
+
 def GcnRelaxBranches : Pass<"gcn-relax-branches", "::lathe::mach::FuncOp"> {
   let summary = "Make every branch reach its target";
   let description = [{
