@@ -87,8 +87,8 @@ LogicalResult lathe::AsmPrinter::print(ModuleOp module, Extent extent) {
 }
 
 LogicalResult lathe::AsmPrinter::printAhead(FuncOp func, unsigned number) {
-  // Source files and statements are numbered through the module.
-  if (LineTable::covers(func.getLoc()) || hasInlineAsm(func))
+  // Source files are numbered through the module.
+  if (LineTable::covers(func.getLoc()))
     return success();
   std::string text;
   llvm::raw_string_ostream stream(text);

@@ -49,12 +49,15 @@ public:
   mlir::LogicalResult print(mlir::ModuleOp module, Extent extent = Extent::Everything);
 
   /// Prints the function that will be the module's `number`th, keeps the text for `print`, and
-  /// erases the code. It does nothing if the text depends on other functions'. Threads may call it
-  /// at once.
+  /// erases the code, which must hold no inline assembly. It does nothing if the text depends on
+  /// other functions'. Threads may call it at once.
   mlir::LogicalResult printAhead(mach::FuncOp func, unsigned number);
 
   /// Prints one instruction that is no branch.
   mlir::LogicalResult printAlone(mach::InstOp inst) { return printInstruction(inst); }
+
+  /// Prints the text of one statement, with its operands filled in.
+  mlir::LogicalResult printInlineAsm(mach::InlineAsmOp op);
 
   /// The lines of assembly that the module has outside its functions.
   static llvm::ArrayRef<mlir::Attribute> getModuleAsm(mlir::ModuleOp module);
@@ -145,7 +148,6 @@ private:
   mlir::LogicalResult printFunction(mach::FuncOp func);
   mlir::LogicalResult printCode(mach::FuncOp func);
   void printModuleAsm(mlir::ModuleOp module);
-  mlir::LogicalResult printInlineAsm(mach::InlineAsmOp op);
   mlir::LogicalResult printInlineAsmAlone(mlir::ModuleOp module);
   void printTemplate(mach::InstOp inst, const mach::Form &form, llvm::StringRef text);
   void printJumpUnlessNext(mlir::Block *from, mlir::Block *to);

@@ -9,13 +9,12 @@ using namespace lathe::raise;
 
 /// A directive may define what later statements use, and a name may be one that they have defined.
 static bool isSelfContained(StringRef text, const Listing &listing) {
-  auto isDirective = [](StringRef line) {
-    return line.ltrim().starts_with(".") || line.contains('=');
-  };
+  auto isDirective = [](StringRef line) { return line.ltrim().starts_with("."); };
   return llvm::none_of(llvm::split(text, '\n'), isDirective) &&
          llvm::all_of(listing.lines, [&](const Line &line) {
+           // The parser adds these two itself.
            if (!line.isInstruction())
-             return line.text == ".text";
+             return line.text == ".text" || line.getHead() == ".amdgcn_target";
            return llvm::none_of(line.inst, std::mem_fn(&llvm::MCOperand::isExpr)) &&
                   !listing.mc.instructions->get(line.inst.getOpcode()).isCall();
          });

@@ -199,47 +199,35 @@ State WaitStateChecker::visit(Function &function, Block &block, State state, boo
   return state;
 }
 
-/// The start of the shortest end of `run`, with a load in it if asked, that `inst` may not join.
-static const Instruction *findConflict(ArrayRef<const Instruction *> run, const Instruction &inst,
-                                       bool needsLoad) {
+/// The nearest instruction from which the run has a load, and may not go on to `inst`.
+static const Instruction *findConflict(ArrayRef<const Instruction *> run, const Instruction &inst) {
+  // LLVM looks no further back, and its code runs.
+  constexpr size_t kLookBack = 5;
   Clause clause;
   bool hasLoad = false;
-  for (const Instruction *earlier : llvm::reverse(run)) {
+  for (const Instruction *earlier : llvm::reverse(run.take_back(kLookBack))) {
     clause.add(*earlier);
     hasLoad |= !earlier->results.empty();
-    if ((hasLoad || !needsLoad) && clause.mustEndBefore(inst))
+    if (hasLoad && clause.mustEndBefore(inst))
       return earlier;
   }
   return nullptr;
 }
 
-/// LLVM looks back this far, and only from a load on. Its code runs, so the rest is a warning.
-constexpr size_t kCertainClause = 5;
-
 void WaitStateChecker::checkClauses(Function &function) {
   SmallVector<const Instruction *> run;
-  bool hasWarned = false;
   for (Block &block : function.func.getBody()) {
     for (const Instruction &inst : function.code.find(&block)->second) {
       uint64_t kind = inst.isText() ? 0 : Clause::getKind(*inst.form);
       if (!run.empty() && kind != Clause::getKind(*run.back()->form))
         run.clear();
-      hasWarned &= !run.empty();
-      const Instruction *certain =
-          findConflict(ArrayRef(run).take_back(kCertainClause), inst, /*needsLoad=*/true);
-      if (const Instruction *start =
-              certain || hasWarned ? certain : findConflict(run, inst, /*needsLoad=*/false)) {
-        Diagnostic &finding = findings.add(inst.op, certain ? DiagnosticSeverity::Error
-                                                            : DiagnosticSeverity::Warning);
-        finding << (certain ? "missing wait state: " : "")
-                << "after a page fault, this run of memory instructions "
-                << (certain ? "cannot be replayed; " : "may not be safe to replay; if so, ")
-                << "insert 's_nop 0'";
+      if (const Instruction *start = findConflict(run, inst)) {
+        Diagnostic &finding = findings.add(inst.op, DiagnosticSeverity::Error);
+        finding << "missing wait state: after a page fault, this run of memory instructions "
+                   "cannot be replayed; insert 's_nop 0'";
         finding.attachNote(start->op->getLoc()) << "the run includes this one";
-        hasWarned = true;
-      }
-      if (certain)
         run.clear();
+      }
       if (kind != 0)
         run.push_back(&inst);
     }

@@ -122,6 +122,7 @@ static void addGcnPasses(Pipeline &pipeline) {
   pipeline.add(gcn::createGcnMoveShiftAmounts());
   pipeline.add(gcn::createGcnApplyMemoryModel());
   pipeline.addOptimization(gcn::createGcnFillHazards());
+  pipeline.add(createGcnRaiseInlineAsmPass());
   pipeline.add(
       gcn::createGcnInsertWaits({/*always=*/false, /*share=*/pipeline.getOptions().optLevel > 0}));
   pipeline.add(gcn::createGcnPadHazards());

@@ -75,6 +75,15 @@ def MeasureAssemblyPass : Pass<"lathe-measure-assembly", "::mlir::ModuleOp"> {
   }];
 }
 
+def GcnRaiseInlineAsmPass : Pass<"gcn-raise-inline-asm", "::lathe::mach::FuncOp"> {
+  let summary = "Replaces inline assembly that is plain instructions with their ops";
+  let description = [{
+    Runs at stage `linear`, without regions, just before waits and padding. Text with a label, a
+    branch, a symbol or a directive stays as it is. A wait from the text gets `lathe.verbatim`, which
+    keeps others from being merged into it.
+  }];
+}
+
 def GcnAttachTargetPass : Pass<"gcn-attach-target"> {
   let summary = "Attaches a #gcn.target to gpu.module ops, for gpu-module-to-binary";
   let description = [{ It takes the place and the options of `rocdl-attach-target`. }];

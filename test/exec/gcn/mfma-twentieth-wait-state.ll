@@ -34,3 +34,8 @@ define float @far_read(<4 x half> %a, <4 x half> %b) {
 ; CHECK-NOT:      {{[sv]_}}
 ; CHECK:          s_nop 0
 ; CHECK-NEXT:     v_{{accvgpr_read|mul_f32}}
+
+; llc is one short, and the checker sees it.
+; RUN: %{llc-gcn} -mcpu=gfx950 -O3 %s -o %t.s
+; RUN: lathe-translate --import-asm %t.s | not lathe-opt --gcn-check-hazards 2>&1 | FileCheck %s --check-prefix=LLC
+; LLC: .s:{{.*}} error: missing wait states: this needs 20 after v_mfma_f32_32x32x4{{.*}}, and has 19; insert 's_nop 0'

@@ -15,3 +15,11 @@ attributes #0 = { "amdgpu-agpr-alloc"="0" }
 ; CHECK-NEXT: s_nop 10
 ; CHECK-NOT:  {{[sv]_}}
 ; CHECK:      v_max3_f32
+
+; llc does not pad, and the checker sees it.
+; RUN: %{llc-gcn} -O3 %s -o %t.s
+; RUN: lathe-translate --import-asm %t.s | not lathe-opt --gcn-check-hazards 2>&1 | FileCheck %s --check-prefix=LLC
+; LLC:      .s:{{.*}} error: missing wait states: this needs 11 after v_mfma_f32_32x32x8
+; LLC-NEXT: v_max3_f32
+; LLC:      note: the hazard starts here
+; LLC-NEXT: v_mfma_f32_32x32x8

@@ -84,9 +84,8 @@ mach.func final @replay() {
   // expected-error @below {{missing wait state: after a page fault, this run of memory instructions cannot be replayed; insert 's_nop 0'}}
   gcn.global_store_dword %address, %v0 : (!v2_3, !v0) -> ()
   gcn.s_nop
-  // expected-note @below {{the run includes this one}}
+  // Only gcn-pad-hazards ends a run that has no load yet.
   gcn.global_store_dword %address, %v0 : (!v2_3, !v0) -> ()
-  // expected-warning @below {{may not be safe to replay; if so, insert 's_nop 0'}}
   gcn.global_load_dword %address : (!v2_3) -> !v0
   gcn.s_endpgm
 }
