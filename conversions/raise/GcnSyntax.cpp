@@ -183,6 +183,18 @@ SmallVector<std::string, 1> GcnSyntax::respell(StringRef text, const Line &line)
               Twine((word >> 11 & 31) + 1) + ")");
   replace("format:[", ']', "format:" + Twine(word >> 19 & 127));
 
+  // These rows spell every field, and LLVM leaves out those that are 0.
+  if (text.split(' ').first.ends_with("_f8f6f4")) {
+    auto supply = [&](StringRef field, StringRef next) {
+      if (!StringRef(result).contains(field.split(':').first.str() + ":"))
+        result.insert(std::min(result.find(next), result.size()), field);
+    };
+    supply(" blgp:0", "\n");
+    supply(" cbsz:0", " blgp:");
+    if (text.contains("_scale_"))
+      supply(" op_sel:[0,0]", " op_sel_hi:");
+  }
+
   // An address's offset is folded into the addends that count from s_getpc_b64.
   for (auto [half, addend] : {std::pair("rel32@lo", 4), std::pair("rel32@hi", 12)}) {
     size_t at = result.find(half);

@@ -74,6 +74,8 @@ private:
   State getEntryState();
   State visit(Block &block, State state, bool reports);
   void advance(State &state, const Step &step) const;
+  bool isEverAwaited(Operation *op) const;
+  Need getNeed(const Step &step, unsigned counter, const Load &load, LdsHolds lds) const;
   void requireWait(State &state, Step &step, Need need, bool reports);
   std::string explain(const Step &step, const Load &load, Need need) const;
   bool mayPass(Step &wait, unsigned counter, Load load, SmallVectorImpl<Arrival> &arrivals);
@@ -167,7 +169,28 @@ Step WaitChecker::describe(Operation *op) const {
 
 static bool fillsLds(const Load &load) { return load.units.getBank() == kLdsBank; }
 
-static Need getNeed(const Step &step, unsigned counter, const Load &load, LdsHolds lds) {
+/// Whether some path from `op` waits on vmcnt. If none does, no correct read can see its data.
+bool WaitChecker::isEverAwaited(Operation *op) const {
+  auto waits = [&](const Step &step) {
+    auto inst = dyn_cast<mach::InstOp>(step.op);
+    return step.wait ? (*step.wait)[kVector] != kNoWait
+                     : !inst || isCall(inst) || inst.is(Opcode::s_setpc_b64);
+  };
+  Block *home = op->getBlock();
+  ArrayRef<Step> steps = code.find(home)->second;
+  if (llvm::any_of(steps.drop_until([&](const Step &step) { return step.op == op; }), waits))
+    return true;
+  llvm::SetVector<Block *> later(llvm::from_range, home->getSuccessors());
+  for (size_t index = 0; index < later.size(); ++index) {
+    if (llvm::any_of(code.find(later[index])->second, waits))
+      return true;
+    later.insert_range(later[index]->getSuccessors());
+  }
+  return false;
+}
+
+Need WaitChecker::getNeed(const Step &step, unsigned counter, const Load &load,
+                          LdsHolds lds) const {
   // What text does with its registers is not known.
   auto inst = dyn_cast<mach::InstOp>(step.op);
   bool isKnown = inst && !isa<mach::InlineAsmOp>(load.origin);
@@ -182,7 +205,9 @@ static Need getNeed(const Step &step, unsigned counter, const Load &load, LdsHol
     return Need::Possible;
   bool isSameObject = !(load.units == kAllOfLds) && llvm::is_contained(step.unnamed, load.units);
   bool readsLds = inst.getForm().hasTrait(Trait::ds) && !inst.has(mach::Flag::MayStore);
-  return isSameObject || (readsLds && lds != LdsHolds::Data) ? Need::Certain : Need::Possible;
+  return isSameObject || (readsLds && (lds != LdsHolds::Data || !isEverAwaited(load.origin)))
+             ? Need::Certain
+             : Need::Possible;
 }
 
 static std::string spell(Wait wait, StringRef expcnt = "") {
@@ -294,9 +319,9 @@ void WaitChecker::advance(State &state, const Step &step) const {
 /// A caller need not have waited for anything.
 State WaitChecker::getEntryState() {
   State state;
-  state.lds = getKernel(func) ? LdsHolds::Nothing : LdsHolds::Data;
   if (!isCallable(func))
     return state;
+  state.lds = LdsHolds::Data;
   for (Scoreboard &board : state.boards)
     for (Units units : {kAllRegisters, kSynchronizing})
       board.expect(units, Order::Lost, func);

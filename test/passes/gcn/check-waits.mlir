@@ -138,6 +138,29 @@ mach.func final @loads_to_lds() {
   gcn.s_endpgm
 }
 
+// Without objects, the first read has nothing else to read, and the last load no other purpose.
+mach.func final @loads_to_unknown_lds() {
+  %m0 = mach.physreg : !m0
+  %v0 = mach.physreg : !v0
+  %v1 = mach.physreg : !v1
+  %address = mach.physreg : !v2_3
+  // expected-note @below {{the load is here}}
+  gcn.global_load_lds_dword %address, %m0 : (!v2_3, !m0) -> ()
+  // expected-error @below {{missing wait: LDS is used}}
+  gcn.ds_read_b32 %v0 : (!v0) -> !v1
+  // expected-note @below {{the load is here}}
+  gcn.global_load_lds_dword %address, %m0 : (!v2_3, !m0) -> ()
+  // expected-warning @below {{LDS may be used}}
+  gcn.ds_read_b32 %v0 : (!v0) -> !v4
+  gcn.s_waitcnt vmcnt(0) lgkmcnt(0)
+  gcn.s_barrier
+  // expected-note @below {{the load is here}}
+  gcn.global_load_lds_dword %address, %m0 : (!v2_3, !m0) -> ()
+  // expected-error @below {{missing wait: LDS is used}}
+  gcn.ds_read_b32 %v1 : (!v1) -> !v4
+  gcn.s_endpgm
+}
+
 mach.func final @opaque_text() {
   %address = mach.physreg : !v2_3
   %v0 = mach.physreg : !v0

@@ -1,5 +1,5 @@
 """Gives random code, drawn from the whole instruction table, its waits and wait states, and asks
-LLVM whether any are missing.
+LLVM and gcn-check-hazards whether any are missing.
 
 Usage: random_code.py SEED FUNCTIONS CHIP...
 
@@ -76,6 +76,7 @@ def main(seed, count, *chips):
         text = "".join(write_function(rng, n, names, families) for n in range(int(count)))
         module = run("lathe-llc", "-start-after=gcn-shrink-instructions",
                      "-stop-after=gcn-relax-branches", stdin=f"{head}\n{text}}}\n").stdout
+        run("lathe-opt", "--gcn-check-hazards", stdin=module)
         functions = second_opinion.export(module)
         faults += second_opinion.find_faults(chip, functions)
         print(f"{chip}: {sum(len(function.code) for function in functions)} instructions")
