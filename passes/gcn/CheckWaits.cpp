@@ -383,7 +383,8 @@ bool WaitChecker::mayPass(Step &wait, unsigned counter, Load load,
         isOver = load.age >= count;
       }
       // Round a loop, the load is no younger than it was.
-      if ((isOver |= &step == &wait))
+      isOver |= &step == &wait;
+      if (isOver)
         break;
     }
     if (isOver)
