@@ -13,7 +13,7 @@ FunctionImporter::FunctionImporter(const llvm::MachineFunction &source, const Ou
                                    const mach::TargetInfo &target)
     : source(source), info(*source.getSubtarget().getInstrInfo()),
       registerInfo(*source.getSubtarget().getRegisterInfo()), outline(outline), catalog(catalog),
-      target(target), func(func), builder(func, target), variables(builder) {
+      target(target), func(func), builder(func, target), variables(builder, &getLaneModel()) {
   for (unsigned bank = 0; bank <= Bank::m0; ++bank)
     files.push_back(variables.add(bank, target.getBanks()[bank].numUnits));
   scratchDescriptor = variables.add(Bank::sgpr, 4);

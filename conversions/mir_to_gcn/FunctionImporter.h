@@ -6,7 +6,8 @@
 #include "conversions/llvm_to_gcn/EntryInterface.h"
 #include "conversions/mir_to_gcn/Catalog.h"
 #include "conversions/mir_to_gcn/Outline.h"
-#include "conversions/mir_to_gcn/Variables.h"
+#include "dialects/gcn/Gcn.h"
+#include "passes/gcn_virtualize/InactiveLanes.h"
 #include "llvm/CodeGen/MachineFunction.h"
 #include "llvm/CodeGen/MachineRegisterInfo.h"
 #include "llvm/CodeGen/TargetInstrInfo.h"
@@ -17,6 +18,7 @@ namespace lathe::gcn {
 using llvm::MachineBasicBlock;
 using llvm::MachineInstr;
 using llvm::MachineOperand;
+using mach::Span;
 
 /// The first error is reported and makes `hasFailed` true. The functions that build values return
 /// undefined ones from then on, so that callers need not check each.
@@ -111,7 +113,7 @@ private:
   const mach::TargetInfo &target;
   mach::FuncOp func;
   mach::InstBuilder builder;
-  Variables variables;
+  mach::Variables variables;
   bool failed = false;
 
   /// All physical registers of each bank, and a stand-in for the scratch descriptor.

@@ -185,7 +185,7 @@ Value FunctionImporter::convert(Value value, unsigned bank, unsigned units) {
 
 void FunctionImporter::writeExec(function_ref<Operation *()> build) {
   variables.split();
-  variables.noteExecWrite(build());
+  variables.noteMaskWrite(build());
   variables.split();
 }
 

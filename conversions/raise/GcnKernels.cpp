@@ -1,7 +1,7 @@
 // Reads descriptors and metadata from an object, since in the text they may be expressions.
 
 #include "conversions/raise/GcnKernels.h"
-#include "dialects/gcn/Gcn.h"
+#include "dialects/gcn/Calls.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/MsgPackDocument.h"
@@ -144,6 +144,8 @@ static LogicalResult describeKernel(mach::FuncOp func, const kernel_descriptor_t
   if (descriptor.private_segment_fixed_size != 0)
     func->setAttr(kFrameAttrName,
                   FrameAttr::get(func.getContext(), descriptor.private_segment_fixed_size, 0, 0));
+  if ((descriptor.kernel_code_properties & KERNEL_CODE_PROPERTY_USES_DYNAMIC_STACK) != 0)
+    func->setAttr(kStackAttrName, UnitAttr::get(func.getContext()));
   SmallVector<Type> types = getEntryTypes(target, inputs);
   func.setType(FunctionType::get(func.getContext(), types, {}));
   func.front().addArguments(types, SmallVector<Location>(types.size(), func.getLoc()));
@@ -181,4 +183,20 @@ LogicalResult raise::describeKernels(ModuleOp module, StringRef object) {
       return failure();
   }
   return success();
+}
+
+void raise::describeFrames(ModuleOp module, ArrayRef<Line> lines) {
+  SymbolTable symbols(module);
+  for (const Line &line : lines) {
+    // As in `.set .Lf.private_seg_size, 16+max(.Lg.private_seg_size)`.
+    auto [name, value] = line.getTail().split(".private_seg_size, ");
+    unsigned size = 0;
+    if (line.getHead() != ".set" || value.consumeInteger(10, size))
+      continue;
+    auto func = symbols.lookup<mach::FuncOp>(name);
+    if (!func && name.consume_front(".L"))
+      func = symbols.lookup<mach::FuncOp>(name);
+    if (func && !getKernel(func))
+      func->setAttr(kFrameAttrName, FrameAttr::get(func.getContext(), size, 0, 0));
+  }
 }

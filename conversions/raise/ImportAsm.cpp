@@ -66,6 +66,8 @@ static LogicalResult raiseModule(ModuleOp module, const Listing &listing, String
   }
   if (!object.empty() && failed(describeKernels(module, object)))
     return failure();
+  if (!object.empty())
+    describeFrames(module, listing.lines);
   std::unique_ptr<Syntax> syntax = Syntax::create(target);
   for (auto [source, func] : llvm::zip(outline.functions, functions)) {
     auto isNamedOutside = [&, own = &source](StringRef name) {

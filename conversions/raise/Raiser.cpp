@@ -160,12 +160,15 @@ mach::InlineAsmOp Raiser::buildOpaque(const Line &line) {
     }
     isVolatile |= !isKnown;
   };
+  // LLVM does not say of `vldm` that it writes its list.
+  bool loadsList =
+      desc.variadicOpsAreDefs() || (desc.isVariadic() && desc.mayLoad() && !desc.mayStore());
   for (auto [index, operand] : llvm::enumerate(line.inst))
     if (operand.isReg())
       note(operand.getReg(),
            index < desc.getNumOperands() - (desc.isVariadic() ? 1 : 0)
                ? index < desc.getNumDefs() || desc.operands()[index].isOptionalDef()
-               : desc.variadicOpsAreDefs() || index < desc.getNumDefs());
+               : loadsList || index < desc.getNumDefs());
   for (llvm::MCRegister reg : desc.implicit_uses())
     note(reg, /*isWritten=*/false);
   for (llvm::MCRegister reg : desc.implicit_defs())

@@ -131,7 +131,9 @@ class A64Registers final : public SavedRegisters {
 public:
   A64Registers(mach::InstBuilder &builder, const TargetInfo &target, const FrameInfo &info,
                UnitSets written, bool makesCalls)
-      : SavedRegisters(target), builder(builder), stack(builder.physReg(target.getStackPointer())) {
+      : SavedRegisters(target), builder(builder), stack(builder.physReg(target.getStackPointer())),
+        pushedBytes(
+            static_cast<int64_t>(llvm::alignTo(info.pushedBytes, target.getStackAlignment()))) {
     if (makesCalls)
       written = {written[Bank::gpr] | getRange(0, 17) | kRecord,
                  written[Bank::vector] | (info.preservesVectors ? getRange(0, 31) : 0)};
@@ -151,10 +153,11 @@ public:
     core |= hasRecord ? kRecord : 0;
   }
 
-  uint64_t getBytes() const override { return bytes; }
+  uint64_t getBytes() const override { return pushedBytes + bytes; }
   UnitSets getUnits() const override { return {core, vectors}; }
 
   void buildSaves() override {
+    growStack(builder, target, pushedBytes);
     for (const Pair &pair : pairs)
       describe(pair).attachTo(buildStore(pair, bytes));
   }
@@ -174,6 +177,7 @@ public:
                         : builder.instWithTypes(form, {pair.first, pair.second}, stack,
                                                 {{form.form->fields.front().id, pair.offset}}));
     }
+    growStack(builder, target, -pushedBytes);
     return false;
   }
 
@@ -215,14 +219,16 @@ private:
   UnwindNote describe(const Pair &pair) const {
     UnwindNote note = {pair.offset == 0 ? bytes : 0};
     int64_t number = isCore(pair) ? 0 : UnwindNote::kA64FirstVector;
-    note.saves.append({number + pair.first.getFirst(), pair.offset - bytes});
+    int64_t offset = pair.offset - bytes - pushedBytes;
+    note.saves.append({number + pair.first.getFirst(), offset});
     if (pair.second != target.getGpr(kA64ZeroRegister))
-      note.saves.append({number + pair.second.getFirst(), pair.offset + (pair.size / 2) - bytes});
+      note.saves.append({number + pair.second.getFirst(), offset + (pair.size / 2)});
     return note;
   }
 
   mach::InstBuilder &builder;
   Value stack;
+  int64_t pushedBytes;
   SmallVector<Pair> pairs;
   uint64_t core = 0, vectors = 0;
   int64_t bytes = 0;

@@ -18,6 +18,10 @@ void StackFrame::note(Operation *op) {
     exits.push_back(exit);
   if (!target.reservesStack() || mach::isName(op))
     return;
+  // Regions are not lowered yet, so this is the function's own write of EXEC.
+  if (auto inst = dyn_cast<mach::InstOp>(op))
+    writesInactiveLanes |=
+        inst.is(O::v_writelane_b32) || (target.getStateWrites(op) & kExecState) != 0;
   hasFramePointer |=
       isa<mach::CallOp>(op) ||
       llvm::is_contained(op->getOperandTypes(), target.getType(Bank::sgpr, 1, kFramePointer)) ||
@@ -51,6 +55,8 @@ LogicalResult StackFrame::planSaves() {
     if (target.isPreservedByCall(bank, unit) &&
         !target.isReserved(target.getType(bank, 1, static_cast<int>(unit))))
       saved[bank].push_back(unit);
+    if (writesInactiveLanes && (bank == Bank::vgpr || bank == Bank::agpr))
+      savedInactive[bank].push_back(unit);
   }
   if (!calls.empty())
     llvm::append_values(saved[Bank::sgpr], kReturnAddress, kReturnAddress + 1);
@@ -80,6 +86,22 @@ void StackFrame::moveLaneVgprs(SpillCode &code, bool isStore, unsigned offset) {
   builder.instWithTypes(O::s_mov_b64, exec.getType(), lanes);
 }
 
+/// Returns the offset after them.
+unsigned StackFrame::moveVectors(SpillCode &code, bool isStore, const Lists &lists,
+                                 unsigned offset) {
+  for (unsigned bank : {Bank::vgpr, Bank::agpr}) {
+    for (ArrayRef<unsigned> rest = lists[bank]; !rest.empty();) {
+      unsigned run = 1;
+      while (run < rest.size() && rest[run] == rest.front() + run)
+        ++run;
+      code.accessScratch(isStore, bank, rest.front(), run, offset);
+      offset += 4 * run;
+      rest = rest.drop_front(run);
+    }
+  }
+  return offset;
+}
+
 /// Saves or restores the caller's registers, with the stack pointer at the frame's start.
 void StackFrame::moveSaved(bool isStore, unsigned offset) {
   // For large offsets: the first SGPR that the caller neither passes nor keeps.
@@ -94,16 +116,12 @@ void StackFrame::moveSaved(bool isStore, unsigned offset) {
 
   if (isStore)
     moveLaneVgprs(code, isStore, offset);
-  unsigned at = offset + 4 * laneVgprs.size();
-  for (unsigned bank : {Bank::vgpr, Bank::agpr}) {
-    for (ArrayRef<unsigned> rest = saved[bank]; !rest.empty();) {
-      unsigned run = 1;
-      while (run < rest.size() && rest[run] == rest.front() + run)
-        ++run;
-      code.accessScratch(isStore, bank, rest.front(), run, at);
-      at += 4 * run;
-      rest = rest.drop_front(run);
-    }
+  unsigned at = moveVectors(code, isStore, saved, offset + (4 * laneVgprs.size()));
+  if (!savedInactive[Bank::vgpr].empty() || !savedInactive[Bank::agpr].empty()) {
+    Value exec = getSgpr(kExec, kMaskUnits);
+    builder.instWithTypes(O::s_not_b64, exec.getType(), exec);
+    moveVectors(code, isStore, savedInactive, at);
+    builder.instWithTypes(O::s_not_b64, exec.getType(), exec);
   }
   for (auto [index, sgpr] : llvm::enumerate(saved[Bank::sgpr])) {
     if (isStore)
@@ -171,8 +189,9 @@ LogicalResult StackFrame::build(uint64_t &size) {
     return failure();
 
   uint64_t start = llvm::alignTo(size, 4);
-  size_t words =
-      (exits.empty() ? 0 : laneVgprs.size()) + saved[Bank::vgpr].size() + saved[Bank::agpr].size();
+  size_t words = (exits.empty() ? 0 : laneVgprs.size()) + saved[Bank::vgpr].size() +
+                 saved[Bank::agpr].size() + savedInactive[Bank::vgpr].size() +
+                 savedInactive[Bank::agpr].size();
   size = std::min<uint64_t>(llvm::alignTo(start + 4 * words, kStackAlignment), UINT32_MAX);
 
   builder.moveBefore(

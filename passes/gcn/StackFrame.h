@@ -22,11 +22,14 @@ public:
   mlir::LogicalResult build(uint64_t &size);
 
 private:
+  /// Units, by bank.
+  using Lists = std::array<llvm::SmallVector<unsigned>, Bank::agpr + 1>;
+
   mlir::LogicalResult planSaves();
   void startKernel(uint64_t size);
   void moveSaved(bool isStore, unsigned offset);
   void moveLaneVgprs(SpillCode &code, bool isStore, unsigned offset);
-  void moveScalars(bool isStore);
+  unsigned moveVectors(SpillCode &code, bool isStore, const Lists &lists, unsigned offset);
   void lowerCall(mach::CallOp call);
   void lowerReturn(mach::ReturnOp exit);
   void addImplicitUses(mach::InstOp inst, mlir::ValueRange values);
@@ -38,12 +41,13 @@ private:
   const Target &target;
   llvm::SmallVector<mach::CallOp> calls;
   llvm::SmallVector<mach::ReturnOp> exits;
-  bool hasFramePointer = false;
+  bool hasFramePointer = false, writesInactiveLanes = false;
   llvm::SmallVector<unsigned> laneVgprs;
   /// The caller's SGPRs are kept from this lane on.
   unsigned firstLane = 0;
-  /// By bank, the caller's registers that the function overwrites.
-  std::array<llvm::SmallVector<unsigned>, Bank::agpr + 1> saved;
+  /// The caller's registers that the function overwrites, and those of which it may overwrite the
+  /// lanes that are inactive on entry.
+  Lists saved, savedInactive;
 };
 
 } // namespace lathe::gcn

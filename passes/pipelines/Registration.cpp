@@ -5,10 +5,12 @@
 #include "conversions/upstream/Passes.h"
 #include "passes/arm/Passes.h"
 #include "passes/arm_prepare/Passes.h"
+#include "passes/arm_virtualize/Conventions.h"
 #include "passes/check/Passes.h"
 #include "passes/contracts/Passes.h"
 #include "passes/gcn/Passes.h"
 #include "passes/gcn_prepare/Passes.h"
+#include "passes/gcn_virtualize/Conventions.h"
 #include "passes/mach/Passes.h"
 #include "passes/pipelines/BackEnds.h"
 #include "passes/pipelines/Compile.h"
@@ -16,6 +18,7 @@
 #include "passes/regalloc/Passes.h"
 #include "passes/schedule/Passes.h"
 #include "passes/spill/Passes.h"
+#include "passes/virtualize/Passes.h"
 
 using namespace mlir;
 
@@ -24,6 +27,8 @@ void lathe::registerDialects(DialectRegistry &registry) {
   registerUpstreamDialects(registry);
   registerImport(registry);
   registerGpuTarget(registry);
+  arm::registerConventions(registry);
+  gcn::registerConventions(registry);
 }
 
 void lathe::registerPasses() {
@@ -40,6 +45,7 @@ void lathe::registerPasses() {
   mach::registerRegallocPasses();
   mach::registerSchedulePasses();
   mach::registerSpillPasses();
+  mach::registerVirtualizePasses();
   upstream::registerUpstreamPasses();
   registerPipelinePasses();
 }

@@ -1,13 +1,13 @@
-// Puts registers that may be written many times, in part and under any EXEC, into SSA form.
+// Puts registers that may be written many times, in part and under any lane mask, into SSA form.
 
-#ifndef LATHE_CONVERSIONS_MIR_TO_GCN_VARIABLES_H
-#define LATHE_CONVERSIONS_MIR_TO_GCN_VARIABLES_H
+#ifndef LATHE_PASSES_VIRTUALIZE_VARIABLES_H
+#define LATHE_PASSES_VIRTUALIZE_VARIABLES_H
 
-#include "dialects/gcn/Gcn.h"
+#include "dialects/mach/InstBuilder.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/MapVector.h"
 
-namespace lathe::gcn {
+namespace lathe::mach {
 
 /// Consecutive units of the input's registers, which share one numbering.
 struct Span {
@@ -21,7 +21,8 @@ struct Span {
 /// A run of units that every write covers whole or not at all, named by its first unit.
 using Variable = unsigned;
 
-/// Straight code in which EXEC does not change. A write of EXEC is a stretch of its own.
+/// Straight code in which the lane mask does not change. A write of the mask is a stretch of its
+/// own.
 struct Stretch {
   struct Edge {
     unsigned from;
@@ -33,7 +34,7 @@ struct Stretch {
   mlir::Block *block = nullptr;
   /// The block's last op when the stretch ended, if any.
   mlir::Operation *last = nullptr;
-  mlir::Operation *execWrite = nullptr;
+  mlir::Operation *maskWrite = nullptr;
   llvm::SmallVector<Edge, 1> predecessors;
   /// Stand-ins for the values on entry, and the values written since.
   llvm::MapVector<Variable, mlir::Value> incoming, written;
@@ -45,9 +46,27 @@ struct Stretch {
   llvm::SmallVector<std::pair<Variable, Variable>, 0> aliases;
 };
 
+/// What a target with per-lane banks says of them. A write to such a register leaves the inactive
+/// lanes as they were; in a value they are undefined.
+class LaneModel {
+public:
+  virtual ~LaneModel() = default;
+
+  virtual bool writesMask(mlir::Operation *op, const TargetInfo &target) const = 0;
+  virtual bool readsInactiveLanes(mlir::Operation *op) const = 0;
+  /// For each stretch, the variables that it writes and that may later be read in a lane that was
+  /// inactive then.
+  virtual std::vector<llvm::SmallVector<Variable, 0>>
+  findKeptVariables(llvm::ArrayRef<Stretch> stretches, const TargetInfo &target) const = 0;
+  /// One unit, with the active lanes of one value and the inactive lanes of another.
+  virtual mlir::Value buildMerge(InstBuilder &builder, mlir::Value active,
+                                 mlir::Value inactive) const = 0;
+};
+
 class Variables {
 public:
-  explicit Variables(mach::InstBuilder &builder) : builder(builder) {}
+  /// `lanes` is null on a target without per-lane banks.
+  Variables(InstBuilder &builder, const LaneModel *lanes) : builder(builder), lanes(lanes) {}
   ~Variables() { standIns.dropAllDefinedValueUses(); }
 
   Span add(unsigned bank, unsigned units);
@@ -63,7 +82,7 @@ public:
   /// Starts a new stretch in the same block.
   void split();
   /// `op` must be all that the current stretch holds.
-  void noteExecWrite(mlir::Operation *op);
+  void noteMaskWrite(mlir::Operation *op);
 
   mlir::Value read(Span span);
   void write(Span span, mlir::Value value);
@@ -92,7 +111,8 @@ private:
   void resolveStandIns();
   mlir::Value addArgument(const Join &join, llvm::ArrayRef<mlir::Value> sources);
 
-  mach::InstBuilder &builder;
+  InstBuilder &builder;
+  const LaneModel *lanes;
   /// By unit.
   std::vector<uint8_t> banks;
   llvm::BitVector starts;
@@ -104,6 +124,6 @@ private:
   llvm::DenseMap<mlir::Type, mlir::Value> undefs;
 };
 
-} // namespace lathe::gcn
+} // namespace lathe::mach
 
 #endif

@@ -1,17 +1,14 @@
 // A read that no write in its stretch answers gets a stand-in. At the end each stand-in asks the
 // predecessors for their values; one that meets several different ones becomes a block argument.
 
-#include "conversions/mir_to_gcn/Variables.h"
+#include "passes/virtualize/Variables.h"
 
-#include "conversions/mir_to_gcn/InactiveLanes.h"
-#include "dialects/gcn/Moves.h"
 #include "mlir/IR/BuiltinOps.h"
 
 using namespace mlir;
-using namespace lathe;
-using namespace lathe::gcn;
+using namespace lathe::mach;
 
-static bool isUndef(Value value) { return value.getDefiningOp<mach::UndefOp>() != nullptr; }
+static bool isUndef(Value value) { return value.getDefiningOp<UndefOp>() != nullptr; }
 
 Span Variables::add(unsigned bank, unsigned units) {
   Span span = {static_cast<unsigned>(banks.size()), units, bank};
@@ -59,14 +56,14 @@ void Variables::split() {
   addEdge(current, {from});
 }
 
-void Variables::noteExecWrite(Operation *op) { stretches[current].execWrite = op; }
+void Variables::noteMaskWrite(Operation *op) { stretches[current].maskWrite = op; }
 
 Value Variables::getUndef(unsigned bank, unsigned units) {
-  mach::RegType type = builder.getTarget().getType(bank, units);
+  RegType type = builder.getTarget().getType(bank, units);
   Value &undef = undefs[type];
   if (!undef) {
     OpBuilder start = OpBuilder::atBlockBegin(stretches.front().block);
-    undef = mach::UndefOp::create(start, builder.getFunction().getLoc(), type);
+    undef = UndefOp::create(start, builder.getFunction().getLoc(), type);
   }
   return undef;
 }
@@ -130,7 +127,10 @@ void Variables::alias(Span from, Span to) {
 /// Returns casts of a new value and an old one, which expandMerge replaces once it is known which
 /// of their units are defined.
 SmallVector<Operation *> Variables::keepInactiveLanes() {
-  std::vector<SmallVector<Variable, 0>> kept = findKeptVariables(stretches, builder.getTarget());
+  if (!lanes)
+    return {};
+  std::vector<SmallVector<Variable, 0>> kept =
+      lanes->findKeptVariables(stretches, builder.getTarget());
   SmallVector<Operation *> merges;
   // Stretches without ops end at the same place, so the later ones go first.
   for (unsigned index = stretches.size(); index-- > 0;) {
@@ -154,41 +154,39 @@ void Variables::expandMerge(Operation *merge) {
   Value value = merge->getOperand(0);
   Value old = merge->getOperand(1);
   builder.moveBefore(merge);
-  bool isAgpr = builder.getTarget().getBank(old) == Bank::agpr;
   SmallVector<Value> parts;
-  for (unsigned index = 0; !isUndef(old) && index < mach::getRegType(old).getUnits(); ++index) {
+  for (unsigned index = 0; !isUndef(old) && index < getRegType(old).getUnits(); ++index) {
     Value active = builder.extract(value, index, 1);
     Value inactive = builder.extract(old, index, 1);
-    if (isUndef(active) || isUndef(inactive) || active == inactive) {
+    if (isUndef(active) || isUndef(inactive) || active == inactive)
       parts.push_back(isUndef(active) ? inactive : active);
-    } else if (isAgpr) {
-      active = builder.value(Opcode::v_accvgpr_read_b32, active);
-      parts.push_back(
-          builder.value({Opcode::v_accvgpr_write_b32, Variant::merge}, {active, inactive}));
-    } else {
-      parts.push_back(builder.value({Opcode::v_mov_b32, Variant::merge},
-                                    {getUnit(builder, active, 0), inactive}));
-    }
+    else
+      parts.push_back(lanes->buildMerge(builder, active, inactive));
   }
   merge->getResult(0).replaceAllUsesWith(parts.empty() ? value : builder.pack(parts));
   merge->erase();
 }
 
-/// A flag cannot be an argument, so it goes through an SGPR.
+/// A flag cannot be an argument, so it goes through an ordinary register.
 Value Variables::addArgument(const Join &join, ArrayRef<Value> sources) {
-  const mach::TargetInfo &target = builder.getTarget();
+  const TargetInfo &target = builder.getTarget();
   const Stretch &stretch = stretches[join.stretch];
   unsigned bank = target.getBank(join.standIn);
-  bool isFlag = target.getBanks()[bank].kind == mach::BankInfo::Kind::Flag;
-  for (auto [edge, source] : llvm::zip_equal(stretch.predecessors, sources)) {
-    builder.moveBefore(edge.branch);
-    Value passed = !isFlag           ? source
-                   : isUndef(source) ? getUndef(Bank::sgpr, 1)
-                                     : target.buildFlagSave(builder, source);
-    cast<BranchOpInterface>(edge.branch).getSuccessorOperands(edge.index).append(passed);
+  bool isFlag = target.getBanks()[bank].kind == BankInfo::Kind::Flag;
+  RegType type = getRegType(join.standIn);
+  SmallVector<Value> passed(sources);
+  for (auto [edge, value] : llvm::zip_equal(stretch.predecessors, passed)) {
+    if (isFlag && !isUndef(value)) {
+      builder.moveBefore(edge.branch);
+      value = target.buildFlagSave(builder, value);
+      type = getRegType(value);
+    }
   }
-  Value argument = stretch.block->addArgument(
-      isFlag ? target.getType(Bank::sgpr, 1) : join.standIn.getType(), join.standIn.getLoc());
+  for (auto [edge, value] : llvm::zip_equal(stretch.predecessors, passed))
+    cast<BranchOpInterface>(edge.branch)
+        .getSuccessorOperands(edge.index)
+        .append(isUndef(value) ? getUndef(target.getBank(type), type.getUnits()) : value);
+  Value argument = stretch.block->addArgument(type, join.standIn.getLoc());
   builder.setInsertionPointToStart(stretch.block);
   return isFlag ? target.buildFlagRestore(builder, argument, bank) : argument;
 }

@@ -1,31 +1,36 @@
-// In machine IR a vector write leaves the inactive lanes of its register as they were; in SSA form
-// they are undefined. This finds the writes for which that makes a difference.
+// A vector write leaves the inactive lanes of its register as they were; in SSA form they
+// are undefined. This finds the writes for which that makes a difference.
 //
 // It knows no idiom of control flow. From the stretch of a write it follows which masks are sure to
 // lie inside that stretch's EXEC, through the logical instructions. A read is harmless where EXEC
 // is one of them.
 
-#include "conversions/mir_to_gcn/InactiveLanes.h"
+#include "passes/gcn_virtualize/InactiveLanes.h"
 
+#include "dialects/gcn/Moves.h"
+#include "dialects/gcn/Target.h"
 #include "llvm/ADT/SetOperations.h"
 
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
+using mach::Stretch;
+using mach::Variable;
 
 namespace {
 
-/// The masks that have no lane beyond a given one.
+/// The masks that have no lane beyond a given one. The halves of a mask may be different variables,
+/// so each is noted alone: its unit, and which half it is.
 struct Inside {
   bool exec = true;
-  llvm::SmallDenseSet<Variable, 8> variables;
+  llvm::SmallDenseSet<std::pair<unsigned, unsigned>, 8> halves;
 
   /// Returns whether anything was lost.
   bool intersect(const Inside &other) {
-    size_t before = variables.size() + (exec ? 1 : 0);
+    size_t before = halves.size() + (exec ? 1 : 0);
     exec &= other.exec;
-    llvm::set_intersect(variables, other.variables);
-    return variables.size() + (exec ? 1 : 0) != before;
+    llvm::set_intersect(halves, other.halves);
+    return halves.size() + (exec ? 1 : 0) != before;
   }
 };
 
@@ -35,7 +40,8 @@ public:
   std::vector<SmallVector<Variable, 0>> run();
 
 private:
-  bool isInside(Value mask, const Inside &entry, unsigned depth = 0) const;
+  bool isInside(Value mask, unsigned unit, unsigned half, const Inside &entry,
+                unsigned depth = 0) const;
   Inside step(unsigned stretch, const Inside &entry) const;
   /// The stretches that may start with a lane on that was off when `origin` last ran.
   const llvm::BitVector &getWider(unsigned origin);
@@ -62,23 +68,36 @@ LaneAnalysis::LaneAnalysis(ArrayRef<Stretch> stretches, const mach::TargetInfo &
   }
 }
 
-bool LaneAnalysis::isInside(Value mask, const Inside &entry, unsigned depth) const {
+/// Whether one unit of `mask`, taken as a half of a mask, is inside.
+bool LaneAnalysis::isInside(Value mask, unsigned unit, unsigned half, const Inside &entry,
+                            unsigned depth) const {
   constexpr unsigned kMaxDepth = 8;
   if (auto standIn = standIns.find(mask); standIn != standIns.end())
-    return entry.variables.contains(standIn->second);
-  if (mask.getDefiningOp<mach::PhysRegOp>())
-    return entry.exec;
+    return entry.halves.contains({standIn->second + unit, half});
+  if (auto name = mask.getDefiningOp<mach::PhysRegOp>())
+    return entry.exec && name.getType().getFirst() + unit == kExec + half;
+  if (auto view = mask.getDefiningOp<mach::ExtractOp>())
+    return isInside(view.getSource(), view.getOffset() + unit, half, entry, depth);
+  if (auto tuple = mask.getDefiningOp<mach::PackOp>())
+    for (Value part : tuple.getParts()) {
+      if (unit < mach::getRegType(part).getUnits())
+        return isInside(part, unit, half, entry, depth);
+      unit -= mach::getRegType(part).getUnits();
+    }
   auto inst = mask.getDefiningOp<mach::InstOp>();
   if (!inst || depth == kMaxDepth)
     return mach::matchImm(mask) == 0;
   StringRef name = inst.getRow().getMnemonic();
   unsigned result = cast<OpResult>(mask).getResultNumber();
-  if (name.starts_with("v_cmp_") || (name.contains("saveexec") && result == 0))
-    return entry.exec;
   if (result >= inst.getForm().results.size())
     return false;
-  auto inside = [&](unsigned index) { return isInside(inst->getOperand(index), entry, depth + 1); };
+  if (name.starts_with("v_cmp") || (name.contains("saveexec") && result == 0))
+    return entry.exec && unit == half;
+  auto inside = [&](unsigned index) {
+    return isInside(inst->getOperand(index), unit, half, entry, depth + 1);
+  };
   switch (*inst.getOpcode<Opcode>()) {
+  case Opcode::s_mov_b32:
   case Opcode::s_mov_b64:
     return !inst.getSources().empty() && inside(0);
   case Opcode::s_andn2_b64:
@@ -99,20 +118,24 @@ bool LaneAnalysis::isInside(Value mask, const Inside &entry, unsigned depth) con
 }
 
 Inside LaneAnalysis::step(unsigned stretch, const Inside &entry) const {
-  auto isMask = [&](Value value) {
-    return target.getBank(value) == Bank::sgpr && mach::getRegType(value).getUnits() == kMaskUnits;
-  };
   Inside exit = entry;
   for (auto [variable, value] : stretches[stretch].written) {
-    if (isMask(value) && isInside(value, entry))
-      exit.variables.insert(variable);
-    else
-      exit.variables.erase(variable);
+    if (target.getBank(value) != Bank::sgpr)
+      continue;
+    for (unsigned unit : llvm::seq(mach::getRegType(value).getUnits()))
+      for (unsigned half : llvm::seq(kMaskUnits)) {
+        if (isInside(value, unit, half, entry))
+          exit.halves.insert({variable + unit, half});
+        else
+          exit.halves.erase({variable + unit, half});
+      }
   }
-  if (Operation *write = stretches[stretch].execWrite)
+  if (Operation *write = stretches[stretch].maskWrite)
     exit.exec = llvm::all_of(write->getResults(), [&](Value result) {
-      return !target.isReserved(mach::getRegType(result)) ||
-             (isMask(result) && isInside(result, entry));
+      mach::RegType type = mach::getRegType(result);
+      return !target.isReserved(type) ||
+             (type.getUnits() == kMaskUnits && isInside(result, 0, 0, entry) &&
+              isInside(result, 1, 1, entry));
     });
   return exit;
 }
@@ -169,7 +192,7 @@ llvm::BitVector LaneAnalysis::findPartial() const {
   llvm::BitVector partial(stretches.size());
   SmallVector<unsigned> pending;
   for (auto [index, stretch] : llvm::enumerate(stretches))
-    if (stretch.execWrite)
+    if (stretch.maskWrite)
       pending.push_back(index);
   while (!pending.empty())
     for (unsigned next : successors[pending.pop_back_val()])
@@ -187,7 +210,7 @@ std::vector<SmallVector<Variable, 0>> LaneAnalysis::run() {
   for (unsigned index : partial.set_bits())
     for (auto [variable, value] : stretches[index].written)
       if (target.getBanks()[target.getBank(value)].kind == mach::BankInfo::Kind::PerLane &&
-          shared.contains(variable) && !stretches[index].execWrite &&
+          shared.contains(variable) && !stretches[index].maskWrite &&
           !llvm::is_contained(stretches[index].writtenWhole, variable))
         candidates.emplace_back(index, variable);
 
@@ -207,7 +230,35 @@ std::vector<SmallVector<Variable, 0>> LaneAnalysis::run() {
   return result;
 }
 
-std::vector<SmallVector<Variable, 0>> gcn::findKeptVariables(ArrayRef<Stretch> stretches,
-                                                             const mach::TargetInfo &target) {
-  return LaneAnalysis(stretches, target).run();
+namespace {
+struct ExecModel final : mach::LaneModel {
+  bool writesMask(Operation *op, const mach::TargetInfo &target) const override {
+    return (target.getStateWrites(op) & kExecState) != 0;
+  }
+
+  bool readsInactiveLanes(Operation *op) const override {
+    auto inst = dyn_cast<mach::InstOp>(op);
+    return inst ? inst.getForm().hasTrait(Trait::lane_select) ||
+                      inst.getForm().hasTrait(Trait::lane_swap)
+                : isa<mach::InlineAsmOp>(op);
+  }
+
+  std::vector<SmallVector<Variable, 0>>
+  findKeptVariables(ArrayRef<Stretch> stretches, const mach::TargetInfo &target) const override {
+    return LaneAnalysis(stretches, target).run();
+  }
+
+  Value buildMerge(mach::InstBuilder &builder, Value active, Value inactive) const override {
+    if (builder.getTarget().getBank(inactive) != Bank::agpr)
+      return builder.value({Opcode::v_mov_b32, Variant::merge},
+                           {getUnit(builder, active, 0), inactive});
+    active = builder.value(Opcode::v_accvgpr_read_b32, active);
+    return builder.value({Opcode::v_accvgpr_write_b32, Variant::merge}, {active, inactive});
+  }
+};
+} // namespace
+
+const mach::LaneModel &gcn::getLaneModel() {
+  static const ExecModel kModel;
+  return kModel;
 }
