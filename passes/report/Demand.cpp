@@ -79,7 +79,12 @@ void Demand::measure(const LiveCode &live, unsigned bank, Definitions &definitio
   for (auto [index, step] : llvm::enumerate(steps))
     step.units[bank] = std::max(counts[readPoint(index)], counts[writePoint(index)]);
 
-  unsigned point = llvm::max_element(counts) - counts.begin();
+  auto getRank = [&](unsigned point) {
+    return std::pair(counts[point], code.graph[code.getSteps()[point / 2].node].loopDepth);
+  };
+  unsigned point = 0;
+  for (unsigned other : llvm::seq(readPoint(getNumSteps())))
+    point = getRank(other) > getRank(point) ? other : point;
   llvm::MapVector<Value, unsigned> held;
   for (Atom atom : atoms)
     if (live.liveness.isLiveAt(atom, point)) {

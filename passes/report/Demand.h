@@ -41,7 +41,7 @@ public:
   unsigned getUnits(unsigned step, unsigned bank) const { return steps[step].units[bank]; }
   /// The units that a bank may use, before spill code takes any.
   unsigned getBudget(unsigned bank) const { return budgets[bank]; }
-  /// The first step at which the most units are live.
+  /// Where the most units are live. Of equal steps, the first of those deepest in loops.
   const Peak &getPeak(unsigned bank) const { return peaks[bank]; }
 
   /// Whether the spiller may put other ops between this one and its neighbours, but never moves it.
