@@ -1,6 +1,7 @@
 #ifndef LATHE_CONVERSIONS_REPORT_SOURCES_H
 #define LATHE_CONVERSIONS_REPORT_SOURCES_H
 
+#include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Location.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/Support/JSON.h"

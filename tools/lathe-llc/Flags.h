@@ -4,6 +4,7 @@
 #include "passes/pipelines/Output.h"
 #include "passes/pipelines/Pipeline.h"
 #include "passes/pipelines/Target.h"
+#include "llvm/TargetParser/Triple.h"
 
 namespace lathe {
 
