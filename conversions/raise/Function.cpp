@@ -132,13 +132,23 @@ LogicalResult FunctionRaiser::sortLabels(function_ref<bool(StringRef)> isNamedOu
     if (isLanding || !mentioned.contains(name))
       continue;
     std::string &data = kept[name];
+    StringRef ownLabel;
     for (const Line &item : ArrayRef(lines).drop_front(index + 1)) {
       // A table may go on past a label, unless it is one of llc's single constants.
-      if (item.kind == Line::Kind::Label && !name.starts_with(".LCPI"))
+      if (item.kind == Line::Kind::Label && (data.empty() || !name.starts_with(".LCPI"))) {
+        ownLabel = item.text;
         continue;
+      }
       if (!isData(item))
         break;
-      data += "\n\t" + item.text;
+      // A constant that counts from its own address must do so wherever it is copied.
+      std::string text = item.text;
+      forEachName(item.getTail(), [&](StringRef other) {
+        if (other == ownLabel && text == item.text)
+          text.replace(other.data() - item.text.data(), other.size(), ".");
+      });
+      data += "\n\t" + text;
+      ownLabel = "";
     }
   }
   if (branchedTo.contains(func.getSymName()))

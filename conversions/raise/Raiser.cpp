@@ -186,6 +186,10 @@ mach::InlineAsmOp Raiser::buildOpaque(const Line &line) {
         writes.insert(unit);
       }
   });
+  // LLVM does not say that this shift reads the carry.
+  if (line.getHead().starts_with("rrx") || line.getTail().contains(", rrx"))
+    if (mach::RegType flags = syntax.findRegister("CPSR"))
+      reads.insert({target.getBank(flags), 0});
   if (syntax.splitCondition(line, listing))
     reads.insert(writes.begin(), writes.end());
 

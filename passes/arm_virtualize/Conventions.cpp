@@ -10,6 +10,7 @@
 #include "passes/mach/Reshape.h"
 #include "passes/virtualize/Conventions.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace lathe;
@@ -177,6 +178,42 @@ LogicalResult ArmConventions::unfixReserved(mach::InlineAsmOp op) {
       reserved, [&](RegType type) { return succeeded(unfixRegister(op, type, target)); }));
 }
 
+/// ARMv7's logical instructions and multiplications leave V as it was, and C too unless they shift.
+/// As a value, flags come from one instruction.
+static LogicalResult checkFlagsAreFresh(Block &block) {
+  bool hasOldCarry = false, hasOldOverflow = false;
+  for (Operation &op : block) {
+    auto inst = dyn_cast<InstOp>(op);
+    auto text = dyn_cast<mach::InlineAsmOp>(op);
+    StringRef name = inst   ? inst.getRow().getMnemonic()
+                     : text ? llvm::getToken(text.getText()).first
+                            : "";
+    auto isAny = [&](std::initializer_list<StringRef> stems) {
+      return llvm::any_of(stems, [&](StringRef stem) { return name.starts_with(stem); });
+    };
+    StringRef code;
+    if (int field = inst && inst.getRow().table == &a32::table
+                        ? inst.getForm().findField(a32::Field::cond)
+                        : -1;
+        field >= 0)
+      code = inst.getForm().fields[field].keywords[inst.getFields()[field]];
+    if ((hasOldOverflow && llvm::is_contained({"vs", "vc", "ge", "lt", "gt", "le"}, code)) ||
+        (hasOldCarry && (llvm::is_contained({"hs", "lo", "hi", "ls"}, code) ||
+                         isAny({"adc", "sbc", "rsc", "rrx"}))))
+      return mach::refuseToVirtualize(&op)
+             << "it reads a flag that the last instruction to set flags has left as it was";
+    if (mach::isName(&op) || llvm::none_of(op.getResults(), [](Value result) {
+          return mach::getRegType(result).getBank() == "nzcv";
+        }))
+      continue;
+    bool shifts = isAny({"lsl", "lsr", "asr", "ror", "rrx"});
+    hasOldOverflow =
+        shifts || isAny({"and", "orr", "eor", "bic", "tst", "teq", "mov", "mvn", "mul", "mla"});
+    hasOldCarry = hasOldOverflow && !shifts && !(inst && inst.getForm().variant == "shifted");
+  }
+  return success();
+}
+
 /// Compilers know these by their names.
 static bool returnsTwice(mach::CallOp call) {
   auto symbol = call.getCallee().getDefiningOp<mach::SymbolOp>();
@@ -185,6 +222,9 @@ static bool returnsTwice(mach::CallOp call) {
 }
 
 LogicalResult ArmConventions::prepare() {
+  for (Block &block : func.getBody())
+    if (!target.isA64() && failed(checkFlagsAreFresh(block)))
+      return failure();
   for (Block &block : func.getBody())
     for (Operation *op = &block.front(); op;) {
       auto guard = dyn_cast<InstOp>(op);

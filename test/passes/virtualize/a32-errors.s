@@ -49,6 +49,13 @@ function listed
   ldm r0, {r1, r11}
   bl abort
 
+function old_carry
+  cmp r0, r1
+  ands r0, r0, r2
+@ CHECK: [[#@LINE+1]]:3: error: cannot virtualize this: it reads a flag that the last instruction to set flags has left as it was
+  adc r0, r0, r0
+  bx lr
+
 function own_address
 @ CHECK: [[#@LINE+1]]:3: error: 'mov r0, pc' depends on where the code lies
   mov r0, pc

@@ -71,3 +71,25 @@ conditional_call:
   cmp r0, #0
   bleq elsewhere
   pop {r4, pc}
+
+@ ASM-LABEL: carry_is_read:
+@ ASM:       lsrs
+@ ASM:       rrx
+.globl carry_is_read
+carry_is_read:
+  lsrs r1, r1, #1
+  rrx r0, r0
+  mov r1, #0
+  bx lr
+
+@ ASM-LABEL: constant_counts_from_itself:
+@ ASM:       .long elsewhere(GOT_PREL)-(.LPC0+8-.)
+.globl constant_counts_from_itself
+constant_counts_from_itself:
+  ldr r0, .LCPI0
+.LPC0:
+  ldr r0, [pc, r0]
+  bx lr
+.LCPI0:
+.Lhere:
+  .long elsewhere(GOT_PREL)-(.LPC0+8-.Lhere)
