@@ -73,8 +73,10 @@ bool ArmConventions::staysPhysical(Value value) const {
   if (InstOp inst = mach::matchInst(value, a64::Opcode::tls_descriptor);
       inst && unit == kA64LinkRegister)
     return true;
-  return type == target.getStackPointer() || unit == kA64ZeroRegister ||
-         (target.subtarget.reservedGprs >> unit & 1) != 0;
+  // What is written to the zero register is a value that nothing uses.
+  if (unit == kA64ZeroRegister)
+    return !value.getDefiningOp<InstOp>();
+  return type == target.getStackPointer() || (target.subtarget.reservedGprs >> unit & 1) != 0;
 }
 
 /// If the op after `last` runs under `code` too, makes it a plain one and returns it.
@@ -152,6 +154,10 @@ LogicalResult ArmConventions::raise(InstOp inst) {
     builder.inst(target.core.get(Role::unreachable, target.isA64()), {});
     return success();
   }
+  // Such a load is there for its effect.
+  if (target.isA64() && inst.has(mach::Flag::MayLoad) && inst->getNumResults() == 1 &&
+      inst->getResult(0).getType() == target.getGpr(kA64ZeroRegister))
+    inst.setAccess(mach::Access::Volatile);
   int64_t hint = getHint(inst).value_or(0);
   if (llvm::is_contained(kOtherSigningHints, hint))
     return mach::refuseToVirtualize(inst) << "it reaches registers that it does not name";

@@ -48,3 +48,10 @@ signed:
   ldp x29, x30, [sp], #16
   autiasp
   b elsewhere
+
+// CHECK-LABEL: mach.func @discarded_load(
+// CHECK:       a64.ldr x %arg0 volatile : ({{.*}}) -> !mach.reg<gpr x 1>
+.globl discarded_load
+discarded_load:
+  ldr xzr, [x0]
+  ret
