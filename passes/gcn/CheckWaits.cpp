@@ -48,15 +48,20 @@ enum class LdsHolds : uint8_t { Nothing, OneLoad, Loads, Data };
 
 struct State : WaitState {
   bool merge(const State &other) {
-    bool changed = other.lds > lds || (other.scalarStore && !scalarStore);
+    bool changed = other.lds > lds;
     lds = std::max(lds, other.lds);
-    scalarStore = scalarStore ? scalarStore : other.scalarStore;
+    for (Operation *State::*cause : {&State::scalarStore, &State::crossing, &State::unshared}) {
+      changed |= !(this->*cause) && other.*cause;
+      this->*cause = this->*cause ? this->*cause : other.*cause;
+    }
     return WaitState::merge(other) || changed;
   }
 
   LdsHolds lds = LdsHolds::Nothing;
   /// One that may still be in the scalar cache.
   Operation *scalarStore = nullptr;
+  /// A load to LDS that was outstanding at the last barrier, before and after the wait for it.
+  Operation *crossing = nullptr, *unshared = nullptr;
 };
 
 class WaitChecker : WaitModel {
@@ -77,6 +82,7 @@ private:
   bool isEverAwaited(Operation *op) const;
   Need getNeed(const Step &step, unsigned counter, const Load &load, LdsHolds lds) const;
   void requireWait(State &state, Step &step, Need need, bool reports);
+  void checkSharing(const State &state, const Step &step);
   std::string explain(const Step &step, const Load &load, Need need) const;
   bool mayPass(Step &wait, unsigned counter, Load load, SmallVectorImpl<Arrival> &arrivals);
   void weaken(Step &wait, unsigned counter);
@@ -169,6 +175,10 @@ Step WaitChecker::describe(Operation *op) const {
 
 static bool fillsLds(const Load &load) { return load.units.getBank() == kLdsBank; }
 
+static bool readsLds(mach::InstOp inst) {
+  return inst.getForm().hasTrait(Trait::ds) && !inst.has(mach::Flag::MayStore);
+}
+
 /// Whether some path from `op` waits on vmcnt. If none does, no correct read can see its data.
 bool WaitChecker::isEverAwaited(Operation *op) const {
   auto waits = [&](const Step &step) {
@@ -204,8 +214,7 @@ Need WaitChecker::getNeed(const Step &step, unsigned counter, const Load &load,
   if (!isKnown || !fillsLds(load))
     return Need::Possible;
   bool isSameObject = !(load.units == kAllOfLds) && llvm::is_contained(step.unnamed, load.units);
-  bool readsLds = inst.getForm().hasTrait(Trait::ds) && !inst.has(mach::Flag::MayStore);
-  return isSameObject || (readsLds && (lds != LdsHolds::Data || !isEverAwaited(load.origin)))
+  return isSameObject || (readsLds(inst) && (lds != LdsHolds::Data || !isEverAwaited(load.origin)))
              ? Need::Certain
              : Need::Possible;
 }
@@ -221,6 +230,10 @@ static std::string spell(Wait wait, StringRef expcnt = "") {
 static void retire(State &state, Wait wait) {
   for (auto [board, count] : llvm::zip(state.boards, wait))
     board.retire(count);
+  if (state.crossing && llvm::none_of(state.boards[kVector].loads, [&](const Load &load) {
+        return load.origin == state.crossing;
+      }))
+    state.unshared = std::exchange(state.crossing, nullptr);
   if (wait[kVector] == kNoWait || state.lds == LdsHolds::Nothing)
     return;
   if (state.lds == LdsHolds::Loads || llvm::none_of(state.boards[kVector].loads, fillsLds))
@@ -273,6 +286,17 @@ void WaitChecker::requireWait(State &state, Step &step, Need need, bool reports)
     retire(state, wait);
 }
 
+/// A wait tells only its own wave that the data has come.
+void WaitChecker::checkSharing(const State &state, const Step &step) {
+  auto inst = dyn_cast<mach::InstOp>(step.op);
+  if (!state.unshared || !inst || !readsLds(inst) || !doubted.insert(state.unshared).second)
+    return;
+  Diagnostic &finding = findings.add(inst, DiagnosticSeverity::Warning);
+  finding << "this may read what another wave loads to LDS and waits for only after the barrier; "
+             "if so, insert 's_waitcnt vmcnt(0)' before the barrier";
+  finding.attachNote(state.unshared->getLoc()) << "the load is here";
+}
+
 void WaitChecker::advance(State &state, const Step &step) const {
   auto inst = dyn_cast<mach::InstOp>(step.op);
   if (!inst) {
@@ -292,6 +316,11 @@ void WaitChecker::advance(State &state, const Step &step) const {
   }
 
   const mach::Form &form = inst.getForm();
+  if (form.hasTrait(Trait::barrier)) {
+    const Load *load = llvm::find_if(state.boards[kVector].loads, fillsLds);
+    state.crossing = load == state.boards[kVector].loads.end() ? nullptr : load->origin;
+    state.unshared = nullptr;
+  }
   issue(state, inst);
   if (inst.is(Opcode::buffer_wbl2))
     state.boards[kVector].count(Order::Kept, limits[kVector]);
@@ -339,8 +368,10 @@ State WaitChecker::visit(Block &block, State state, bool reports) {
       continue;
     }
     requireWait(state, step, Need::Certain, reports);
-    if (reports)
+    if (reports) {
       requireWait(state, step, Need::Possible, reports);
+      checkSharing(state, step);
+    }
     if (auto inst = dyn_cast<mach::InstOp>(step.op);
         reports && state.scalarStore && inst && endsWave(inst)) {
       Diagnostic &finding = findings.add(inst, DiagnosticSeverity::Error);
