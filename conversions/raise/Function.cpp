@@ -121,9 +121,10 @@ LogicalResult FunctionRaiser::sortLabels(function_ref<bool(StringRef)> isNamedOu
     ArrayRef<Line> next = ArrayRef(lines).drop_front(index).drop_while(
         [](const Line &x) { return !x.isInstruction() && !isData(x); });
     bool isCode = !next.empty() && next.front().isInstruction();
-    bool isLanding = isCode && (isNamedOutside(name) || mayBeTargets.contains(name) ||
+    bool isOutside = isNamedOutside(name);
+    bool isLanding = isCode && (isOutside || mayBeTargets.contains(name) ||
                                 (mentioned.contains(name) && branchedTo.contains(name)));
-    if (!isCode && isNamedOutside(name))
+    if (!isCode && isOutside)
       return emitError(locate(line)) << "the label '" << name << "' is used outside its function";
     if (isLanding || branchedTo.contains(name))
       blocks[name] = &silent.emplaceBlock();
@@ -180,7 +181,7 @@ LogicalResult FunctionRaiser::addDirective(const Line &line) {
                   .Cases({".zero", ".p2align", ".p2alignl"},
                          Cursor(line.getTail()).readInteger().value_or(-1))
                   .Default(-1);
-  bool aligns = head.starts_with(".p2align");
+  bool aligns = !isData(line);
   if (size < 0 || size > (aligns ? 16 : INT32_MAX))
     return emitError(locate(line))
            << "cannot raise the directive '" << line.text << "' inside a function";

@@ -12,6 +12,10 @@ static std::string getSubject(const Line &line) {
   return Cursor(line.kind == Line::Kind::Label ? line.text : line.getTail()).readName().str();
 }
 
+static uint64_t getAlignment(const Line &p2align) {
+  return uint64_t(1) << (Cursor(p2align.getTail()).readInteger().value_or(0) & 31);
+}
+
 static bool hasPrefix(StringRef text, ArrayRef<StringRef> prefixes) {
   return llvm::any_of(prefixes, [&](StringRef prefix) { return text.starts_with(prefix); });
 }
@@ -88,7 +92,7 @@ void Sorter::addCode(const Line &line) {
     // The alignment before it is its own, not the end of the last function.
     if (std::vector<Line> *last = current < 0 ? nullptr : &outline.functions[current].lines;
         last && !last->empty() && last->back().getHead() == ".p2align") {
-      alignment = uint64_t(1) << (Cursor(last->back().getTail()).readInteger().value_or(0) & 31);
+      alignment = getAlignment(last->back());
       last->pop_back();
     }
     return startFunction(getSubject(line), line);
@@ -98,7 +102,7 @@ void Sorter::addCode(const Line &line) {
   if (current >= 0)
     outline.functions[current].lines.push_back(line);
   else if (line.getHead() == ".p2align")
-    alignment = uint64_t(1) << (Cursor(line.getTail()).readInteger().value_or(0) & 31);
+    alignment = getAlignment(line);
 }
 
 void Sorter::add(const Line &line) {
