@@ -264,14 +264,6 @@ static LogicalResult verifyPlace(InlineAsmOp op, unsigned index, RegType type,
   return success();
 }
 
-static bool overlap(Type a, Type b) {
-  auto one = dyn_cast<RegType>(a);
-  auto other = dyn_cast<RegType>(b);
-  return one && other && one.getBank() == other.getBank() &&
-         one.getFirst() < other.getFirst() + static_cast<int>(other.getUnits()) &&
-         other.getFirst() < one.getFirst() + static_cast<int>(one.getUnits());
-}
-
 LogicalResult lathe::mach::verifyPlaces(InlineAsmOp op, const TargetInfo &target, Stage stage) {
   unsigned numResults = op.getNumResults();
   SmallVector<Type> types(op.getResultTypes());
@@ -285,11 +277,12 @@ LogicalResult lathe::mach::verifyPlaces(InlineAsmOp op, const TargetInfo &target
 
   for (unsigned result = 0; result < numResults; ++result) {
     bool isEarly = op.getResultPlace(result).earlyClobber;
+    auto reg = dyn_cast<RegType>(types[result]);
     for (unsigned other = result + 1; other < types.size(); ++other) {
       bool isTied = op.getResultPlace(other).tiedTo == static_cast<int>(result);
       if (isTied && types[other] != types[result])
         return op.emitOpError("$") << other << " must be in the registers of $" << result;
-      if (!isTied && (isEarly || other < numResults) && overlap(types[result], types[other]))
+      if (!isTied && (isEarly || other < numResults) && reg && reg.overlaps(types[other]))
         return op.emitOpError("$") << other << " must not overlap $" << result;
     }
   }

@@ -37,11 +37,6 @@ static std::string describeRange(int64_t min, int64_t max, int64_t multiple) {
   return multiple == 1 ? text : llvm::formatv("a multiple of {0} {1}", multiple, text).str();
 }
 
-static bool overlap(RegType a, RegType b) {
-  return a.getBank() == b.getBank() && a.getFirst() < b.getFirst() + int(b.getUnits()) &&
-         b.getFirst() < a.getFirst() + int(a.getUnits());
-}
-
 std::string FormChecker::describe(const OperandDesc &desc) {
   SmallVector<std::string> choices;
   for (auto [index, bank] : llvm::enumerate(inst.getRow().table->banks))
@@ -130,12 +125,12 @@ std::string FormChecker::checkOverlaps(const OperandDesc &desc, OpResult result)
     if (desc.tiedTo == static_cast<int>(index)) {
       if (sourceType != type)
         return llvm::formatv("must be in the registers of operand '{0}'", name);
-    } else if (isEarly && sourceType && overlap(type, sourceType)) {
+    } else if (isEarly && sourceType && type.overlaps(sourceType)) {
       return llvm::formatv("must not overlap operand '{0}'", name);
     }
   }
   for (OpResult other : inst->getResults().take_front(result.getResultNumber()))
-    if (overlap(type, getRegType(other)))
+    if (type.overlaps(getRegType(other)))
       return llvm::formatv("must not overlap result '{0}'",
                            form.results[other.getResultNumber()].name);
   return {};

@@ -61,6 +61,13 @@ def Mach_RegType : TypeDef<Mach_Dialect, "Reg"> {
       return getBank().getValue().drop_back(isSlot() ? kSlotSuffix.size() : 0);
     }
     bool isAssigned() const { return getFirst() != kVirtual; }
+    /// Whether `other` is a register that shares a unit with this one. Both must be assigned.
+    bool overlaps(::mlir::Type other) const {
+      auto reg = ::llvm::dyn_cast<RegType>(other);
+      return reg && getBank() == reg.getBank() &&
+             getFirst() < reg.getFirst() + int(reg.getUnits()) &&
+             reg.getFirst() < getFirst() + int(getUnits());
+    }
     bool hasSameShape(RegType other) const {
       return getBank() == other.getBank() && getUnits() == other.getUnits();
     }

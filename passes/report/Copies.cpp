@@ -6,13 +6,6 @@ using namespace mlir;
 using namespace lathe;
 using namespace lathe::mach;
 
-static bool overlap(Type first, RegType second) {
-  auto reg = dyn_cast<RegType>(first);
-  return reg && reg.getBank() == second.getBank() &&
-         reg.getFirst() < second.getFirst() + static_cast<int>(second.getUnits()) &&
-         second.getFirst() < reg.getFirst() + static_cast<int>(reg.getUnits());
-}
-
 namespace {
 struct Constraint {
   bool isTied = false, isFixed = false;
@@ -49,7 +42,7 @@ report::Cause report::explainCopy(OpResult copy, const TargetInfo &target) {
   if (isa<BranchOp, YieldOp>(op))
     return {"edge", "the code that follows has it in this register on every path"};
   OpOperand *use = llvm::find_if(op->getOpOperands(),
-                                 [&](OpOperand &own) { return overlap(own.get().getType(), to); });
+                                 [&](OpOperand &own) { return to.overlaps(own.get().getType()); });
   bool isRead = use != op->getOpOperands().end();
   if (isRead && isa<CallOp, ReturnOp>(op))
     return {"convention", "the calling convention passes it in this register"};
