@@ -37,7 +37,7 @@ TARGETS = {
     },
 }
 
-# docs/building.md lists these. Whatever compiles with Lathe also checks the allocation.
+# docs/writing-tests.md lists these. Whatever compiles with Lathe also checks the allocation.
 for target, words in TARGETS.items():
     flags, options = words.pop("flags"), words.pop("options")
     words["llc"] = f"llc {flags}"

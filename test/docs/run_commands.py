@@ -1,4 +1,4 @@
-"""Runs the example commands of every page. docs/building.md gives the rules."""
+"""Runs the example commands of every page. docs/writing-tests.md gives the rules."""
 
 import argparse
 import os
