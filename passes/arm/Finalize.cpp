@@ -1,4 +1,4 @@
-// Makes every branch reach its target.
+// Makes every branch reach its target, after padding for an erratum if that is asked for.
 //
 // Needs stage `linear`, with the frame lowered and the blocks in order. Leaves stage `final`.
 //
@@ -20,7 +20,37 @@ using namespace lathe;
 using namespace lathe::arm;
 using mach::InstOp;
 
+// The ranges are from AAELF64, "Relocations for control-flow instructions", and on ARMv7 from
+// LLVM's assembler.
 constexpr int64_t kKiB = 1024, kMiB = kKiB * kKiB;
+
+static bool isWideMultiplyAdd(InstOp inst) {
+  return inst.is(a64::Opcode::smaddl) || inst.is(a64::Opcode::umaddl) ||
+         ((inst.is(a64::Opcode::madd) || inst.is(a64::Opcode::msub)) &&
+          inst.getVariant<a64::Variant>() == a64::Variant::x);
+}
+
+/// Works around erratum 835769 of the Cortex-A53 as llc does: a 64-bit multiply-add must not come
+/// right after an access to memory.
+static void separateMultiplyAdds(mach::FuncOp func, const TargetInfo &target) {
+  mach::InstBuilder builder(func, target);
+  bool followsAccess = false;
+  for (Operation &op : getOps(func.getBody())) {
+    auto inst = dyn_cast<InstOp>(op);
+    if (!inst) {
+      followsAccess |= isa<mach::InlineAsmOp>(op);
+      continue;
+    }
+    if (followsAccess && isWideMultiplyAdd(inst)) {
+      builder.moveBefore(inst);
+      builder.inst(a64::Opcode::hint, builder.imm(0));
+    }
+    // Not every row with an access has a flag for it: those of atomics and of the GOT do not.
+    if (const mach::Form &form = target.getForm(inst); form.bytes != 0)
+      followsAccess = StringRef(form.assembly).contains(", [") || inst.has(mach::Flag::MayLoad) ||
+                      inst.has(mach::Flag::MayStore);
+  }
+}
 
 /// Says whether it gave any branch its `far` variant.
 static bool relaxBranches(mach::FuncOp func, const TargetInfo &target,
@@ -52,6 +82,8 @@ static LogicalResult finalize(mach::FuncOp func, const TargetInfo &target) {
       return op.emitOpError("must be lowered first, by arm-lower-frame");
   if (failed(mach::requireMeasured(func, "arm-finalize")))
     return failure();
+  if (target.isA64() && target.getAttr().getFeatures().contains("+fix-cortex-a53-835769"))
+    separateMultiplyAdds(func, target);
 
   // On ARMv7 a conditional branch reaches as far as any other.
   for (bool changed = true; changed;) {
