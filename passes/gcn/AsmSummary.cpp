@@ -86,6 +86,9 @@ AsmSummary::AsmSummary(mach::InlineAsmOp op, const mach::TargetInfo &target) {
     hasInstruction |= statements == 1 && hasFamily;
     mayWriteExec |= !hasFamily || line.contains("exec") || line.contains("cmpx");
     mayWriteM0 |= !hasFamily || line.contains("m0") || line.contains("gpr_idx");
+    mayWriteSkip |= !hasFamily || mnemonic.starts_with("s_setreg") || mnemonic == "s_setvskip";
+    mayReadZeroFlags |= !hasFamily || (mnemonic.starts_with("v_") &&
+                                       (line.contains("vccz") || line.contains("execz")));
     // A modifier may ask for DPP or SDWA, or for the row of a load to LDS.
     bool hasModifiers = line.contains("row_") || line.contains("wave_") ||
                         line.contains("quad_perm") || line.contains("sel:") ||

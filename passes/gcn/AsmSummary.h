@@ -19,7 +19,9 @@ struct AsmSummary {
   llvm::SmallVector<const mach::Form *> forms;
   /// At least one instruction runs, and exactly one.
   bool hasInstruction = false, isOneInstruction = false;
-  bool mayWriteExec = false, mayWriteM0 = false;
+  bool mayWriteExec = false, mayWriteM0 = false, mayWriteSkip = false;
+  /// Whether `vccz` or `execz` may be the source of a vector instruction.
+  bool mayReadZeroFlags = false;
 };
 
 } // namespace lathe::gcn

@@ -3,6 +3,7 @@
 // A hazard may span a call or a return, so each function has a state at its entry and one at its
 // exits, and the search over the module repeats until those no longer change.
 
+#include "passes/gcn/Callee.h"
 #include "passes/gcn/Findings.h"
 #include "passes/gcn/ForwardFlow.h"
 #include "passes/gcn/HazardModel.h"
@@ -72,37 +73,23 @@ WaitStateChecker::WaitStateChecker(ArrayRef<mach::FuncOp> all, Findings &finding
   }
 }
 
-/// The symbol whose address the call's block has put in its operand. Empty if there is none.
-static StringRef findCallee(mach::InstOp call) {
-  Value address = call->getOperand(0);
-  if (auto symbol = address.getDefiningOp<mach::SymbolOp>())
-    return symbol.getSymbol();
-  const Target &target = *Target::require(call);
-  bool isLoaded = false;
-  for (Operation *op = call->getPrevNode(); op; op = op->getPrevNode()) {
-    if (mach::isName(op) ||
-        !overlap(Units(target, address.getType()), getUnits(target, op->getResultTypes())))
-      continue;
-    auto inst = dyn_cast<mach::InstOp>(op);
-    if (!inst || !(inst.is(Opcode::s_address_of) || inst.is(Opcode::s_load_dwordx2) ||
-                   inst.is(Opcode::s_mov_b64)))
-      break;
-    isLoaded |= inst.is(Opcode::s_load_dwordx2);
-    address = inst->getOperand(0);
-    // A load from anywhere but the global offset table reads a variable.
-    if (auto symbol = address.getDefiningOp<mach::SymbolOp>())
-      return isLoaded == (inst.getVariant<Variant>() == Variant::got) ? symbol.getSymbol() : "";
-  }
-  return "";
+/// The instruction of its block that has last written `source` before `reader`, if it wrote it all.
+static mach::InstOp findWriter(Value source, Operation *reader) {
+  const Target &target = *Target::require(reader);
+  for (Operation *op = reader->getPrevNode(); op; op = op->getPrevNode())
+    if (!mach::isName(op) &&
+        overlap(Units(target, source.getType()), getUnits(target, op->getResultTypes())))
+      return op->getResult(0).getType() == source.getType() ? dyn_cast<mach::InstOp>(op) : nullptr;
+  return nullptr;
 }
 
 /// A call of an unknown address may reach any function, and one that leaves the module reaches
 /// none.
 HazardState WaitStateChecker::call(Function &caller, mach::InstOp inst, const HazardState &state) {
-  StringRef name = findCallee(inst);
+  mach::SymbolOp symbol = findCallee(inst, inst->getOperand(0), findWriter).symbol;
   HazardState after;
   for (Function *callee : callable) {
-    if (!name.empty() && callee->func.getSymName() != name)
+    if (symbol && callee->func.getSymName() != symbol.getSymbol())
       continue;
     hasChanged |= callee->entry.merge(state);
     HazardState exit = callee->exit;
@@ -199,16 +186,17 @@ State WaitStateChecker::visit(Function &function, Block &block, State state, boo
   return state;
 }
 
-/// The nearest instruction from which the run has a load, and may not go on to `inst`.
+/// The nearest instruction from which the run has a load or a scalar atomic, and may not go on to
+/// `inst`.
 static const Instruction *findConflict(ArrayRef<const Instruction *> run, const Instruction &inst) {
   // LLVM looks no further back, and its code runs.
   constexpr size_t kLookBack = 5;
   Clause clause;
-  bool hasLoad = false;
+  bool isAtRisk = Clause::standsAlone(*inst.form);
   for (const Instruction *earlier : llvm::reverse(run.take_back(kLookBack))) {
     clause.add(*earlier);
-    hasLoad |= !earlier->results.empty();
-    if (hasLoad && clause.mustEndBefore(inst))
+    isAtRisk |= !earlier->results.empty() || Clause::standsAlone(*earlier->form);
+    if (isAtRisk && clause.mustEndBefore(inst))
       return earlier;
   }
   return nullptr;

@@ -101,16 +101,13 @@ static bool isAccess(const mach::Form &form) {
   return countsOn(form, kVector) || countsOn(form, kScalarAndLds);
 }
 
-/// Whether it may be part of a protocol with other waves. In assembly, only its cache bits tell an
-/// atomic or volatile access from a plain one.
+/// Whether it may be part of a protocol with other waves.
 static bool synchronizes(mach::InstOp inst) {
   const mach::Form &form = inst.getForm();
   return form.hasTrait(Trait::barrier) || form.hasTrait(Trait::atomic) ||
          form.hasTrait(Trait::cache_control) || form.hasTrait(Trait::gds) ||
          inst.getAccess() == mach::Access::Volatile ||
-         (isAccess(form) &&
-          (form.has(mach::Flag::HasSideEffects) || inst.getField(Field::sc0) != 0 ||
-           inst.getField(Field::sc1) != 0 || inst.getField(Field::glc) != 0));
+         (isAccess(form) && (form.has(mach::Flag::HasSideEffects) || hasCacheBits(inst)));
 }
 
 static bool endsWave(mach::InstOp inst) {

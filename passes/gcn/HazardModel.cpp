@@ -9,6 +9,7 @@ using namespace lathe::gcn;
 /// These lie beyond the units of the other passes. Each hardware register is a unit.
 static constexpr Units kM0Units(Bank::m0, 0, 1);
 static constexpr unsigned kHardwareBank = Bank::m0 + 1;
+static constexpr int kModeRegister = 1, kSkipBit = 28;
 
 bool Instruction::writesPart() const {
   constexpr int kWholeRegister = 6;
@@ -20,6 +21,17 @@ bool Instruction::writesPart() const {
   bool merges = form->hasTrait(Trait::partial_write) && form->results.front().tiedTo >= 0;
   // In packed instructions this bit is where the others choose the half of their result.
   return merges || (inst.getField(Field::op_sel_hi) & 1) != 0;
+}
+
+bool Instruction::writesSkip() const {
+  auto inst = dyn_cast<mach::InstOp>(op);
+  if (!inst)
+    return mayWriteSkip;
+  if (!form->hasTrait(Trait::hardware_register))
+    return inst.is(Opcode::s_setvskip);
+  int first = inst.getField(Field::offset);
+  return form->results.empty() && inst.getField(Field::id) == kModeRegister && first <= kSkipBit &&
+         kSkipBit < first + inst.getField(Field::size);
 }
 
 UnitList Instruction::get(Touch touch) const {
@@ -63,6 +75,8 @@ UnitList Instruction::get(Touch touch) const {
     return {sources[0]};
   case Touch::LaneSelect:
     return {sources[1]};
+  case Touch::ZeroFlags:
+    return mayReadZeroFlags ? UnitList{kVccUnits, kExecUnits} : list;
   case Touch::WideData:
     for (auto [desc, units] : llvm::zip(form->operands, sources))
       if (desc.units > 2 && desc.name == "data")
@@ -83,6 +97,8 @@ UnitList Instruction::get(Touch touch) const {
     if (isText() || !form->hasTrait(Trait::hardware_register))
       return {Units(kHardwareBank, 0, Units::kPerBank)};
     return {Units(kHardwareBank, cast<mach::InstOp>(op).getField(Field::id), 1)};
+  case Touch::SkipResult:
+    return writesSkip() ? UnitList{Units(kHardwareBank, kModeRegister, 1)} : list;
   }
   llvm_unreachable("unknown touch");
 }
@@ -146,6 +162,8 @@ std::vector<Instruction> HazardModel::describe(Block &block) {
         if (summary.mayWriteExec)
           list.back().results.push_back(kExecUnits);
         list.back().writesM0 |= summary.mayWriteM0;
+        list.back().mayWriteSkip = summary.mayWriteSkip;
+        list.back().mayReadZeroFlags = summary.mayReadZeroFlags;
       }
     } else if (auto jump = dyn_cast<mach::BranchOp>(op);
                jump && jump.getDest() != block.getNextNode()) {
@@ -155,18 +173,28 @@ std::vector<Instruction> HazardModel::describe(Block &block) {
   return list;
 }
 
-/// Whether `first` is of the hazard's class only by a margin.
-static bool isMargin(const Hazard &hazard, mach::InstOp first) {
-  const mach::Form &form = first.getForm();
-  if (hazard.firstTouch == Touch::WideData)
-    return llvm::any_of(llvm::zip(form.operands, first.getSources()), [](auto operand) {
-      auto [desc, value] = operand;
-      return desc.name == "soffset" && isa<mach::RegType>(value.getType());
-    });
-  // Only a result that `op_sel`, after the bits of two sources, moves up is forwarded wrongly.
-  if (hazard.firstTouch == Touch::PartialResult && !form.hasTrait(Trait::sdwa))
-    return form.findField(Field::op_sel_hi) >= 0 || first.getField(Field::op_sel) >> 2 == 0;
-  return hazard.isMargin;
+/// Only a result that moves up in its register is forwarded wrongly (CDNA3 4.5). By llc, that is
+/// any that is rounded stochastically to 4 bits, and no packed one.
+static bool landsLow(mach::InstOp inst) {
+  const mach::Form &form = inst.getForm();
+  StringRef mnemonic = inst.getRow().getMnemonic();
+  if (form.hasTrait(Trait::sdwa) || mnemonic.contains("sr_pk_fp4"))
+    return false;
+  // The result's bits of `op_sel` follow the sources'. The last operand is the old value.
+  size_t sourceBits = mnemonic.starts_with("v_cvt_") ? 2 : form.operands.size() - 1;
+  return form.findField(Field::op_sel_hi) >= 0 || inst.getField(Field::op_sel) >> sourceBits == 0;
+}
+
+static bool hasScalarOffset(mach::InstOp inst) {
+  return llvm::any_of(llvm::zip(inst.getForm().operands, inst.getSources()), [](auto operand) {
+    auto [desc, value] = operand;
+    return desc.name == "soffset" && isa<mach::RegType>(value.getType());
+  });
+}
+
+static bool isMargin(Margin margin, mach::InstOp first) {
+  return margin == Margin::Always || (margin == Margin::ScalarOffset && hasScalarOffset(first)) ||
+         (margin == Margin::LowPart && landsLow(first));
 }
 
 std::vector<Instruction> HazardModel::describeWithoutMargins(Block &block) {
@@ -176,7 +204,7 @@ std::vector<Instruction> HazardModel::describeWithoutMargins(Block &block) {
     if (!inst)
       continue;
     for (auto [index, hazard] : llvm::enumerate(getHazards()))
-      if ((entry.roles.asFirst >> index & 1) != 0 && isMargin(hazard, inst))
+      if ((entry.roles.asFirst >> index & 1) != 0 && isMargin(hazard.margin, inst))
         entry.roles.asFirst &= ~(uint64_t(1) << index);
     // The registers that these pass on are not theirs.
     if (inst.is(Opcode::s_call) || inst.is(Opcode::s_return))
@@ -245,6 +273,8 @@ uint64_t Clause::getKind(const mach::Form &form) {
 bool Clause::mustEndBefore(const Instruction &inst) const {
   if ((getKind(*inst.form) & kind) == 0)
     return false;
+  if (isClosed || standsAlone(*inst.form))
+    return true;
   Clause longer = *this;
   longer.add(inst);
   return (written.any() && inst.form->has(mach::Flag::MayStore)) ||
@@ -256,6 +286,7 @@ void Clause::add(const Instruction &inst) {
   bool continues = (std::exchange(kind, own) & own) != 0;
   if (own == 0)
     return;
+  isClosed = standsAlone(*inst.form);
   auto note = [&](std::bitset<Units::kEnd> &set, const UnitList &list) {
     if (!continues)
       set.reset();

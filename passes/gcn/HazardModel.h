@@ -29,6 +29,8 @@ struct Instruction {
   /// The fewest that it lasts.
   int waitStates;
   bool writesM0;
+  /// Of inline assembly.
+  bool mayWriteSkip = false, mayReadZeroFlags = false;
   /// A bit for each unit modulo 64: of the results, and of those with the sources and EXEC.
   uint64_t resultBits = ~uint64_t(0), allBits = ~uint64_t(0);
 
@@ -38,6 +40,7 @@ struct Instruction {
     return inst && inst.is(opcode);
   }
   bool writesPart() const;
+  bool writesSkip() const;
   UnitList get(Touch touch) const;
 };
 
@@ -81,11 +84,16 @@ struct HazardState {
 };
 
 /// A run of scalar, or of vector, memory instructions. After a page fault it starts again, so none
-/// of it may have overwritten what it reads, in registers or in memory.
+/// of it may have overwritten what it reads, in registers or in memory (CDNA3 8.2.1.1, and llc
+/// for vector instructions).
 class Clause {
 public:
   /// The traits of a form that let it be in a clause.
   static uint64_t getKind(const mach::Form &form);
+  /// A scalar atomic must be a clause of its own.
+  static bool standsAlone(const mach::Form &form) {
+    return form.hasTrait(Trait::smem) && form.hasTrait(Trait::atomic);
+  }
 
   /// Whether something has to come between the clause and this instruction.
   bool mustEndBefore(const Instruction &inst) const;
@@ -99,6 +107,7 @@ public:
 
 private:
   std::bitset<Units::kEnd> read, written;
+  bool isClosed = false;
 };
 
 class HazardModel {

@@ -35,6 +35,8 @@ enum class Touch : uint8_t {
   Addend,
   FirstSource,
   LaneSelect,
+  /// VCC and EXEC, if it may take `vccz` or `execz` as a source, which only inline assembly can.
+  ZeroFlags,
   /// The data of a store, if it is more than 64 bits.
   WideData,
   Vcc,
@@ -44,6 +46,8 @@ enum class Touch : uint8_t {
   /// The hardware register that is read or written, and the one that is written.
   HardwareRegister,
   HardwareResult,
+  /// MODE, if its bit VSKIP is written.
+  SkipResult,
 };
 
 enum class Pairing : uint8_t {
@@ -52,6 +56,16 @@ enum class Pairing : uint8_t {
   /// The same opcode, on exactly the same registers.
   Chained,
   NotChained,
+};
+
+/// Where Lathe pads, though code that does not is no fault.
+enum class Margin : uint8_t {
+  Never,
+  Always,
+  /// After a buffer access whose scalar offset is a register.
+  ScalarOffset,
+  /// After a result that lands at bit 0.
+  LowPart,
 };
 
 /// The generations that differ in hazards, which are the columns of the table.
@@ -76,11 +90,10 @@ struct Hazard {
   InstClass second;
   Touch secondTouch;
   std::array<WaitStates, kNumGenerations> waitStates;
+  Margin margin = Margin::Never;
   Pairing pairing = Pairing::Any;
   /// If it names a trait, the hazard also needs such an instruction just before the second.
   InstClass between = {};
-  /// The hardware needs less, as other rows say. Lathe pads this much all the same.
-  bool isMargin = false;
 };
 
 /// At most 64.

@@ -144,7 +144,8 @@ void WaitInserter::visitInlineAsm(WaitState &state, mach::InlineAsmOp op, bool m
   issue(state, op, summary);
 }
 
-/// The global data share reads its registers late, and scalar stores stay in their cache.
+/// The global data share reads its registers late (Vega 4.4), and scalar stores stay in their cache
+/// (AMDGPUUsage, "Memory Model GFX6-GFX9").
 void WaitInserter::finishSideEffects() {
   bool hasScalarStore = false;
   SmallVector<Operation *> exits;

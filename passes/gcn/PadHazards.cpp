@@ -131,7 +131,8 @@ void HazardPadder::breakClauses() {
   }
 }
 
-/// A branch on VCC tests a summary bit, which a write of half of VCC leaves stale.
+/// A branch on VCC tests a summary bit, which a write of half of VCC leaves stale. So llc has it;
+/// by the guides (3.9), every write renews the bit.
 void HazardPadder::refreshVccz() {
   for (Block &block : builder.getFunction().getBody()) {
     auto branch = dyn_cast<mach::InstOp>(block.back());

@@ -40,11 +40,8 @@ bool Scoreboard::merge(const Scoreboard &other) {
   return changed;
 }
 
-WaitModel::WaitModel(const Target &target) : target(target) {
-  const mach::Form &form = *target.findForm(Opcode::s_waitcnt);
-  for (auto [limit, field] : llvm::zip(limits, kCounterFields))
-    limit = form.fields[form.findField(field)].max;
-}
+WaitModel::WaitModel(const Target &target)
+    : target(target), limits(getCounterLimits(*target.findForm(Opcode::s_waitcnt))) {}
 
 /// Loads to LDS keep their order among themselves, like other vector loads.
 static bool mayAccessLds(const mach::Form &form) {
@@ -73,19 +70,11 @@ void WaitModel::addUnnamedUses(Operation *op, ArrayRef<const mach::Form *> forms
     uses.push_back(kAllRegisters);
 }
 
-Wait WaitModel::getCounts(mach::InstOp wait) const {
-  Wait counts;
-  for (auto [count, field, limit] : llvm::zip(counts, kCounterFields, limits)) {
-    unsigned written = wait.getField(field);
-    count = written == limit ? kNoWait : written;
-  }
-  return counts;
-}
-
 void WaitModel::issue(WaitState &state, mach::InstOp inst) const {
   const mach::Form &form = inst.getForm();
   if (form.hasTrait(Trait::cache_control)) {
-    // Not counting an operation only makes later waits stricter.
+    // Not counting an operation only makes later waits stricter. A write-back must be waited for:
+    // llvm-project#178316.
     state.boards[kVector].isBusy = true;
     return;
   }

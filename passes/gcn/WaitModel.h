@@ -1,4 +1,4 @@
-// What the wait counters count, and which instructions depend on it.
+// What is outstanding on the wait counters, and which instructions depend on it.
 //
 // A counter holds the number of its operations that are outstanding. Among those that complete in
 // order, a load that n others have followed is done once the counter is down to n. A load to LDS is
@@ -9,16 +9,10 @@
 
 #include "dialects/gcn/Target.h"
 #include "passes/gcn/AsmSummary.h"
+#include "passes/gcn/Counters.h"
 #include "passes/gcn/Units.h"
 
 namespace lathe::gcn {
-
-enum Counter : uint8_t { kVector, kScalarAndLds, kNumCounters };
-constexpr Field kCounterFields[kNumCounters] = {Field::vmcnt, Field::lgkmcnt};
-
-/// For each counter, the most operations that may stay outstanding.
-using Wait = std::array<unsigned, kNumCounters>;
-constexpr unsigned kNoWait = ~0U;
 
 constexpr Units kAllRegisters(Bank::sgpr, 0, Units::kEnd);
 /// The objects in LDS are units beyond the registers.
@@ -27,23 +21,6 @@ constexpr Units kAllOfLds(kLdsBank, 0, Units::kPerBank);
 /// So is the memory that a scalar load reads, which a store could otherwise change under it.
 constexpr unsigned kMemoryBank = kLdsBank + 1;
 constexpr Units kScalarReads(kMemoryBank, 0, 1);
-
-enum class Order : uint8_t { Kept, Lost, LostOnBothCounters };
-
-inline bool countsOn(const mach::Form &form, unsigned counter) {
-  if (counter == kVector)
-    return form.hasTrait(Trait::vmem);
-  return form.hasTrait(Trait::ds) || form.hasTrait(Trait::flat) || form.hasTrait(Trait::smem) ||
-         form.hasTrait(Trait::message);
-}
-
-inline Order getOrder(const mach::Form &form) {
-  if (form.hasTrait(Trait::flat))
-    return Order::LostOnBothCounters;
-  bool isOrdered =
-      form.hasTrait(Trait::vmem) || (form.hasTrait(Trait::ds) && !form.hasTrait(Trait::gds));
-  return isOrdered ? Order::Kept : Order::Lost;
-}
 
 /// Such a load may overwrite the destination of another without waiting.
 inline bool isOrderedVectorAccess(const mach::Form &form) {
@@ -103,8 +80,6 @@ public:
   /// Adds what `op`, which is one of `forms`, may depend on without naming it.
   static void addUnnamedUses(mlir::Operation *op, llvm::ArrayRef<const mach::Form *> forms,
                              UnitList &uses);
-  /// What an `s_waitcnt` waits for.
-  Wait getCounts(mach::InstOp wait) const;
   /// The nearest count that can be written and that does wait.
   unsigned clamp(unsigned count, unsigned counter) const {
     return count == kNoWait ? count : std::min(count, limits[counter] - 1);
@@ -115,8 +90,7 @@ public:
 
 protected:
   const Target &target;
-  /// Each counter's highest value, which means no wait.
-  Wait limits{};
+  Wait limits;
 };
 
 } // namespace lathe::gcn

@@ -1,3 +1,5 @@
+// AMDGPUUsage, "Kernel Descriptor" and "Initial Kernel Execution State".
+
 #include "tools/lathe-sim/EntryState.h"
 
 #include "llvm/Support/Endian.h"
@@ -27,7 +29,25 @@ RegisterCounts::RegisterCounts(const Chip &chip, const Kernel &kernel) {
   }
 }
 
-void RegisterCounts::check(const Wave &wave, const Instruction &inst) const {
+/// A wave owns SGPRs in sixteens. From the top, they hold vcc, xnack_mask and flat_scratch (CDNA3
+/// 3.1 and 3.6.2).
+void RegisterCounts::checkAliases(const Wave &wave, RegisterRange range) {
+  if (wave.chip().hasArchitectedScratch() || range.overlaps({reg::flatScratch, 2}))
+    named = 6;
+  else if (wave.group.object.allowsReplay)
+    named = std::max(named, 4U);
+  else if (range.overlaps({reg::vcc, 2}))
+    named = std::max(named, 2U);
+  if (range.first < reg::numSgprs)
+    numbered = std::max(numbered, range.end());
+  if (uint64_t owned = alignTo(sgprs, 16); numbered + named > owned)
+    wave.fail(Rule::RegisterCount,
+              formatv("{0} is among the last {1} of the wave's {2} SGPRs, which hold vcc, "
+                      "xnack_mask or flat_scratch",
+                      registerName(numbered - 1), named, owned));
+}
+
+void RegisterCounts::check(const Wave &wave, const Instruction &inst) {
   auto checkBank = [&](RegisterRange range, unsigned first, unsigned count, StringRef bank) {
     if (range.end() > first + count)
       wave.fail(Rule::RegisterCount,
@@ -41,6 +61,7 @@ void RegisterCounts::check(const Wave &wave, const Instruction &inst) const {
       checkBank(range, reg::firstVgpr, vgprs, "VGPRs");
     else if (range.first < reg::numSgprs)
       checkBank(range, 0, sgprs, "SGPRs");
+    checkAliases(wave, range);
   }
 }
 

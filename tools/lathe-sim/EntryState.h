@@ -11,12 +11,18 @@ namespace lathe::sim {
 struct RegisterCounts {
   RegisterCounts(const Chip &chip, const Kernel &kernel);
 
-  /// Fails if `inst` names a register that the wave does not own.
-  void check(const Wave &wave, const Instruction &inst) const;
+  /// Fails if `inst` names a register that the wave does not own, or one that another name shares.
+  void check(const Wave &wave, const Instruction &inst);
 
   unsigned sgprs = 0;
   unsigned vgprs = 0;
   unsigned agprs = 0;
+
+private:
+  void checkAliases(const Wave &wave, RegisterRange range);
+
+  /// The SGPRs in use so far: by number from the bottom, and by a name from the top.
+  unsigned numbered = 0, named = 0;
 };
 
 /// Refuses a descriptor with which the hardware could not start the launch.

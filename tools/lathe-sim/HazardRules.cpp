@@ -1,5 +1,5 @@
 // A rule applies when the registers that the first instruction has in one role overlap those that
-// the second has in another. The numbers are those that LLVM 22 keeps to.
+// the second has in another. The sources that the tables name are listed in docs/sources.md.
 
 #include "tools/lathe-sim/HazardRules.h"
 
@@ -64,13 +64,14 @@ Registers otherValuReads(Inst i) {
   return when((isValu(i) || isMfma(i)) && !i.has(Transcendental), i.reads);
 }
 Registers partialWrites(Inst i) {
-  return when(i.results[0].field.bits < 32 || (i.writesHighHalf && !i.has(WritesHighHalf)),
+  const Conversion &conversion = i.opcode->conversion;
+  return when(i.results[0].field.bits < 32 || (i.writesHighHalf && !i.has(WritesHighHalf)) ||
+                  (conversion.to == Element::Fp4 && conversion.isStochastic),
               i.writes);
 }
 Registers wideStoreData(Inst i) {
   RegisterRange data = i.sources[DataSlot].registers;
-  bool hasScalarOffset = i.sources[OffsetSlot].kind == Operand::Register;
-  return when(isVmem(i) && data.count > 2 && !hasScalarOffset, data);
+  return when(isVmem(i) && data.count > 2, data);
 }
 Registers dotWrites(Inst i) { return when(i.has(DotProduct), i.writes); }
 Registers dotFactors(Inst i) {
@@ -107,6 +108,10 @@ Registers implicitM0(Inst i) {
 /// A further condition on the pair.
 using Relation = bool (*)(Inst first, Inst second);
 
+bool hasScalarOffset(Inst first, Inst) {
+  return first.sources[OffsetSlot].kind == Operand::Register;
+}
+bool lacksScalarOffset(Inst first, Inst second) { return !hasScalarOffset(first, second); }
 bool differInOpcode(Inst first, Inst second) { return first.opcode != second.opcode; }
 bool accumulatesInPlace(Inst first, Inst second) {
   return first.opcode == second.opcode && first.results[0].registers == second.sources[2].registers;
@@ -126,32 +131,38 @@ struct PairRule {
 
 // clang-format off
 constexpr PairRule pairRules[] = {
+  // Section 4.5 of every guide.
   {"VALU writes an SGPR that VMEM reads",           valuWritesScalar,     vmemReads,         {5, 5, 5, 5, 5}},
   {"VALU writes an SGPR that selects a lane",       valuWritesScalar,     laneSelect,        {4, 4, 4, 4, 4}},
   {"VALU writes vcc before v_div_fmas",             valuWritesScalar,     implicitVcc,       {4, 4, 4, 4, 4}},
-  {"VALU writes an SGPR that VALU reads",           valuWritesScalar,     valuReads,         {0, 0, 0, 2, 2}},
   {"VALU writes exec before DPP",                   valuWritesExec,       dppExec,           {5, 5, 5, 5, 5}},
-  {"VALU writes exec before a lane access",         valuWritesExec,       laneAccessExec,    {0, 0, 0, 4, 4}},
-  {"VALU writes exec before MFMA",                  valuWritesExec,       mfmaExec,          {0, 4, 4, 4, 4}},
-  {"VALU writes exec before v_accvgpr_write",       valuWritesExec,       accWriteExec,      {0, 4, 0, 0, 0}},
-  {"VALU writes exec before a lane swap",           valuWritesExec,       laneSwapExec,      {0, 0, 0, 0, 4}},
   {"a VGPR is written that DPP uses",               writesVector,         dppUses,           {2, 2, 2, 2, 2}},
+  {"VALU overwrites the data of a wide store",      wideStoreData,        valuOrMfmaWrites,  {1, 1, 1, 2, 2}, lacksScalarOffset},
+  {"a hardware register is used after s_setreg",    setsHardware,         usesHardware,      {2, 2, 2, 2, 2}},
+  {"SALU writes m0 before its implicit use",        saluWrites,           implicitM0,        {1, 1, 1, 1, 1}},
+  // The guides exempt this, but gfx950 does not: llvm-project#197267.
+  {"VALU overwrites the data of a wide store",      wideStoreData,        valuOrMfmaWrites,  {0, 0, 0, 1, 1}, hasScalarOffset},
+  // CDNA3 and CDNA4, 4.5, and llc for a carry and for rounding to 4 bits.
+  {"VALU writes an SGPR that VALU reads",           valuWritesScalar,     valuReads,         {0, 0, 0, 2, 2}},
+  {"VALU writes exec before a lane access",         valuWritesExec,       laneAccessExec,    {0, 0, 0, 4, 4}},
+  {"VALU writes exec before a lane swap",           valuWritesExec,       laneSwapExec,      {0, 0, 0, 0, 4}},
   {"VALU writes a VGPR that a lane access reads",   valuWritesVgpr,       laneAccessReads,   {0, 0, 0, 1, 1}},
-  {"VALU writes a VGPR that MFMA reads",            valuWritesVgpr,       mfmaReads,         {0, 2, 2, 2, 2}},
-  {"VALU writes a VGPR that v_accvgpr_write reads", valuWritesVgpr,       accWriteReads,     {0, 2, 0, 0, 0}},
   {"VALU writes a VGPR that a lane swap reads",     valuWritesVgpr,       laneSwapReads,     {0, 0, 0, 0, 2}},
-  {"VALU overwrites the data of a wide store",      wideStoreData,        valuOrMfmaWrites,  {1, 1, 1, 2, 2}},
   {"VALU reads a transcendental's result",          transcendentalWrites, otherValuReads,    {0, 0, 0, 1, 1}},
   {"VALU uses a partly written VGPR",               partialWrites,        valuUses,          {0, 0, 0, 1, 1}},
+  // CDNA1 table 29, CDNA2 table 26, CDNA3 table 37 and CDNA4 table 38.
+  {"VALU writes exec before MFMA",                  valuWritesExec,       mfmaExec,          {0, 4, 4, 4, 4}},
+  {"VALU writes exec before v_accvgpr_write",       valuWritesExec,       accWriteExec,      {0, 4, 0, 0, 0}},
+  {"VALU writes a VGPR that MFMA reads",            valuWritesVgpr,       mfmaReads,         {0, 2, 2, 2, 2}},
+  {"VALU writes a VGPR that v_accvgpr_write reads", valuWritesVgpr,       accWriteReads,     {0, 2, 0, 0, 0}},
   {"another opcode uses a dot product's result",    dotWrites,            readsOrValuWrites, {0, 0, 3, 3, 3}, differInOpcode},
   {"a dot product multiplies another's result",     dotWrites,            dotFactors,        {0, 0, 3, 3, 3}},
   {"VALU writes an AGPR that MFMA adds",            valuWritesAgpr,       mfmaAddend,        {0, 1, 2, 2, 2}},
   {"VALU writes an AGPR that MFMA multiplies",      valuWritesAgpr,       mfmaFactors,       {0, 3, 2, 2, 2}},
   {"VALU writes an AGPR that VALU reads",           valuWritesAgpr,       valuReads,         {0, 3, 0, 0, 0}},
+  // In no guide: llc pads these.
   {"memory reads the result of v_accvgpr_read",     accReadWrites,        memoryReads,       {0, 2, 0, 0, 0}},
   {"an f64 fma follows an f64 MFMA",                anyF64Mfma,           anyFusedF64,       {0, 0, 2, 2, 2}},
-  {"a hardware register is used after s_setreg",    setsHardware,         usesHardware,      {2, 2, 2, 2, 2}},
-  {"SALU writes m0 before its implicit use",        saluWrites,           implicitM0,        {1, 1, 1, 1, 1}},
 };
 // clang-format on
 
@@ -194,11 +205,13 @@ constexpr Delay p(1, 0, 2), slowest = (p + 4).orIfTwo(5), ifShort = Delay(0).orI
 
 // clang-format off
 constexpr MatrixRule matrixRules[] = {
+  // The same four tables, but for llc's smaller figure for an addend that is overwritten on gfx90a.
   // "f32" is gfx942 and gfx950 with f32 factors; "f64" is 4x4, 16x16, and 16x16 on gfx950.
   //                                                             908    90a    f32      942      950      f64
   {"VALU reads an MFMA's result",         mfmaResult, valuReads,   {p + 2, p + 3, p + 2,   p + 3,   slowest, 6, 11, 19}},
   {"memory reads an MFMA's result",       mfmaResult, memoryReads, {0,     p + 3, p + 2,   p + 3,   slowest, 9, 18, 18}},
   {"an MFMA's result is overwritten",     mfmaResult, overwrites,  {p - 1, p + 3, p + 2,   p + 3,   slowest, 6, 11, 11}},
+  {"VALU overwrites an MFMA's result",    mfmaResult, valuWrites,  {0,     0,     0,       0,       0,       0, 0,  19}},
   {"an MFMA's addend is overwritten",     mfmaAddend, overwrites,  {p - 3, p - 1, 0,       p - 1,   p - 1,   0, 0,  0}},
   {"MFMA multiplies an MFMA's result",    mfmaResult, mfmaFactors, {4,     p + 3, p + 2,   p + 3,   slowest, 6, 11, 19}},
   {"MFMA accumulates in place",           mfmaResult, mfmaAddend,  {0,     0,     ifShort, ifShort, ifShort, 4, 0,  0}, accumulatesInPlace},
@@ -208,7 +221,7 @@ constexpr MatrixRule matrixRules[] = {
 // clang-format on
 
 /// The hardware itself holds a memory instruction back until a VALU has written its operand, unless
-/// one of these is the only instruction between them.
+/// one of these is the only instruction between them. That is in no guide, but llc pads for it.
 struct IntruderRule {
   StringLiteral name;
   Generation generation;

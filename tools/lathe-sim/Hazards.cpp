@@ -42,6 +42,11 @@ void HazardChecker::checkWaitStates(const Wave &wave, const Instruction &inst, H
     window[0] = &inst;
 }
 
+static bool isScalarAtomic(const Instruction &inst) {
+  return inst.unit() == Unit::ScalarMemory && inst.opcode->access.kind == Access::Atomic;
+}
+
+/// CDNA3 8.2.1.1 has the rules for scalar instructions. llc keeps to them for vector ones too.
 void HazardChecker::checkReplay(const Wave &wave, const Instruction &inst,
                                 const Window &window) const {
   if (inst.unit() != Unit::ScalarMemory && inst.unit() != Unit::VectorMemory)
@@ -55,7 +60,7 @@ void HazardChecker::checkReplay(const Wave &wave, const Instruction &inst,
     reads.append(earlier->reads);
     writes.append(earlier->writes);
   }
-  if (writes.empty())
+  if (!start)
     return;
 
   auto fail = [&](StringRef what) {
@@ -63,6 +68,10 @@ void HazardChecker::checkReplay(const Wave &wave, const Instruction &inst,
               formatv("XNACK may replay the run of memory instructions from {0}, in which {1}",
                       describe(*start), what));
   };
+  if (isScalarAtomic(inst) || isScalarAtomic(*window[0]))
+    fail("a scalar atomic is not alone");
+  if (writes.empty())
+    return;
   if (inst.opcode->access.writes())
     fail("a store follows a load");
   writes.append(inst.writes);

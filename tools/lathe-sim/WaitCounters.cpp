@@ -1,3 +1,5 @@
+// Section 4.4 of every guide, and CDNA3 10.2 for flat accesses.
+
 #include "tools/lathe-sim/WaitCounters.h"
 
 #include "tools/lathe-sim/Wave.h"

@@ -71,6 +71,7 @@ mach.func final @margins_are_no_faults() {
   %data = mach.physreg : !v0_3
   %descriptor = mach.physreg : !s4_7
   gcn.buffer_store_dwordx4 %data, %descriptor, %s0 : (!v0_3, !s4_7, !s0) -> ()
+  gcn.s_nop
   gcn.v_pk_add_f16 %v0, %v0 : (!v0, !v0) -> !v0
   gcn.v_mov_b32 e32 %v0 : (!v0) -> !v1
   gcn.s_endpgm

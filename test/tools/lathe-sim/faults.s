@@ -88,6 +88,18 @@ s_mov_b32 s4, s40
 ; CHECK-LABEL: sgpr_count: exit 1
 ; CHECK-NEXT: s40 is beyond the 40 SGPRs
 
+;--- sgpr_alias chips=gfx942 next_free_sgpr=26
+s_mov_b32 s25, 0
+s_mov_b32 s26, 0
+; CHECK-LABEL: sgpr_alias: exit 1
+; CHECK-NEXT: s26 is among the last 6 of the wave's 32 SGPRs, which hold vcc
+
+;--- unreserved_flat_scratch chips=gfx900 next_free_sgpr=28 reserve_flat_scratch=0
+s_mov_b32 s27, 0
+s_mov_b32 flat_scratch_lo, 0
+; OLD-LABEL: unreserved_flat_scratch: exit 1
+; OLD-NEXT: s27 is among the last 6 of the wave's 32 SGPRs
+
 ;--- indexed_vgpr_count
 s_set_gpr_idx_on 64, gpr_idx(SRC0)
 v_mov_b32 v1, v2

@@ -457,3 +457,73 @@ v_mov_b32 v1, 0
 v_accvgpr_write_b32 a0, 0
 global_load_ubyte v2, v0, s[0:1]
 ; GFX908: other_register_across_accvgpr: exit 0
+
+;--- wide_store_with_scalar_offset chips=gfx942
+s_mov_b64 s[8:9], s[0:1]
+s_mov_b32 s10, 1024
+s_mov_b32 s11, 0x20000
+s_mov_b32 s4, 0
+v_mov_b64 v[4:5], 0
+v_mov_b32 v6, 0
+buffer_store_dwordx3 v[4:6], off, s[8:11], s4
+WAIT 1
+v_mov_b32 v6, 0
+; CHECK: wide_store_with_scalar_offset: exit 1
+; CHECK-NEXT: VALU overwrites the data of a wide store: needs 1 wait
+; CHECK: wide_store_with_scalar_offset.padded: exit 0
+
+;--- scalar_offset_exempts chips=gfx90a
+s_mov_b64 s[8:9], s[0:1]
+s_mov_b32 s10, 1024
+s_mov_b32 s11, 0x20000
+s_mov_b32 s4, 0
+v_pk_mov_b32 v[4:5], 0, 0
+v_mov_b32 v6, 0
+buffer_store_dwordx3 v[4:6], off, s[8:11], s4
+v_mov_b32 v6, 0
+; GFX90A: scalar_offset_exempts: exit 0
+
+;--- f64_result_overwritten chips=gfx950
+v_mfma_f64_16x16x4_f64 v[8:15], v[2:3], v[4:5], 0
+WAIT 19
+v_mov_b32 v15, 0
+; GFX950: f64_result_overwritten: exit 1
+; GFX950-NEXT: VALU overwrites an MFMA's result: needs 19 wait
+; GFX950: f64_result_overwritten.padded: exit 0
+
+;--- rounded_to_4_bits chips=gfx950
+v_mov_b32 v1, 0
+v_mov_b32 v2, 0
+v_cvt_scalef32_sr_pk_fp4_f16 v1, v2, v0, 1.0
+WAIT 1
+v_mov_b32 v3, v1
+; GFX950: rounded_to_4_bits: exit 1
+; GFX950-NEXT: VALU uses a partly written VGPR: needs 1 wait
+; GFX950: rounded_to_4_bits.padded: exit 0
+
+;--- high_half_of_third_source chips=gfx942
+v_mov_b32 v1, 0
+v_mad_u16 v1, v0, v0, v0 op_sel:[0,0,1,0]
+v_mov_b32 v2, v1
+; CHECK: high_half_of_third_source: exit 0
+
+;--- replay_after_scalar_atomic chips=gfx942
+s_mov_b32 s4, 1
+s_atomic_add s4, s[0:1], 0
+WAIT 1
+s_load_dword s5, s[0:1], 64
+s_dcache_wb
+; CHECK: replay_after_scalar_atomic: exit 1
+; CHECK-NEXT: XNACK may replay {{.*}} a scalar atomic is not alone
+; CHECK: replay_after_scalar_atomic.padded: exit 0
+
+;--- replay_before_scalar_atomic chips=gfx942
+s_mov_b32 s4, 1
+s_store_dword s4, s[0:1], 64
+WAIT 1
+s_atomic_add s4, s[0:1], 0
+s_nop 0
+s_dcache_wb
+; CHECK: replay_before_scalar_atomic: exit 1
+; CHECK-NEXT: XNACK may replay {{.*}} a scalar atomic is not alone
+; CHECK: replay_before_scalar_atomic.padded: exit 0
