@@ -1,5 +1,5 @@
 // AArch64 unwinds by .eh_frame. ARMv7 unwinds by .ARM.exidx, which holds only between the prologue
-// and the epilogues, and debuggers prefer its .debug_frame.
+// and the epilogues (EHABI32, "Constraints on use"), and debuggers prefer its .debug_frame.
 
 #include "conversions/emit/ArmUnwind.h"
 #include "conversions/emit/AsmPrinter.h"

@@ -1,3 +1,6 @@
+// Follows AMDGPUUsage: "AMDHSA Kernel Assembler Directives" for the descriptor, and "Code Object V3
+// Metadata" with the additions of V4 and V5.
+
 #include "conversions/emit/GcnKernelInfo.h"
 
 #include "conversions/emit/AsmPrinter.h"

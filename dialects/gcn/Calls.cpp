@@ -1,3 +1,6 @@
+// AMDGPUUsage, "Non-Kernel Functions", gives the vector registers. Its SGPRs are not those that
+// LLVM 22 uses, so the ones here are from llc.
+
 #include "dialects/gcn/Calls.h"
 
 #include "dialects/gcn/Target.h"

@@ -39,6 +39,7 @@ void GcnDialect::registerAttributes() {
       >();
 }
 
+/// AMDGPUUsage names these ("Code Object V5 Metadata"). The offsets are from llc.
 ArrayRef<HiddenArg> gcn::getHiddenArgs() {
   static constexpr HiddenArg kArgs[] = {
       {ArgKind::hidden_block_count_x, 0, 4},
@@ -155,6 +156,7 @@ KernelAttr KernelAttr::withInputs(Input inputs) const {
              getWorkgroupSizeHint(), getVecTypeHint());
 }
 
+/// AMDGPUUsage, "Initial Kernel Execution State".
 mach::RegType gcn::getInputRegister(const mach::TargetInfo &target, Input enabled, Input input) {
   auto bit = static_cast<uint32_t>(input);
   if (input >= Input::workitem_id_x) {

@@ -6,6 +6,9 @@
 // In a *dynamic* frame the top of the stack moves. A second frame record then lies below the
 // spilled registers, so that the frame pointer reaches all that is fixed by the positive offsets
 // that the stack pointer has in other frames.
+//
+// Nothing is kept below the stack pointer, which is aligned at every call, and on AArch64 at every
+// access (AAPCS32 and AAPCS64, "The Stack").
 
 #include "dialects/a32/A32.h"
 #include "dialects/a64/A64.h"

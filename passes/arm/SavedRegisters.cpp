@@ -1,3 +1,6 @@
+// Which registers a callee keeps, and the frame record, are from "Machine Registers" and "The Frame
+// Pointer" in AAPCS32 and AAPCS64. The sets of the other conventions are from llc.
+
 #include "passes/arm/SavedRegisters.h"
 #include "dialects/a32/A32.h"
 #include "dialects/a64/A64.h"

@@ -1,6 +1,7 @@
 // A front end has already turned C's types into those that say how they are passed. What is left
 // is to split each argument into parts. Those of a *block* go in consecutive registers or on the
-// stack; others are placed one by one.
+// stack; others are placed one by one. The rules that comments name by number are those of
+// "Parameter Passing" in AAPCS32 and AAPCS64.
 
 #include "passes/arm_prepare/CallingConvention.h"
 
@@ -193,6 +194,7 @@ bool Allocator::isOneBlock(Type type, ArrayRef<Type> leaves) {
   return usesVectorBank && isMember && leaves.size() <= 4;
 }
 
+/// AAPCS32 C.1.vfp and C.2.vfp; AAPCS64 C.1 to C.3.
 bool Allocator::placeInVectorBank(MutableArrayRef<Transfer> block) {
   unsigned available = target.isA64() ? 8 : 16;
   unsigned units = block.front().type.getUnits();
@@ -213,7 +215,8 @@ bool Allocator::placeInVectorBank(MutableArrayRef<Transfer> block) {
 
 void Allocator::placeBlock(MutableArrayRef<Transfer> block, uint64_t alignment) {
   if (goesInCoreBank(block.front())) {
-    // ARMv7 splits a block between registers and the stack, if nothing is on the stack yet.
+    // ARMv7 splits a block between registers and the stack, if nothing is on the stack yet (C.3
+    // to C.7). AArch64 never does (C.12 to C.14).
     if (!target.isA64())
       alignGprs(alignment);
     if (nextGpr + block.size() > numGprs && (target.isA64() || stackBytes != 0))
@@ -236,7 +239,7 @@ void Allocator::placeParts(MutableArrayRef<Transfer> parts, uint64_t alignment) 
       placeBlock(part, alignment);
     return;
   }
-  // The integers of a result follow each other with no gap.
+  // The integers of a result follow each other with no gap. Else AAPCS32 C.3 and AAPCS64 C.10 hold.
   if (!isResult || parts.front().asWords)
     alignGprs(alignment);
   if (nextGpr == numGprs)

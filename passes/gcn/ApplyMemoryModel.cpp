@@ -1,5 +1,5 @@
-// Implements the memory model of LLVM's "User Guide for AMDGPU Backend", for workgroups that run on
-// one compute unit.
+// Implements the tables "AMDHSA Memory Model Code Sequences" of AMDGPUUsage (GFX6-GFX9, GFX90A and
+// GFX942), for workgroups that run on one compute unit.
 //
 // Needs:  stage `linear`. An ordered atomic has a release fence before it or an acquire after it.
 // Leaves: no gcn.fence, and cache bits on every access that has a scope or is volatile.
@@ -68,7 +68,8 @@ static void setCacheBits(const mach::TargetInfo &target, mach::InstOp inst, Scop
       inst.setField(Field::sc0, 1);
     return;
   }
-  // A read-modify-write happens in L2 at least, and its sc0 asks for the old value.
+  // A read-modify-write happens in L2 at least, and its sc0 asks for the old value. The table's
+  // rows for a release set bits that its other rows, and llc, do not.
   if (!isAtomic && (scope == Scope::Workgroup || scope == Scope::System))
     inst.setField(Field::sc0, 1);
   if (scope >= (isAtomic ? Scope::System : Scope::Agent))
@@ -82,6 +83,7 @@ static void apply(mach::InstBuilder &builder, mach::InstOp inst, bool hasLoadsTo
     expandFence(builder, inst, hasLoadsToLds);
     inst->erase();
   } else if (form.hasTrait(Trait::barrier) && !builder.getTarget().has(Feature::barrier_back_off)) {
+    // As llc does. The guides ask for no wait here.
     builder.moveBefore(inst);
     waitFor(builder, {Field::vmcnt, Field::lgkmcnt});
   } else if (getScope(inst) != Scope::None) {

@@ -3,7 +3,8 @@
 // Needs and leaves stage `linear`.
 //
 // Some chips shift wrongly if the amount is in the last VGPR of a granule and the wave does not own
-// the next. The amount then changes places with a low register for that one instruction.
+// the next. The amount then changes places with a low register for that one instruction. No guide
+// has this fault; llc works around it in the same way.
 
 #include "dialects/gcn/Target.h"
 #include "passes/gcn/Passes.h"

@@ -1,5 +1,6 @@
-// The stack grows upward. A function that moves the stack pointer keeps the old one as its frame
-// pointer; any other uses the memory above the stack pointer as it is.
+// The stack grows upward (AMDGPUUsage, "Non-Kernel Functions"). A function that moves the stack
+// pointer keeps the old one as its frame pointer; any other uses the memory above the stack pointer
+// as it is.
 
 #include "passes/gcn/StackFrame.h"
 
@@ -133,6 +134,7 @@ void StackFrame::moveSaved(bool isStore, unsigned offset) {
     moveLaneVgprs(code, isStore, offset);
 }
 
+/// AMDGPUUsage, "Kernel Prolog".
 void StackFrame::startKernel(uint64_t size) {
   if (!target.has(Feature::architected_scratch)) {
     Input inputs = getKernel(builder.getFunction()).getInputs();
