@@ -5,6 +5,10 @@
 
 #include "dialects/a32/Table.cpp.inc"
 
+namespace lathe {
+void addBytecodeVersion(mlir::Dialect &dialect);
+} // namespace lathe
+
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::a32;
@@ -161,5 +165,6 @@ A32Dialect::A32Dialect(MLIRContext *context)
     : Dialect(getDialectNamespace(), context, TypeID::get<A32Dialect>()) {
   context->loadDialect<mach::MachDialect, neon::NeonDialect>();
   mach::registerInstructions(*this, table);
+  addBytecodeVersion(*this);
   addInterfaces<TargetInterface>();
 }

@@ -4,6 +4,10 @@
 
 #include "dialects/a64/Table.cpp.inc"
 
+namespace lathe {
+void addBytecodeVersion(mlir::Dialect &dialect);
+} // namespace lathe
+
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::a64;
@@ -154,5 +158,6 @@ A64Dialect::A64Dialect(MLIRContext *context)
     : Dialect(getDialectNamespace(), context, TypeID::get<A64Dialect>()) {
   context->loadDialect<mach::MachDialect, neon::NeonDialect>();
   mach::registerInstructions(*this, table);
+  addBytecodeVersion(*this);
   addInterfaces<TargetInterface>();
 }

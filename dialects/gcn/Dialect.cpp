@@ -2,6 +2,10 @@
 #include "dialects/gcn/Names.h"
 #include "dialects/gcn/Target.h"
 
+namespace lathe {
+void addBytecodeVersion(mlir::Dialect &dialect);
+} // namespace lathe
+
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
@@ -23,6 +27,7 @@ void GcnDialect::initialize() {
   registerAttributes();
   registerRegionOps();
   mach::registerInstructions(*this, table);
+  addBytecodeVersion(*this);
   addInterfaces<GcnTargetInterface>();
 }
 

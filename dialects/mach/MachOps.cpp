@@ -2,6 +2,10 @@
 
 #include "dialects/mach/TargetInfo.h"
 
+namespace lathe {
+void addBytecodeVersion(mlir::Dialect &dialect);
+} // namespace lathe
+
 using namespace mlir;
 using namespace lathe::mach;
 
@@ -10,6 +14,7 @@ using namespace lathe::mach;
 
 void MachDialect::initialize() {
   registerTypesAndAttributes();
+  lathe::addBytecodeVersion(*this);
   addOperations<
 #define GET_OP_LIST
 #include "dialects/mach/MachOps.cpp.inc"

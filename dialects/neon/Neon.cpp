@@ -4,6 +4,10 @@
 
 #include "dialects/neon/Table.cpp.inc"
 
+namespace lathe {
+void addBytecodeVersion(mlir::Dialect &dialect);
+} // namespace lathe
+
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::neon;
@@ -14,6 +18,7 @@ NeonDialect::NeonDialect(MLIRContext *context)
     : Dialect(getDialectNamespace(), context, TypeID::get<NeonDialect>()) {
   context->loadDialect<mach::MachDialect>();
   mach::registerInstructions(*this, table);
+  addBytecodeVersion(*this);
 }
 
 ArrayRef<mach::FormRef> neon::getCopyInstructions() {

@@ -1,5 +1,9 @@
 #include "dialects/simt/Simt.h"
 
+namespace lathe {
+void addBytecodeVersion(mlir::Dialect &dialect);
+} // namespace lathe
+
 using namespace mlir;
 using namespace lathe::simt;
 
@@ -9,6 +13,7 @@ using namespace lathe::simt;
 #include "dialects/simt/SimtOps.cpp.inc"
 
 void SimtDialect::initialize() {
+  lathe::addBytecodeVersion(*this);
   addOperations<
 #define GET_OP_LIST
 #include "dialects/simt/SimtOps.cpp.inc"

@@ -1,0 +1,108 @@
+module attributes {dlti.dl_spec = #dlti.dl_spec<!llvm.ptr = dense<64> : vector<4xi64>, !llvm.ptr<1> = dense<64> : vector<4xi64>, !llvm.ptr<2> = dense<32> : vector<4xi64>, !llvm.ptr<3> = dense<32> : vector<4xi64>, !llvm.ptr<4> = dense<64> : vector<4xi64>, !llvm.ptr<5> = dense<32> : vector<4xi64>, !llvm.ptr<6> = dense<32> : vector<4xi64>, !llvm.ptr<7> = dense<[160, 256, 256, 32]> : vector<4xi64>, !llvm.ptr<8> = dense<[128, 128, 128, 48]> : vector<4xi64>, !llvm.ptr<9> = dense<[192, 256, 256, 32]> : vector<4xi64>, i64 = dense<64> : vector<2xi64>, i1 = dense<8> : vector<2xi64>, i8 = dense<8> : vector<2xi64>, i16 = dense<16> : vector<2xi64>, i32 = dense<32> : vector<2xi64>, f16 = dense<16> : vector<2xi64>, f64 = dense<64> : vector<2xi64>, f128 = dense<128> : vector<2xi64>, "dlti.endianness" = "little", "dlti.mangling_mode" = "e", "dlti.legal_int_widths" = array<i32: 32, 64>, "dlti.stack_alignment" = 32 : i64, "dlti.alloca_memory_space" = 5 : ui64, "dlti.global_memory_space" = 1 : ui64>, lathe.opencl_version = array<i32: 1, 2>, llvm.data_layout = "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9", llvm.module_asm = [], llvm.target_triple = "amdgcn-amd-amdhsa", mach.target = #mach.target<gcn, triple = "amdgcn-amd-amdhsa", cpu = "gfx942">} {
+  llvm.mlir.global external hidden local_unnamed_addr constant @primes(dense<[2, 3, 5, 7]> : tensor<4xi32>) {addr_space = 4 : i32, alignment = 4 : i64, dso_local} : !llvm.array<4 x i32>
+  llvm.module_flags [#llvm.mlir.module_flag<error, "amdhsa_code_object_version", 600 : i32>, #llvm.mlir.module_flag<error, "wchar_size", 4 : i32>, #llvm.mlir.module_flag<min, "PIC Level", 2 : i32>]
+  mach.func final protected @program(%arg0: !mach.reg<sgpr x 2 at 0>, %arg1: !mach.reg<vgpr x 1 at 0>) attributes {gcn.frame = #gcn.frame<size = 16>, gcn.kernel = #gcn.kernel<inputs = kernarg_ptr | workitem_id_x, args = [<global_buffer, offset = 0, size = 8, source = <type_name = "uint*">>, <by_value, offset = 8, size = 4, source = <type_name = "uint">>], max_workgroup_size = 256, uniform_workgroups = true>, gcn.limits = #gcn.limits<min_agprs = 0>, gcn.stack} {
+    %sgpr30-31 = mach.physreg : !mach.reg<sgpr x 2 at 30>
+    %c16 = mach.imm 16
+    %sgpr32 = mach.physreg : !mach.reg<sgpr x 1 at 32>
+    %sgpr38 = mach.physreg : !mach.reg<sgpr x 1 at 38>
+    %sgpr34-35 = mach.physreg : !mach.reg<sgpr x 2 at 34>
+    %vgpr40 = mach.physreg : !mach.reg<vgpr x 1 at 40>
+    %sgpr36-37 = mach.physreg : !mach.reg<sgpr x 2 at 36>
+    %vgpr1 = mach.physreg : !mach.reg<vgpr x 1 at 1>
+    %sgpr0-1 = mach.physreg : !mach.reg<sgpr x 2 at 0>
+    %sgpr2-3 = mach.physreg : !mach.reg<sgpr x 2 at 2>
+    %sgpr106-107 = mach.physreg : !mach.reg<sgpr x 2 at 106>
+    %vgpr0 = mach.physreg : !mach.reg<vgpr x 1 at 0>
+    %sgpr4 = mach.physreg : !mach.reg<sgpr x 1 at 4>
+    %sgpr6 = mach.physreg : !mach.reg<sgpr x 1 at 6>
+    %sgpr4-5 = mach.physreg : !mach.reg<sgpr x 2 at 4>
+    %vgpr2 = mach.physreg : !mach.reg<vgpr x 1 at 2>
+    %sgpr126-127 = mach.physreg : !mach.reg<sgpr x 2 at 126>
+    %c1 = mach.imm 1
+    %c2 = mach.imm 2
+    %c0 = mach.imm 0
+    %0 = mach.symbol @primes
+    %1 = mach.symbol @halve
+    %2 = gcn.s_mov_b32 %c16 : (!mach.imm) -> !mach.reg<sgpr x 1 at 32>
+    %3 = gcn.v_mov_b32 e32 %vgpr0 : (!mach.reg<vgpr x 1 at 0>) -> !mach.reg<vgpr x 1 at 1>
+    %4 = gcn.s_load_dwordx2 %sgpr0-1 invariant : (!mach.reg<sgpr x 2 at 0>) -> !mach.reg<sgpr x 2 at 34>
+    %5 = gcn.s_load_dword %sgpr0-1 offset(8) invariant : (!mach.reg<sgpr x 2 at 0>) -> !mach.reg<sgpr x 1 at 38>
+    %6 = gcn.v_mov_b32 e32 %c0 : (!mach.imm) -> !mach.reg<vgpr x 1 at 0>
+    %7 = gcn.v_lshlrev_b32 e32 %c2, %vgpr1 : (!mach.imm, !mach.reg<vgpr x 1 at 1>) -> !mach.reg<vgpr x 1 at 40>
+    gcn.s_waitcnt lgkmcnt(0)
+    %8 = gcn.global_load_dword saddr %vgpr40, %sgpr34-35 : (!mach.reg<vgpr x 1 at 40>, !mach.reg<sgpr x 2 at 34>) -> !mach.reg<vgpr x 1 at 2>
+    gcn.s_nop
+    gcn.scratch_store_dword off %vgpr0 offset(4) sc0 sc1 volatile : (!mach.reg<vgpr x 1 at 0>) -> ()
+    gcn.s_waitcnt vmcnt(0)
+    gcn.scratch_store_dword off %vgpr0 sc0 sc1 volatile : (!mach.reg<vgpr x 1 at 0>) -> ()
+    gcn.s_waitcnt vmcnt(0)
+    %9 = gcn.v_cmp_lt_u32 e32 %c1, %vgpr2 : (!mach.imm, !mach.reg<vgpr x 1 at 2>) -> !mach.reg<sgpr x 2 at 106>
+    %10:2 = gcn.s_and_saveexec_b64 %sgpr106-107, %sgpr126-127 : (!mach.reg<sgpr x 2 at 106>, !mach.reg<sgpr x 2 at 126>) -> (!mach.reg<sgpr x 2 at 0>, !mach.reg<sgpr x 2 at 126>)
+    gcn.s_cbranch_execz %sgpr126-127 ^bb4, ^bb1 : (!mach.reg<sgpr x 2 at 126>) -> ()
+  ^bb1:  // pred: ^bb0
+    %11 = gcn.s_mov_b64 %sgpr126-127 : (!mach.reg<sgpr x 2 at 126>) -> !mach.reg<sgpr x 2 at 2>
+    %12 = gcn.s_mov_b32 %c0 : (!mach.imm) -> !mach.reg<sgpr x 1 at 6>
+    mach.br ^bb2
+  ^bb2:  // 2 preds: ^bb1, ^bb2
+    %13 = gcn.s_and_b32 %sgpr6, %c1 : (!mach.reg<sgpr x 1 at 6>, !mach.imm) -> !mach.reg<sgpr x 1 at 4>
+    %14 = gcn.s_lshl_b32 %sgpr4, %c2 : (!mach.reg<sgpr x 1 at 4>, !mach.imm) -> !mach.reg<sgpr x 1 at 4>
+    gcn.scratch_store_dword saddr %vgpr2, %sgpr4 sc0 sc1 volatile : (!mach.reg<vgpr x 1 at 2>, !mach.reg<sgpr x 1 at 4>) -> ()
+    gcn.s_waitcnt vmcnt(0)
+    %15 = gcn.v_and_b32 e32 %c1, %vgpr2 : (!mach.imm, !mach.reg<vgpr x 1 at 2>) -> !mach.reg<vgpr x 1 at 0>
+    %16 = gcn.v_cmp_eq_u32 e32 %c0, %vgpr0 : (!mach.imm, !mach.reg<vgpr x 1 at 0>) -> !mach.reg<sgpr x 2 at 106>
+    %17:2 = gcn.s_and_saveexec_b64 %sgpr106-107, %sgpr126-127 : (!mach.reg<sgpr x 2 at 106>, !mach.reg<sgpr x 2 at 126>) -> (!mach.reg<sgpr x 2 at 4>, !mach.reg<sgpr x 2 at 126>)
+    %18 = gcn.v_lshrrev_b32 e32 %c1, %vgpr2 : (!mach.imm, !mach.reg<vgpr x 1 at 2>) -> !mach.reg<vgpr x 1 at 2>
+    %19 = gcn.s_andn2_b64 %sgpr4-5, %sgpr126-127 : (!mach.reg<sgpr x 2 at 4>, !mach.reg<sgpr x 2 at 126>) -> !mach.reg<sgpr x 2 at 126>
+    %20 = gcn.v_lshl_add_u32 %vgpr2, %c1, %vgpr2 : (!mach.reg<vgpr x 1 at 2>, !mach.imm, !mach.reg<vgpr x 1 at 2>) -> !mach.reg<vgpr x 1 at 2>
+    %21 = gcn.v_add_u32 e32 %c1, %vgpr2 : (!mach.imm, !mach.reg<vgpr x 1 at 2>) -> !mach.reg<vgpr x 1 at 2>
+    %22 = gcn.s_mov_b64 %sgpr4-5 : (!mach.reg<sgpr x 2 at 4>) -> !mach.reg<sgpr x 2 at 126>
+    %23 = gcn.s_add_i32 %sgpr6, %c1 : (!mach.reg<sgpr x 1 at 6>, !mach.imm) -> !mach.reg<sgpr x 1 at 6>
+    %24 = gcn.v_cmp_lt_u32 e32 %c1, %vgpr2 : (!mach.imm, !mach.reg<vgpr x 1 at 2>) -> !mach.reg<sgpr x 2 at 106>
+    %25 = gcn.v_mov_b32 e32 %sgpr6 : (!mach.reg<sgpr x 1 at 6>) -> !mach.reg<vgpr x 1 at 0>
+    %26 = gcn.s_and_b64 %sgpr126-127, %sgpr106-107 : (!mach.reg<sgpr x 2 at 126>, !mach.reg<sgpr x 2 at 106>) -> !mach.reg<sgpr x 2 at 126>
+    gcn.s_cbranch_execnz %sgpr126-127 ^bb2, ^bb3 : (!mach.reg<sgpr x 2 at 126>) -> ()
+  ^bb3:  // pred: ^bb2
+    %27 = gcn.s_mov_b64 %sgpr2-3 : (!mach.reg<sgpr x 2 at 2>) -> !mach.reg<sgpr x 2 at 126>
+    mach.br ^bb4
+  ^bb4:  // 2 preds: ^bb0, ^bb3
+    %28 = gcn.s_andn2_b64 %sgpr0-1, %sgpr126-127 : (!mach.reg<sgpr x 2 at 0>, !mach.reg<sgpr x 2 at 126>) -> !mach.reg<sgpr x 2 at 126>
+    %29 = gcn.v_mov_b32 e32 %c0 : (!mach.imm) -> !mach.reg<vgpr x 1 at 0>
+    %30 = gcn.s_mov_b64 %sgpr0-1 : (!mach.reg<sgpr x 2 at 0>) -> !mach.reg<sgpr x 2 at 126>
+    %31 = gcn.v_and_b32 e32 %c1, %vgpr1 : (!mach.imm, !mach.reg<vgpr x 1 at 1>) -> !mach.reg<vgpr x 1 at 2>
+    %32 = gcn.v_cmp_eq_u32 e32 %c0, %vgpr2 : (!mach.imm, !mach.reg<vgpr x 1 at 2>) -> !mach.reg<sgpr x 2 at 106>
+    %33:2 = gcn.s_and_saveexec_b64 %sgpr106-107, %sgpr126-127 : (!mach.reg<sgpr x 2 at 106>, !mach.reg<sgpr x 2 at 126>) -> (!mach.reg<sgpr x 2 at 36>, !mach.reg<sgpr x 2 at 126>)
+    %34 = gcn.v_bfe_u32 %vgpr1, %c1, %c2 : (!mach.reg<vgpr x 1 at 1>, !mach.imm, !mach.imm) -> !mach.reg<vgpr x 1 at 1>
+    %35 = gcn.s_address_of %0 : (!mach.imm) -> !mach.reg<sgpr x 2 at 0>
+    %36 = gcn.v_lshlrev_b32 e32 %c2, %vgpr1 : (!mach.imm, !mach.reg<vgpr x 1 at 1>) -> !mach.reg<vgpr x 1 at 1>
+    %37 = gcn.global_load_dword saddr %vgpr1, %sgpr0-1 invariant : (!mach.reg<vgpr x 1 at 1>, !mach.reg<sgpr x 2 at 0>) -> !mach.reg<vgpr x 1 at 1>
+    gcn.s_waitcnt vmcnt(0)
+    %38 = gcn.v_mul_lo_u32 %vgpr1, %vgpr0 : (!mach.reg<vgpr x 1 at 1>, !mach.reg<vgpr x 1 at 0>) -> !mach.reg<vgpr x 1 at 0>
+    %39 = gcn.s_andn2_b64 %sgpr36-37, %sgpr126-127 : (!mach.reg<sgpr x 2 at 36>, !mach.reg<sgpr x 2 at 126>) -> !mach.reg<sgpr x 2 at 126>
+    gcn.s_cbranch_execz %sgpr126-127 ^bb6, ^bb5 : (!mach.reg<sgpr x 2 at 126>) -> ()
+  ^bb5:  // pred: ^bb4
+    %40 = mach.symbol @halve
+    %41:3 = gcn.s_call %40 implicit_uses(%vgpr0 : !mach.reg<vgpr x 1 at 0>) implicit_defs(!mach.reg<vgpr x 1 at 0>) : (!mach.imm) -> (!mach.reg<sgpr x 2 at 30>, !mach.reg<sgpr x 2 at 106>)
+    mach.br ^bb6
+  ^bb6:  // 2 preds: ^bb4, ^bb5
+    %42 = gcn.s_mov_b64 %sgpr36-37 : (!mach.reg<sgpr x 2 at 36>) -> !mach.reg<sgpr x 2 at 126>
+    %43 = gcn.v_lshlrev_b32 e32 %sgpr38, %vgpr0 : (!mach.reg<sgpr x 1 at 38>, !mach.reg<vgpr x 1 at 0>) -> !mach.reg<vgpr x 1 at 0>
+    %44 = gcn.scratch_load_dword off sc0 sc1 volatile : () -> !mach.reg<vgpr x 1 at 1>
+    gcn.s_waitcnt vmcnt(0)
+    %45 = gcn.v_add_u32 e32 %vgpr1, %vgpr0 : (!mach.reg<vgpr x 1 at 1>, !mach.reg<vgpr x 1 at 0>) -> !mach.reg<vgpr x 1 at 0>
+    gcn.global_store_dword saddr %vgpr40, %vgpr0, %sgpr34-35 : (!mach.reg<vgpr x 1 at 40>, !mach.reg<vgpr x 1 at 0>, !mach.reg<sgpr x 2 at 34>) -> ()
+    gcn.s_endpgm
+  }
+  mach.func final local @halve(%arg0: !mach.reg<vgpr x 1 at 0>) -> !mach.reg<vgpr x 1 at 0> attributes {gcn.limits = #gcn.limits<min_agprs = 0, min_waves = 1>, mach.max_registers = {vgpr = 255 : i64}} {
+    %sgpr126-127 = mach.physreg : !mach.reg<sgpr x 2 at 126>
+    %sgpr30-31 = mach.physreg : !mach.reg<sgpr x 2 at 30>
+    %vgpr0 = mach.physreg : !mach.reg<vgpr x 1 at 0>
+    %c100 = mach.imm 100
+    %c1 = mach.imm 1
+    gcn.s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)
+    %0 = gcn.v_lshrrev_b32 e32 %c1, %vgpr0 : (!mach.imm, !mach.reg<vgpr x 1 at 0>) -> !mach.reg<vgpr x 1 at 0>
+    %1 = gcn.v_add_u32 e32 %c100, %vgpr0 : (!mach.imm, !mach.reg<vgpr x 1 at 0>) -> !mach.reg<vgpr x 1 at 0>
+    gcn.s_return %sgpr30-31 implicit_uses(%vgpr0 : !mach.reg<vgpr x 1 at 0>) : (!mach.reg<sgpr x 2 at 30>) -> ()
+  }
+}
+
