@@ -17,12 +17,10 @@ using ElfFile = object::ELF64LEFile;
 constexpr uint64_t maxImageBytes = 1ULL << 30;
 constexpr uint64_t maxArgumentBytes = 1ULL << 20;
 
-constexpr std::pair<unsigned, Generation> machines[] = {
-    {ELF::EF_AMDGPU_MACH_AMDGCN_GFX900, Generation::Gcn5},
-    {ELF::EF_AMDGPU_MACH_AMDGCN_GFX908, Generation::Cdna1},
-    {ELF::EF_AMDGPU_MACH_AMDGCN_GFX90A, Generation::Cdna2},
-    {ELF::EF_AMDGPU_MACH_AMDGCN_GFX942, Generation::Cdna3},
-    {ELF::EF_AMDGPU_MACH_AMDGCN_GFX950, Generation::Cdna4},
+constexpr std::pair<unsigned, StringRef> machines[] = {
+    {ELF::EF_AMDGPU_MACH_AMDGCN_GFX900, "gfx900"}, {ELF::EF_AMDGPU_MACH_AMDGCN_GFX908, "gfx908"},
+    {ELF::EF_AMDGPU_MACH_AMDGCN_GFX90A, "gfx90a"}, {ELF::EF_AMDGPU_MACH_AMDGCN_GFX942, "gfx942"},
+    {ELF::EF_AMDGPU_MACH_AMDGCN_GFX950, "gfx950"},
 };
 
 uint64_t integerOr(msgpack::DocNode node, uint64_t fallback) {
@@ -102,7 +100,8 @@ Error Loader::readHeader() {
     return createStringError("code objects older than version 4 are not supported");
 
   for (const Chip &chip : chips)
-    if (is_contained(machines, std::pair(header.e_flags & ELF::EF_AMDGPU_MACH, chip.generation)))
+    if (is_contained(machines,
+                     std::pair(header.e_flags & ELF::EF_AMDGPU_MACH, StringRef(chip.name))))
       object.chip = &chip;
   if (!object.chip)
     return createStringError("unsupported chip; the simulator runs " +
