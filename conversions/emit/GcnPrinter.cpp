@@ -108,7 +108,7 @@ LogicalResult GcnPrinter::checkBranchRanges(mach::FuncOp func) {
 
 LogicalResult GcnPrinter::printFunctionStart(mach::FuncOp func) {
   // A kernel waits for its callees.
-  if (!getKernel(func) && func->getDiscardableAttr("mach.min_occupancy") &&
+  if (!getKernel(func) && func->getDiscardableAttr(mach::kMinOccupancyAttrName) &&
       failed(checkOccupancy(func, chip, FunctionUsage(func, chip))))
     return failure();
   return checkBranchRanges(func);

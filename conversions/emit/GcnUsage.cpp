@@ -35,7 +35,7 @@ static void countRegisters(const Target &target, const Types &types, Usage &usag
 
 FunctionUsage::FunctionUsage(mach::FuncOp func, const Target &target) {
   stackSize = getFrameSize(func);
-  if (auto contract = func->getAttrOfType<IntegerAttr>("mach.min_occupancy"))
+  if (auto contract = func->getAttrOfType<IntegerAttr>(mach::kMinOccupancyAttrName))
     promisedWaves = contract.getValue().getLimitedValue();
   countRegisters(target, func.getArgumentTypes(), *this);
   lathe::walkOps(func.getBody(), [&](Operation *op) {

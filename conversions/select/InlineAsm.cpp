@@ -431,8 +431,9 @@ LogicalResult Statement::select() {
   if (failed(text))
     return failure();
 
-  if (op.getAsmString().starts_with("/* lathe: "))
-    selector.function->setDiscardableAttr("mach.has_contracts", selector.builder.getUnitAttr());
+  if (mach::getMarkerWords(op.getAsmString()))
+    selector.function->setDiscardableAttr(mach::kHasContractsAttrName,
+                                          selector.builder.getUnitAttr());
   places.append(inputPlaces);
   auto made = mach::InlineAsmOp::create(selector.builder, op.getLoc(), resultTypes, inputs, *text,
                                         places, op.getHasSideEffects(), touchesMemory);

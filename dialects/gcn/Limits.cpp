@@ -59,7 +59,7 @@ static unsigned getLeastWaves(mach::FuncOp func, const Chip &chip) {
   if (LimitsAttr limits = getLimits(func); limits && limits.getMinWaves() <= chip.maxWavesPerSimd)
     waves = std::max(waves, limits.getMinWaves());
   // Such a contract is an error when the function is emitted.
-  if (auto contract = func->getAttrOfType<IntegerAttr>("mach.min_occupancy");
+  if (auto contract = func->getAttrOfType<IntegerAttr>(mach::kMinOccupancyAttrName);
       contract && contract.getValue().ule(chip.maxWavesPerSimd))
     waves = std::max<unsigned>(waves, contract.getValue().getZExtValue());
   return waves;
@@ -75,7 +75,7 @@ static unsigned findEndOfAgprs(mach::FuncOp func, const Target &target) {
   };
   walkOps(func.getBody(), [&](Operation *op) {
     llvm::for_each(op->getResultTypes(), note);
-    if (auto pin = dyn_cast_if_present<TypeAttr>(op->getDiscardableAttr("mach.pin")))
+    if (auto pin = dyn_cast_if_present<TypeAttr>(op->getDiscardableAttr(mach::kPinAttrName)))
       note(pin.getValue());
   });
   return end;
@@ -103,7 +103,7 @@ VectorBudget gcn::getVectorBudget(mach::FuncOp func, const Target &target, bool 
   if ((setAside == 0 && hasAgprValues) || (!least && requested != 0) || setAside >= total)
     setAside = std::min(total / 2, most);
   // Pins may lie outside the AGPRs' share, and then the VGPRs make way for the waves.
-  if (hasAgprValues && func->getDiscardableAttr("mach.min_occupancy"))
+  if (hasAgprValues && func->getDiscardableAttr(mach::kMinOccupancyAttrName))
     if (unsigned pinned = round(findEndOfAgprs(func, target)); pinned + kAgprGranule < total)
       setAside = std::max(setAside, pinned);
   unsigned vgprs = std::min(total - setAside, kNumVgprs);

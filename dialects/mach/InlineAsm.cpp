@@ -288,3 +288,16 @@ LogicalResult lathe::mach::verifyPlaces(InlineAsmOp op, const TargetInfo &target
   }
   return success();
 }
+
+constexpr StringLiteral kMarkerOpening = "/* lathe: ", kMarkerClosing = " */";
+
+std::string lathe::mach::getMarkerText(const Twine &words) {
+  return (kMarkerOpening + words + kMarkerClosing).str();
+}
+
+std::optional<StringRef> lathe::mach::getMarkerWords(StringRef text) {
+  if (!text.consume_front(kMarkerOpening))
+    return std::nullopt;
+  text.consume_back(kMarkerClosing);
+  return text;
+}

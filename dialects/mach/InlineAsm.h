@@ -23,6 +23,11 @@ mlir::FailureOr<llvm::SmallVector<AsmPiece>>
 parseAsmText(llvm::StringRef text, unsigned numOperands,
              llvm::function_ref<mlir::InFlightDiagnostic()> emitError);
 
+/// A marker is a contract as a statement: inline assembly whose text is `/* lathe: WORDS */`.
+std::string getMarkerText(const llvm::Twine &words);
+/// Nothing if the text is no marker's.
+std::optional<llvm::StringRef> getMarkerWords(llvm::StringRef text);
+
 /// Checks the op's places against the target and, where they are assigned, against its registers.
 mlir::LogicalResult verifyPlaces(InlineAsmOp op, const TargetInfo &target, Stage stage);
 

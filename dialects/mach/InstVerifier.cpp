@@ -72,7 +72,7 @@ std::string FormChecker::checkCounts() {
 
 std::string FormChecker::checkImm(const OperandDesc &desc, int64_t value) const {
   const ImmDesc &imm = *desc.imm;
-  if (value < imm.min || value > imm.max || value % imm.multiple != 0)
+  if (!imm.isInRange(value))
     return llvm::formatv("must be {0}, not {1}", describeRange(imm.min, imm.max, imm.multiple),
                          value);
   if (target && !target->acceptsImm(desc, value))

@@ -37,6 +37,15 @@ constexpr llvm::StringLiteral kTargetAttrName = "mach.target";
 /// The attribute of a module or function that limits banks, as in `{vgpr = 32}`.
 constexpr llvm::StringLiteral kMaxRegistersAttrName = "mach.max_registers";
 
+/// Contracts: see docs/contracts.md. On a function, the value of these two may be the location of a
+/// loop that no longer exists.
+constexpr llvm::StringLiteral kNoSpillAttrName = "mach.no_spill", kNoCopyAttrName = "mach.no_copy";
+constexpr llvm::StringLiteral kMinOccupancyAttrName = "mach.min_occupancy";
+/// The assigned type that mach-spread-pins is to give the result of a `mach.parallel_copy`.
+constexpr llvm::StringLiteral kPinAttrName = "mach.pin";
+/// Spares other functions the search for contracts.
+constexpr llvm::StringLiteral kHasContractsAttrName = "mach.has_contracts";
+
 /// What an op reads or writes when its operand or result has an assigned type.
 struct RegisterFile : mlir::SideEffects::Resource::Base<RegisterFile> {
   llvm::StringRef getName() final { return "RegisterFile"; }

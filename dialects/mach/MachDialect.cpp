@@ -71,14 +71,14 @@ static LogicalResult verifyMaxRegisters(Operation *op, Attribute attribute) {
 static LogicalResult verifyContract(Operation *op, StringAttr name, Attribute value) {
   auto refuse = [&] { return emitError(op->getLoc()) << "'" << name.getValue() << "' "; };
   bool isFunction = isa<FunctionOpInterface>(op);
-  if (name == "mach.min_occupancy") {
+  if (name == kMinOccupancyAttrName) {
     auto waves = dyn_cast<IntegerAttr>(value);
     if (!isFunction || !waves || !waves.getValue().isStrictlyPositive())
       return refuse() << "must be a positive number of waves, on a function";
     return success();
   }
   FuncOp func = isa<FuncOp>(op) ? cast<FuncOp>(op) : op->getParentOfType<FuncOp>();
-  if (name == "mach.pin") {
+  if (name == kPinAttrName) {
     auto pin = dyn_cast<TypeAttr>(value);
     if (!func || func.getStage() != Stage::Virtual || !isa<ParallelCopyOp>(op) ||
         op->getNumResults() != 1 || !pin ||
@@ -104,7 +104,7 @@ static LogicalResult verifyContract(Operation *op, StringAttr name, Attribute va
 }
 
 LogicalResult MachDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {
-  if (llvm::is_contained({"mach.min_occupancy", "mach.no_copy", "mach.no_spill", "mach.pin"},
+  if (llvm::is_contained({kMinOccupancyAttrName, kNoCopyAttrName, kNoSpillAttrName, kPinAttrName},
                          attribute.getName().getValue()))
     return verifyContract(op, attribute.getName(), attribute.getValue());
   if (attribute.getName() == kMaxRegistersAttrName)
@@ -115,7 +115,7 @@ LogicalResult MachDialect::verifyOperationAttribute(Operation *op, NamedAttribut
       return op->emitError() << attribute.getName() << " must be a number of bytes";
     return success();
   }
-  if ((attribute.getName() == kFrozenAttrName || attribute.getName() == "mach.has_contracts") &&
+  if ((attribute.getName() == kFrozenAttrName || attribute.getName() == kHasContractsAttrName) &&
       isa<FuncOp>(op))
     return success();
   if (attribute.getName() != kTargetAttrName)

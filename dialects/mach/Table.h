@@ -40,6 +40,11 @@ constexpr unsigned kMaxFields = 10;
 struct ImmDesc {
   int64_t min, max, multiple;
   llvm::StringLiteral rule;
+
+  /// The `rule` is for the target to decide: see TargetInfo::acceptsImm.
+  bool isInRange(int64_t value) const {
+    return value >= min && value <= max && value % multiple == 0;
+  }
 };
 
 struct OperandDesc {

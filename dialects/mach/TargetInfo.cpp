@@ -76,6 +76,5 @@ std::string TargetInfo::describe(RegType type) const {
 
 bool TargetInfo::acceptsImm(const OperandDesc &desc, int64_t value) const {
   const ImmDesc *imm = desc.imm;
-  return imm && value >= imm->min && value <= imm->max && value % imm->multiple == 0 &&
-         (imm->rule.empty() || isEncodable(imm->rule, value));
+  return imm && imm->isInRange(value) && (imm->rule.empty() || isEncodable(imm->rule, value));
 }

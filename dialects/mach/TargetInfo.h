@@ -48,6 +48,9 @@ struct BankInfo {
   int slotBank = -1, slotsOf = -1;
 
   bool holdsSlots() const { return slotsOf >= 0; }
+  llvm::ArrayRef<uint16_t> getUnbudgeted() const {
+    return llvm::ArrayRef(order).take_back(numUnbudgeted);
+  }
 };
 
 /// The memory that an instruction may access. The default is all of it.

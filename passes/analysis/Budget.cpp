@@ -20,7 +20,7 @@ static void applyLimits(FuncOp func, ArrayRef<BankInfo> banks, MutableArrayRef<u
 }
 
 Budget::Budget(FuncOp func, const TargetInfo &target)
-    : orders(target.getBanks().size()), sets(orders.size()) {
+    : target(&target), orders(target.getBanks().size()), sets(orders.size()) {
   for (const BankInfo &bank : target.getBanks())
     registers.push_back(bank.holdsSlots() ? bank.numUnits
                                           : llvm::divideCeil(bank.order.size() - bank.numUnbudgeted,
@@ -44,9 +44,14 @@ Budget::Budget(FuncOp func, const TargetInfo &target)
          left != 0;)
       left -= *end++;
     std::fill(end, isIn + set.size(), 0);
-    for (unsigned unit : all.take_back(bank.numUnbudgeted))
+    for (unsigned unit : bank.getUnbudgeted())
       isIn[unit] = 1;
     order = bank.order;
     llvm::erase_if(order, [isIn](unsigned unit) { return isIn[unit] == 0; });
   }
+}
+
+unsigned Budget::countPreserved(unsigned bank) const {
+  return llvm::count_if(orders[bank],
+                        [&](unsigned unit) { return target->survivesCall(bank, unit); });
 }

@@ -21,8 +21,11 @@ public:
   bool contains(unsigned bank, int unit) const {
     return unit >= 0 && static_cast<unsigned>(unit) < sets[bank].size() && sets[bank][unit] != 0;
   }
+  /// How many of the units keep their values across a call.
+  unsigned countPreserved(unsigned bank) const;
 
 private:
+  const TargetInfo *target;
   std::vector<std::vector<uint16_t>> orders;
   std::vector<std::vector<uint8_t>> sets;
   llvm::SmallVector<unsigned, kMaxBanks> registers;

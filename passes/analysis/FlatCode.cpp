@@ -77,7 +77,8 @@ void FlatCode::addParameters(unsigned node) {
 void FlatCode::addOp(Operation *op, unsigned node) {
   Step step = {op, node, static_cast<unsigned>(refs.size()), 0, 0};
   bool namesOnly = isName(op);
-  step.packs = namesOnly && isa<PackOp>(op);
+  step.isPack = namesOnly && isa<PackOp>(op);
+  step.isCall = isa<CallOp>(op);
   if (!namesOnly)
     addUses(op);
   step.firstDef = refs.size();
@@ -95,7 +96,7 @@ void FlatCode::addOp(Operation *op, unsigned node) {
     for (AtomInfo &atom : llvm::drop_begin(atoms, next))
       atom.isUndefined = isa<UndefOp>(op);
     refs.resize(step.firstDef);
-  } else if (step.isPack() && next != atoms.size()) {
+  } else if (step.isPack && next != atoms.size()) {
     for (Value part : op->getOperands())
       for (Atom first = getAtom(part), unit = 0; unit < getRegType(part).getUnits(); ++unit) {
         atoms[next].source = first + unit;
@@ -107,6 +108,8 @@ void FlatCode::addOp(Operation *op, unsigned node) {
     step.banks |= 1U << ref.bank;
   if (!namesOnly)
     constrain(step);
+  if (step.isCall)
+    calls.push_back(steps.size());
   steps.push_back(step);
 }
 
@@ -185,7 +188,7 @@ void FlatCode::constrain(Step &step) {
 
 void FlatCode::linkEdges() {
   for (auto [index, node] : llvm::enumerate(graph.getNodes())) {
-    if (!isa<BranchOp, YieldOp>(node.last))
+    if (!node.endsInJump())
       continue;
     ValueRange parameters = graph[node.successors[LaneEdges].front()].getParameters();
     const Step &last = steps[getLastStep(index)];

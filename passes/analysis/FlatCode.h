@@ -60,9 +60,7 @@ public:
     unsigned firstUse, firstDef, end;
     /// For an op, a bit for each bank of its uses and definitions.
     uint16_t banks = 0;
-    bool packs = false;
-
-    bool isPack() const { return packs; }
+    bool isPack = false, isCall = false;
   };
 
   FlatCode(const FlowGraph &graph, const TargetInfo &target);
@@ -83,6 +81,12 @@ public:
     return {refs.data() + steps[step].firstDef, refs.data() + steps[step].end};
   }
 
+  /// The steps that are calls, in order.
+  llvm::ArrayRef<unsigned> getCalls() const { return calls; }
+  /// Where a step stands in the source.
+  mlir::Location getLoc(unsigned step) const {
+    return (steps[step].op ? steps[step].op : graph[steps[step].node].first)->getLoc();
+  }
   bool touchesBank(unsigned step, unsigned bank) const {
     return (steps[step].banks >> bank & 1) != 0;
   }
@@ -102,7 +106,7 @@ public:
         if (needsUnit(use.atom + unit) &&
             (use.parameter == kNoAtom || atoms[use.parameter + unit].isNeeded))
           read(use.atom + unit);
-    if (steps[step].isPack())
+    if (steps[step].isPack)
       for (const Ref &tuple : getDefs(step))
         for (Atom atom : tuple.atoms())
           if (atoms[atom].isNeeded && needsUnit(atoms[atom].source))
@@ -121,7 +125,7 @@ private:
   llvm::SmallVector<Step, 0> steps;
   llvm::SmallVector<Ref, 0> refs;
   llvm::SmallVector<AtomInfo, 0> atoms;
-  std::vector<unsigned> nodeStarts;
+  std::vector<unsigned> nodeStarts, calls;
   llvm::DenseMap<mlir::Value, Atom> firstAtoms;
 };
 

@@ -40,6 +40,8 @@ public:
 
     /// The block's arguments or the region op's results.
     mlir::ValueRange getParameters() const;
+    /// Once edges are split, only such a node passes arguments, and has room for an edge's copies.
+    bool endsInJump() const { return mlir::isa<BranchOp, YieldOp>(last); }
     llvm::iterator_range<mlir::Block::iterator> getOps() const {
       return {first->getIterator(), std::next(last->getIterator())};
     }

@@ -1,5 +1,6 @@
 #include "passes/analysis/Liveness.h"
 
+#include <numeric>
 #include <queue>
 
 using namespace mlir;
@@ -130,7 +131,7 @@ std::vector<Pressure> Liveness::countLiveIn() const {
   for (auto [atom, life] : llvm::enumerate(lives))
     for (Segment segment : getSegments(life)) {
       auto countStartsBefore = [&](unsigned point) {
-        return point == 0 ? 0 : code.getSteps()[(point - 1) / 2].node + 1;
+        return point == 0 ? 0 : code.getSteps()[stepAt(point - 1)].node + 1;
       };
       unsigned first = countStartsBefore(segment.start), end = countStartsBefore(segment.end);
       if (first == end)
@@ -163,7 +164,7 @@ void Liveness::findSegments() {
                   [&](Atom atom) { open(lives[atom], {start, start + 2}); });
     for (unsigned step : code.getSteps(node)) {
       code.forEachRead(step, [&](Atom atom) { lives[atom].hull.end = writePoint(step); });
-      bool writesAll = code.getSteps()[step].op && !code.getSteps()[step].isPack();
+      bool writesAll = code.getSteps()[step].op && !code.getSteps()[step].isPack;
       for (const FlatCode::Ref &def : code.getDefs(step)) {
         // A tied result takes over from its operand, however early it is written.
         unsigned from = def.earlyClobber && def.tiedTo < 0 ? readPoint(step) : writePoint(step);
@@ -210,26 +211,43 @@ void Liveness::extend(Atom atom, Atom other) {
     life.hull = {own.front().start, own.back().end};
 }
 
-std::vector<Pressure> Liveness::getNodePressure() const {
-  std::array<std::vector<int>, kMaxBanks> changes;
+SmallVector<Atom, 0> Liveness::findLiveAt(unsigned point, unsigned bank, AtomFilter counts) const {
+  return llvm::filter_to_vector<0>(llvm::seq(code.getNumAtoms()), [&](Atom atom) {
+    return code[atom].bank == bank && isLiveAt(atom, point) && (!counts || counts(atom));
+  });
+}
+
+Profiles Liveness::getProfiles(AtomFilter counts) const {
+  // As differences from the point before, at first.
+  Profiles profiles;
   for (auto [atom, life] : llvm::enumerate(lives)) {
-    std::vector<int> &ofBank = changes[code[atom].bank];
-    if (ofBank.empty())
-      ofBank.resize(readPoint(code.getSteps().size()) + 1);
+    Profile &profile = profiles[code[atom].bank];
+    if (profile.empty())
+      profile.resize(readPoint(code.getSteps().size()) + 1);
+    if (counts && !counts(atom))
+      continue;
     for (Segment segment : getSegments(life)) {
-      ++ofBank[segment.start];
-      --ofBank[segment.end];
+      ++profile[segment.start];
+      --profile[segment.end];
     }
   }
+  for (Profile &profile : profiles)
+    std::partial_sum(profile.begin(), profile.end(), profile.begin());
+  return profiles;
+}
+
+Profile Liveness::getProfile(unsigned bank, AtomFilter counts) const {
+  Profile profile = std::move(getProfiles(counts)[bank]);
+  profile.resize(readPoint(code.getSteps().size()) + 1);
+  return profile;
+}
+
+std::vector<Pressure> Liveness::getNodePressure() const {
   std::vector<Pressure> peaks(code.graph.size());
-  for (auto [bank, ofBank] : llvm::enumerate(changes)) {
-    unsigned live = 0, point = 0;
-    for (unsigned node = 0; !ofBank.empty() && node < peaks.size(); ++node) {
-      unsigned peak = 0;
-      for (unsigned last = writePoint(code.getLastStep(node)); point <= last; ++point)
-        peak = std::max(peak, live += ofBank[point]);
-      peaks[node][bank] = peak;
-    }
-  }
+  Profiles profiles = getProfiles();
+  for (auto [bank, profile] : llvm::enumerate(profiles))
+    for (unsigned node = 0; !profile.empty() && node < peaks.size(); ++node)
+      peaks[node][bank] = *std::max_element(profile.data() + readPoint(code.getFirstStep(node)),
+                                            profile.data() + readPoint(code.getLastStep(node) + 1));
   return peaks;
 }

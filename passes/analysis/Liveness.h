@@ -13,6 +13,7 @@ namespace lathe::mach {
 /// Each step has two points: it reads at the first and writes at the second.
 inline unsigned readPoint(unsigned step) { return 2 * step; }
 inline unsigned writePoint(unsigned step) { return (2 * step) + 1; }
+inline unsigned stepAt(unsigned point) { return point / 2; }
 
 /// The points from `start` up to, but without, `end`.
 struct Segment {
@@ -24,6 +25,19 @@ void addSegment(llvm::SmallVectorImpl<Segment> &list, Segment added);
 
 /// A number of units for each bank.
 using Pressure = std::array<unsigned, kMaxBanks>;
+
+inline void raise(Pressure &peak, const Pressure &other) {
+  for (unsigned bank = 0; bank < kMaxBanks; ++bank)
+    peak[bank] = std::max(peak[bank], other[bank]);
+}
+
+/// A number of units for each point.
+using Profile = std::vector<int>;
+/// By bank. It is empty for one that has no atoms.
+using Profiles = std::array<Profile, kMaxBanks>;
+
+/// Says which atoms to count. Null means all.
+using AtomFilter = llvm::function_ref<bool(Atom)>;
 
 /// An atom follows its bank's edges. A result that nothing reads is live at the point that writes
 /// it; such a part of a pack or of a parameter is never live.
@@ -43,12 +57,19 @@ public:
   }
   llvm::ArrayRef<Segment> getSegments(Atom atom) const { return getSegments(lives[atom]); }
   bool isLiveAt(Atom atom, unsigned point) const { return covers(lives[atom], point); }
+  /// Looks at every atom, so it is meant for messages.
+  llvm::SmallVector<Atom, 0> findLiveAt(unsigned point, unsigned bank,
+                                        AtomFilter counts = {}) const;
 
   /// Makes `atom` live wherever `other` is. The lists of the nodes do not change.
   void extend(Atom atom, Atom other);
   /// As isLiveAt would say had the atom not been extended.
   bool isLiveAlone(Atom atom, unsigned point) const;
 
+  /// The units that are live at each point.
+  Profiles getProfiles(AtomFilter counts = {}) const;
+  /// The same for one bank. It is never empty.
+  Profile getProfile(unsigned bank, AtomFilter counts = {}) const;
   /// The most units that are live at one point of each node.
   std::vector<Pressure> getNodePressure() const;
   /// The sizes of the live-in sets, without listing them.

@@ -3,7 +3,7 @@
 // Needs and leaves stage `allocated`. It takes nothing on trust from the passes that try to meet
 // them. Pins are types, which the allocator cannot change.
 
-#include "passes/contracts/Markers.h"
+#include "passes/contracts/GatherContracts.h"
 #include "passes/contracts/Passes.h"
 #include "passes/contracts/Scopes.h"
 
@@ -107,10 +107,7 @@ LogicalResult Checker::report(const Scope &scope, ArrayRef<Transfer> transfers, 
   ArrayRef<FlatCode::Step> steps = live.code.getSteps();
   unsigned step =
       llvm::find_if(steps, [&](const auto &other) { return other.op == first.op; }) - steps.begin();
-  noteLargestValues(
-      error, live.code, llvm::filter_to_vector(llvm::seq(live.code.getNumAtoms()), [&](Atom atom) {
-        return live.code[atom].bank == bank && live.liveness.isLiveAt(atom, readPoint(step));
-      }));
+  noteLargestValues(error, live.code, live.liveness.findLiveAt(readPoint(step), bank));
   return error;
 }
 
@@ -148,9 +145,7 @@ LogicalResult Checker::checkOccupancy() {
     if (!type || type.isSlot() || target.isReserved(type))
       return;
     unsigned bank = target.getBank(type), end = type.getFirst() + type.getUnits();
-    if (end > ends[bank] &&
-        !llvm::is_contained(ArrayRef(banks[bank].order).take_back(banks[bank].numUnbudgeted),
-                            type.getFirst())) {
+    if (end > ends[bank] && !llvm::is_contained(banks[bank].getUnbudgeted(), type.getFirst())) {
       ends[bank] = end;
       highest[bank] = value;
     }
@@ -184,9 +179,8 @@ LogicalResult Checker::checkOccupancy() {
       << "this value is in " << target.describe(getRegType(highest[bank]));
   forgetMoves();
   LiveCode live(func);
-  Peak peak(live.code, live.liveness, {FlowGraph::kNone, func.getLoc()},
-            [&](Atom atom) { return live.code[atom].bank == bank; });
-  error.attachNote(getStepLoc(live.code, peak.point / 2))
+  Peak peak(live.code, live.liveness, {FlowGraph::kNone, func.getLoc()}, bank);
+  error.attachNote(live.code.getLoc(stepAt(peak.point)))
       << "the most are live here: " << describeUnits(target, bank, peak.atoms.size());
   noteLargestValues(error, live.code, peak.atoms);
   return error;

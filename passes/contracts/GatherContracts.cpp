@@ -5,7 +5,9 @@
 // Passes replace instructions, and drop their attributes, but none replaces a `mach.br` before
 // stage `linear`. Once edges are split, every loop has one on its way back.
 
-#include "passes/contracts/Markers.h"
+#include "passes/contracts/GatherContracts.h"
+
+#include "dialects/mach/InlineAsm.h"
 #include "passes/contracts/Passes.h"
 #include "passes/contracts/Scopes.h"
 #include "passes/mach/Reshape.h"

@@ -1,13 +1,15 @@
 // The passes that carry contracts from ordinary code to selection.
+//
+// Needs:  a module in any dialects.
+// Leaves: outside `mach.func`, a marker in place of each contract's attribute; and, if there is a
+//         marker, variables promoted from memory.
 
-#include "passes/contracts/Markers.h"
-
+#include "dialects/mach/InlineAsm.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Pass/PassManager.h"
 #include "passes/contracts/Passes.h"
-#include "passes/contracts/Scopes.h"
 #include "passes/prepare/Passes.h"
 
 namespace lathe::mach {
@@ -19,15 +21,6 @@ namespace lathe::mach {
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::mach;
-
-constexpr StringLiteral kOpening = "/* lathe: ", kClosing = " */";
-
-std::optional<StringRef> mach::getMarkerWords(StringRef text) {
-  if (!text.consume_front(kOpening))
-    return std::nullopt;
-  text.consume_back(kClosing);
-  return text;
-}
 
 static void mark(Operation *op, StringRef name, Attribute value) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
@@ -46,7 +39,7 @@ static void mark(Operation *op, StringRef name, Attribute value) {
   Twine scope = isFunction ? " function" : " loop";
   NamedAttrList attributes;
   attributes.append("asm_string",
-                    builder.getStringAttr(kOpening + name.split('.').second + scope + kClosing));
+                    builder.getStringAttr(getMarkerText(name.split('.').second + scope)));
   attributes.append("constraints", builder.getStringAttr(operands.empty() ? "" : "i"));
   attributes.append("has_side_effects", builder.getUnitAttr());
   LLVM::InlineAsmOp::create(builder, TypeRange(), operands, attributes.getAttrs());

@@ -42,32 +42,19 @@ std::string mach::describeUnits(const TargetInfo &target, unsigned bank, unsigne
   return (Twine(count) + " '" + info.name + (count == 1 ? "' register" : "' registers")).str();
 }
 
-Location mach::getStepLoc(const FlatCode &code, unsigned step) {
-  const FlatCode::Step &info = code.getSteps()[step];
-  return (info.op ? info.op : code.graph[info.node].first)->getLoc();
-}
-
-Peak::Peak(const FlatCode &code, const Liveness &liveness, const Scope &scope,
-           function_ref<bool(Atom)> counts, function_ref<unsigned(unsigned)> getRoom) {
-  std::vector<int> changes(readPoint(code.getSteps().size()) + 1);
-  auto counted = llvm::filter_to_vector(llvm::seq(code.getNumAtoms()), counts);
-  for (Atom atom : counted)
-    for (Segment segment : liveness.getSegments(atom)) {
-      ++changes[segment.start];
-      --changes[segment.end];
-    }
-  int live = 0, highest = INT_MIN;
-  for (unsigned at = 0; at + 1 < changes.size(); ++at) {
-    live += changes[at];
-    if (!scope.covers(code.graph, code.getSteps()[at / 2].node))
+Peak::Peak(const FlatCode &code, const Liveness &liveness, const Scope &scope, unsigned bank,
+           AtomFilter counts, function_ref<unsigned(unsigned)> getRoom) {
+  Profile live = liveness.getProfile(bank, counts);
+  int highest = INT_MIN;
+  for (unsigned at : llvm::seq(readPoint(code.getSteps().size()))) {
+    if (!scope.covers(code.graph, code.getSteps()[stepAt(at)].node))
       continue;
-    if (int excess = live - static_cast<int>(getRoom ? getRoom(at) : 0); excess > highest) {
+    if (int excess = live[at] - static_cast<int>(getRoom ? getRoom(at) : 0); excess > highest) {
       highest = excess;
       point = at;
     }
   }
-  llvm::copy_if(counted, std::back_inserter(atoms),
-                [&](Atom atom) { return liveness.isLiveAt(atom, point); });
+  atoms = liveness.findLiveAt(point, bank, counts);
 }
 
 /// A parameter seldom has a line of its own, so it takes that of the last value that it is given.

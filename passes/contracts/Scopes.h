@@ -7,14 +7,6 @@
 
 namespace lathe::mach {
 
-/// On a function, the value of these two may be the location of a loop that no longer exists.
-constexpr llvm::StringLiteral kNoSpillAttrName = "mach.no_spill", kNoCopyAttrName = "mach.no_copy";
-constexpr llvm::StringLiteral kMinOccupancyAttrName = "mach.min_occupancy";
-/// The assigned type that mach-spread-pins is to give the result of a `mach.parallel_copy`.
-constexpr llvm::StringLiteral kPinAttrName = "mach.pin";
-/// Spares other functions the search for contracts.
-constexpr llvm::StringLiteral kHasContractsAttrName = "mach.has_contracts";
-
 /// A loop with the loops inside it, or a function.
 struct Scope {
   bool isLoop() const { return header != FlowGraph::kNone; }
@@ -36,13 +28,10 @@ llvm::SmallVector<Scope, 0> findScopes(FuncOp func, const FlowGraph &graph, llvm
 /// In the way that budgets count, as in `3 'vgpr' registers`.
 std::string describeUnits(const TargetInfo &target, unsigned bank, unsigned units);
 
-/// Where a step stands in the source.
-mlir::Location getStepLoc(const FlatCode &code, unsigned step);
-
-/// The first point in the scope with the highest `count` of live atoms, less `getRoom` there.
+/// The first point in the scope with the most live atoms of a bank, less `getRoom` there.
 struct Peak {
-  Peak(const FlatCode &code, const Liveness &liveness, const Scope &scope,
-       llvm::function_ref<bool(Atom)> counts, llvm::function_ref<unsigned(unsigned)> getRoom = {});
+  Peak(const FlatCode &code, const Liveness &liveness, const Scope &scope, unsigned bank,
+       AtomFilter counts = {}, llvm::function_ref<unsigned(unsigned)> getRoom = {});
 
   unsigned point = 0;
   llvm::SmallVector<Atom, 0> atoms;

@@ -45,7 +45,6 @@ private:
   LiveCode live;
   const FlatCode &code;
   Claims pins, fixedOperands;
-  SmallVector<unsigned> calls;
   SmallVector<Value> pinned;
   /// The results that instructions compute from a pinned value of their shape, with its first unit.
   DenseSet<std::pair<Value, int>> updates;
@@ -57,14 +56,11 @@ Spreader::Spreader(FuncOp func) : live(func), code(live.code) {
   for (Atom atom = 0; atom < code.getNumAtoms(); ++atom)
     if (code[atom].pin >= 0)
       claim(atom, code[atom].pin);
-  for (auto [step, info] : llvm::enumerate(code.getSteps())) {
-    if (isa_and_nonnull<CallOp>(info.op))
-      calls.push_back(step);
+  for (unsigned step : llvm::seq<unsigned>(code.getSteps().size()))
     for (ArrayRef<FlatCode::Ref> refs : {code.getUses(step), code.getDefs(step)})
       for (const FlatCode::Ref &ref : refs)
         for (int unit = ref.fixed; ref.fixed >= 0 && unit < ref.fixed + ref.units; ++unit)
           addSegment(fixedOperands[{ref.bank, unit}], {readPoint(step), readPoint(step + 1)});
-  }
 }
 
 /// A view has its source's pin, and a function's argument has none, whatever their types say.
@@ -109,7 +105,7 @@ bool Spreader::canBeMadeIn(Value value, int first) const {
       (def->earlyClobber && def->tiedTo < 0) || first % def->align != 0 ||
       (def->limit != 0 && first + def->units > def->limit))
     return false;
-  for (unsigned call : calls)
+  for (unsigned call : code.getCalls())
     for (unsigned offset = 0; offset < def->units; ++offset)
       if (!code.target.survivesCall(def->bank, first + offset) &&
           live.liveness.isLiveAt(def->atom + offset, writePoint(call)))

@@ -95,7 +95,7 @@ static bool isPlainWrite(Operation *op) {
 static bool isPinned(Operation *op) {
   while (auto view = dyn_cast_if_present<mach::ExtractOp>(op))
     op = view.getSource().getDefiningOp();
-  return isa_and_present<mach::ParallelCopyOp>(op) && op->getDiscardableAttr("mach.pin");
+  return isa_and_present<mach::ParallelCopyOp>(op) && op->getDiscardableAttr(mach::kPinAttrName);
 }
 
 /// The operand that a matrix instruction adds to, or null if that is a constant.

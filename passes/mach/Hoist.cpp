@@ -59,9 +59,7 @@ Hoister::Hoister(FuncOp func, const FlowGraph &graph, const TargetInfo &target)
   Pressure overall = {};
   for (unsigned node = graph.size(); node-- > 0;) {
     unsigned outer = graph.isHeader(node) ? graph[node].outerLoop : graph[node].loop;
-    Pressure &into = outer == FlowGraph::kNone ? overall : peaks[outer];
-    for (auto [total, own] : llvm::zip(into, peaks[node]))
-      total = std::max(total, own);
+    raise(outer == FlowGraph::kNone ? overall : peaks[outer], peaks[node]);
   }
   Budget budget(func, target);
   for (unsigned bank = 0; bank < target.getBanks().size(); ++bank)

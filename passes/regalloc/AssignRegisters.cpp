@@ -99,9 +99,8 @@ bool Assigner::flowsOn(unsigned node) const {
   auto comesFromHere = [&](EdgeSet edges) {
     return ArrayRef(graph[node + 1].predecessors[edges]) == ArrayRef(node);
   };
-  return !isa<BranchOp, YieldOp>(info.last) &&
-         llvm::count_if(info.successors[WaveEdges], startsHere) == 1 && node + 1 < graph.size() &&
-         comesFromHere(WaveEdges) && comesFromHere(LaneEdges);
+  return !info.endsInJump() && llvm::count_if(info.successors[WaveEdges], startsHere) == 1 &&
+         node + 1 < graph.size() && comesFromHere(WaveEdges) && comesFromHere(LaneEdges);
 }
 
 LogicalResult Assigner::enter(unsigned node) {
@@ -129,8 +128,7 @@ LogicalResult Assigner::enter(unsigned node) {
 
   for (const Window &window : windows)
     renamer.assign(code[window.out].value, window.base);
-  // Only jumps and yields have copies.
-  auto isConnected = [&](unsigned from) { return isa<BranchOp, YieldOp>(graph[from].last); };
+  auto isConnected = [&](unsigned from) { return graph[from].endsInJump(); };
   if (llvm::any_of(info.predecessors[LaneEdges], isConnected) ||
       llvm::any_of(info.predecessors[WaveEdges], isConnected))
     entries[node] = keep([&] {
@@ -235,7 +233,7 @@ void Assigner::leave(unsigned node) {
   };
   exits[node] = keep([&] {
     llvm::for_each(liveness.getLiveOut(node), save);
-    if (isa<BranchOp, YieldOp>(graph[node].last))
+    if (graph[node].endsInJump())
       code.forEachRead(code.getLastStep(node), save);
   });
 }
@@ -302,7 +300,7 @@ LogicalResult Assigner::run() {
     leave(node);
   }
   for (unsigned node = 0; node < graph.size(); ++node)
-    if (isa<BranchOp, YieldOp>(graph[node].last))
+    if (graph[node].endsInJump())
       connect(node);
   eraseUnusedNames();
   return success();

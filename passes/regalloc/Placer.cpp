@@ -402,9 +402,7 @@ LogicalResult Placer::reportFailure(ArrayRef<Window> windows, bool isCall, Locat
                              << "not enough '" << target.getBanks()[bank].name
                              << "' registers: " << through << " units are live across ";
   if (isCall)
-    return error << "this call, which preserves "
-                 << llvm::count_if(budget.getOrder(bank),
-                                   [&](unsigned unit) { return target.survivesCall(bank, unit); });
+    return error << "this call, which preserves " << budget.countPreserved(bank);
   return error << "this point, its operands and results have " << own << ", and the budget is "
                << budget.size(bank);
 }

@@ -33,9 +33,6 @@ Plan::Plan(FuncOp func, const FlatCode &code, const Webs &webs, const Budget &bu
       entries[web.bank].push_back({static_cast<unsigned>(index), *extent});
   }
   firstSpans.push_back(spans.size());
-  for (auto [index, step] : llvm::enumerate(code.getSteps()))
-    if (isa_and_nonnull<CallOp>(step.op))
-      calls.push_back(index);
   for (auto [bank, ofBank] : llvm::enumerate(entries)) {
     if (!ofBank.empty() && code.target.getBanks()[bank].holdsSlots())
       planSlots(bank, ofBank);
@@ -192,7 +189,7 @@ unsigned Plan::attempt(Attempt kind, unsigned bank, MutableArrayRef<Entry> entri
 /// encoding then.
 std::optional<int> Plan::findInheritedBase(const Entry &entry) const {
   const Web &web = webs.getWebs()[entry.web];
-  ArrayRef<FlatCode::Ref> uses = code.getUses(entry.extent.start / 2);
+  ArrayRef<FlatCode::Ref> uses = code.getUses(stepAt(entry.extent.start));
   if (uses.size() < 2 || uses.back().bank != web.bank || uses.back().units != web.columns.size())
     return std::nullopt;
   int base = getUnit(uses.back().atom);
@@ -239,15 +236,14 @@ unsigned Plan::getPeak(ArrayRef<Entry> entries) const {
 }
 
 bool Plan::isUnbudgeted(unsigned bank, int unit) const {
-  const BankInfo &info = code.target.getBanks()[bank];
-  return llvm::is_contained(ArrayRef(info.order).take_back(info.numUnbudgeted), unit);
+  return llvm::is_contained(code.target.getBanks()[bank].getUnbudgeted(), unit);
 }
 
 void Plan::reserveCallClobbers(unsigned bank) {
   for (int unit : budget.getOrder(bank)) {
-    if (calls.empty() || code.target.survivesCall(bank, unit))
+    if (code.getCalls().empty() || code.target.survivesCall(bank, unit))
       continue;
-    for (unsigned step : calls)
+    for (unsigned step : code.getCalls())
       if (llvm::none_of(code.getDefs(step), [&](const FlatCode::Ref &def) {
             return def.bank == bank && unit >= def.fixed && unit < def.fixed + def.units;
           }))
@@ -258,7 +254,7 @@ void Plan::reserveCallClobbers(unsigned bank) {
 
 Segment Plan::getSpan(const Web::Occupant &occupant) const {
   // If a tied operand has to be copied, the result's registers are filled before the instruction.
-  unsigned step = occupant.start / 2;
+  unsigned step = stepAt(occupant.start);
   bool isTied =
       occupant.start == writePoint(step) &&
       llvm::any_of(code.getDefs(step), [&](const FlatCode::Ref &def) {

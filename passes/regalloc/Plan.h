@@ -100,8 +100,6 @@ private:
   std::vector<std::optional<int>> bases;
   std::vector<Span> spans;
   std::vector<unsigned> firstSpans;
-  /// The steps that are calls.
-  llvm::SmallVector<unsigned> calls;
   llvm::BitVector firmWebs;
   std::vector<Bank> banks;
 };

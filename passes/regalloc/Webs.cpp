@@ -133,7 +133,7 @@ std::vector<Webs::Affinity> Webs::findAffinities() const {
     }
     if (const FlatCode::Ref *use = findUpdatedTuple(code, index))
       add(use->atom, defs.front().atom, use->units, Affinity::Copy);
-    if (!step.isPack() || defs.empty())
+    if (!step.isPack || defs.empty())
       continue;
     Atom next = defs.front().atom;
     for (Value part : step.op->getOperands()) {

@@ -16,7 +16,7 @@ void lathe::mach::collectWindows(const FlatCode &code, unsigned step,
     window.limit = def.limit;
     window.fixed = code[def.atom].pin >= 0 ? code[def.atom].pin : def.fixed;
     window.earlyClobber = def.earlyClobber;
-    window.isSparse = !info.op || info.isPack();
+    window.isSparse = !info.op || info.isPack;
   }
   for (const FlatCode::Ref &use : code.getUses(step)) {
     if (use.parameter != kNoAtom)

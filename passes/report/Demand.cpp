@@ -8,8 +8,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
-#include <numeric>
-
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::mach;
@@ -21,6 +19,7 @@ Demand::Demand(FuncOp func, const TargetInfo &target) : target(target), function
   splitEdges(func);
   LiveCode live(func);
   tagSteps(live.code);
+  calls = live.code.getCalls();
   Budget budget(func, target);
   Definitions definitions;
   for (auto [bank, info] : llvm::enumerate(target.getBanks())) {
@@ -43,14 +42,12 @@ void Demand::tagSteps(const FlatCode &code) {
       return addTag(location, stepsOfTags.size() - 1);
     };
     const FlowGraph::Node &node = code.graph[step.node];
-    steps.push_back({(step.op ? step.op : node.first)->getLoc()});
+    steps.push_back({code.getLoc(index)});
     if (step.op)
       step.op->setLoc(tag(step.op->getLoc()));
     else if (!node.joinOf)
       for (BlockArgument argument : node.first->getBlock()->getArguments())
         argument.setLoc(tag(argument.getLoc()));
-    if (isa_and_nonnull<CallOp>(step.op))
-      calls.push_back(index);
   }
   unsigned anchor = steps.size() - 1;
   for (unsigned index : llvm::reverse(llvm::seq(getNumSteps()))) {
@@ -67,32 +64,22 @@ std::optional<unsigned> Demand::getStep(Location location) const {
 
 void Demand::measure(const LiveCode &live, unsigned bank, Definitions &definitions) {
   const FlatCode &code = live.code;
-  auto atoms = llvm::make_filter_range(llvm::seq(code.getNumAtoms()),
-                                       [&](Atom atom) { return code[atom].bank == bank; });
-  // By point, and at first as differences from the one before.
-  std::vector<unsigned> counts(readPoint(getNumSteps()) + 1);
-  for (Atom atom : atoms)
-    for (Segment segment : live.liveness.getSegments(atom)) {
-      ++counts[segment.start];
-      --counts[segment.end];
-    }
-  std::partial_sum(counts.begin(), counts.end(), counts.begin());
+  Profile counts = live.liveness.getProfile(bank);
   for (auto [index, step] : llvm::enumerate(steps))
     step.units[bank] = std::max(counts[readPoint(index)], counts[writePoint(index)]);
 
   auto getRank = [&](unsigned point) {
-    return std::pair(counts[point], code.graph[code.getSteps()[point / 2].node].loopDepth);
+    return std::pair(counts[point], code.graph[code.getSteps()[stepAt(point)].node].loopDepth);
   };
   unsigned point = 0;
   for (unsigned other : llvm::seq(readPoint(getNumSteps())))
     point = getRank(other) > getRank(point) ? other : point;
   llvm::MapVector<Value, unsigned> held;
-  for (Atom atom : atoms)
-    if (live.liveness.isLiveAt(atom, point)) {
-      Value definition = definitions.get(code[atom].value, code[atom].offset);
-      ++held[definition ? definition : code[atom].value];
-    }
-  peaks[bank] = {counts[point], point / 2, {}};
+  for (Atom atom : live.liveness.findLiveAt(point, bank)) {
+    Value definition = definitions.get(code[atom].value, code[atom].offset);
+    ++held[definition ? definition : code[atom].value];
+  }
+  peaks[bank] = {static_cast<unsigned>(counts[point]), stepAt(point), {}};
   for (auto [value, units] : held) {
     Operation *op = value.getDefiningOp();
     peaks[bank].values.push_back({Definitions::locate(value),
@@ -131,10 +118,10 @@ Cause Demand::explainOwnLife(Key key, unsigned budget) const {
   std::optional<unsigned> call;
   if (auto life = lives.find(key); life != lives.end())
     for (Segment segment : life->second.segments) {
-      for (unsigned step = segment.start / 2; readPoint(step) < segment.end; ++step)
+      for (unsigned step = stepAt(segment.start); readPoint(step) < segment.end; ++step)
         if (getUnits(step, bank) > getUnits(tightest, bank))
           tightest = step;
-      auto next = llvm::lower_bound(calls, (segment.start + 1) / 2);
+      auto next = llvm::lower_bound(calls, stepAt(segment.start + 1));
       if (!call && next != calls.end() && writePoint(*next) < segment.end)
         call = *next;
     }

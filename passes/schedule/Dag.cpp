@@ -269,7 +269,7 @@ void DagBuilder::addRegisters(unsigned step) {
     for (Atom atom : use.atoms())
       if (use.tiedTo >= 0 && startsPart[atom] && code.needsUnit(atom))
         ties.emplace_back(task, findPart(atom));
-  bool isPack = code.getSteps()[step].isPack();
+  bool isPack = code.getSteps()[step].isPack;
   for (const FlatCode::Ref &def : code.getDefs(step))
     for (Atom atom : def.atoms())
       if (startsPart[atom] && (code.needsUnit(atom) || (!isPack && !code[atom].isReserved))) {
@@ -452,7 +452,7 @@ void DagBuilder::addStep(unsigned step) {
   }
   ops.emplace_back(task, op);
   auto inst = dyn_cast<InstOp>(op);
-  bool isPack = code.getSteps()[step].isPack();
+  bool isPack = code.getSteps()[step].isPack;
   Timing timing = inst ? getTiming(inst) : Timing{uint8_t(isPack ? 0 : 1)};
   steps[step] = {task, inst ? &target.getForm(inst) : nullptr, timing.latency};
   Dag::Task &current = dag.tasks.back();

@@ -5,11 +5,6 @@
 
 namespace lathe::mach {
 
-inline void raise(Pressure &peak, const Pressure &other) {
-  for (unsigned bank = 0; bank < kMaxBanks; ++bank)
-    peak[bank] = std::max(peak[bank], other[bank]);
-}
-
 /// The units by which `pressure` is above `limit`, in all banks together.
 inline unsigned getExcess(const Pressure &pressure, const Pressure &limit) {
   unsigned excess = 0;

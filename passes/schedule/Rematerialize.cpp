@@ -10,9 +10,8 @@
 
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/IRMapping.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SetVector.h"
-
-#include <numeric>
 
 using namespace mlir;
 using namespace lathe::mach;
@@ -72,12 +71,12 @@ private:
     Operation *before;
     SmallVector<Use, 2> uses;
   };
-  using Profiles = std::array<std::vector<int>, kMaxBanks>;
 
   void addRecipe(Operation *op);
   void addUses(unsigned step);
   void admitLoads(const Pressure &peak);
-  Profiles getProfiles(bool withoutCandidates) const;
+  /// As they would be if every candidate lived at its uses only.
+  Profiles getLowestProfiles() const;
   /// Calls `visit` with each range of points, and the units that are live in it.
   template <typename Visit>
   void forEachSegment(const Recipe &recipe, Visit visit) const;
@@ -202,23 +201,17 @@ void Rematerializer::forEachUse(const Recipe &recipe, Visit visit) const {
       visit(readPoint(use.step), writePoint(use.step), recipe.units);
 }
 
-Rematerializer::Profiles Rematerializer::getProfiles(bool withoutCandidates) const {
-  Profiles profiles;
-  auto add = [&](unsigned bank, unsigned from, unsigned to, int units) {
-    profiles[bank].resize(readPoint(code.getSteps().size()) + 1);
-    profiles[bank][from] += units;
-    profiles[bank][to] -= units;
-  };
-  for (Atom atom = 0; atom < code.getNumAtoms(); ++atom)
-    for (Segment segment : liveness.getSegments(atom))
-      add(code[atom].bank, segment.start, segment.end, 1);
-  for (const Recipe &recipe : recipes)
-    if (withoutCandidates && recipe.isCandidate) {
-      forEachSegment(recipe, [&](auto from, auto to, int n) { add(recipe.bank, from, to, -n); });
-      forEachUse(recipe, [&](auto from, auto to, int n) { add(recipe.bank, from, to, n); });
-    }
-  for (std::vector<int> &values : profiles)
-    std::partial_sum(values.begin(), values.end(), values.begin());
+Profiles Rematerializer::getLowestProfiles() const {
+  auto candidates = llvm::make_filter_range(recipes, [](const Recipe &r) { return r.isCandidate; });
+  llvm::BitVector isRepeated(code.getNumAtoms());
+  for (const Recipe &recipe : candidates)
+    isRepeated.set(recipe.atom, recipe.atom + recipe.units);
+  Profiles profiles = liveness.getProfiles([&](Atom atom) { return !isRepeated[atom]; });
+  for (const Recipe &recipe : candidates)
+    forEachUse(recipe, [&](unsigned from, unsigned to, int units) {
+      for (unsigned point : llvm::seq(from, to))
+        profiles[recipe.bank][point] += units;
+    });
   return profiles;
 }
 
@@ -287,7 +280,7 @@ void Rematerializer::planCopies(const Recipe &recipe) {
     if (heldLoop != FlowGraph::kNone)
       isHeld = graph.isInLoop(node, heldLoop) &&
                dominance.properlyDominates(copies.back().before, use.operand->getOwner());
-    else if (getNode(heldTo / 2) == node)
+    else if (getNode(stepAt(heldTo)) == node)
       isHeld = tryToHold(recipe, heldTo, point) ||
                (spillsAnyway && point <= heldTo + readPoint(kNearby));
     if (!isHeld) {
@@ -388,9 +381,9 @@ bool Rematerializer::run() {
       peak = values.empty() ? 0 : *llvm::max_element(values);
     return peaks;
   };
-  Pressure peak = getPeaks(getProfiles(false));
+  Pressure peak = getPeaks(liveness.getProfiles());
   admitLoads(peak);
-  Pressure floor = getPeaks(getProfiles(true));
+  Pressure floor = getPeaks(getLowestProfiles());
   Pressure ceilings =
       limits.getWaves(floor) > limits.getWaves(peak) ? limits.getCeiling(floor) : limits.budget;
   if (getExcess(peak, ceilings) == 0)
@@ -403,7 +396,7 @@ bool Rematerializer::run() {
     if (outer != FlowGraph::kNone)
       loopEnds[outer] = std::max(loopEnds[outer], loopEnds[node]);
   }
-  Profiles profiles = getProfiles(false);
+  Profiles profiles = liveness.getProfiles();
   for (unsigned bank = 0; bank < kMaxBanks; ++bank) {
     if (peak[bank] <= ceilings[bank])
       continue;

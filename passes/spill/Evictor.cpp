@@ -126,7 +126,7 @@ void Evictor::reloadEarly() {
     return;
   unsigned end = std::min(step + kLongestLead, code.getLastStep(node));
   for (horizon = std::max(horizon, step + 1); horizon <= end; ++horizon) {
-    if (isa<CallOp>(code.getSteps()[horizon].op))
+    if (code.getSteps()[horizon].isCall)
       return;
     SmallVector<Atom, 4> missing = findMissing(horizon);
     if (missing.empty() || missing.size() > earlyUnits)
@@ -153,7 +153,7 @@ void Evictor::reloadEarly() {
 std::optional<unsigned> Evictor::pack(unsigned enough) {
   auto through = llvm::filter_to_vector(pinned, [&](Atom atom) { return outlives(atom); });
   return packer.pack(
-      bank, windows, isa_and_nonnull<CallOp>(code.getSteps()[step].op), through,
+      bank, windows, code.getSteps()[step].isCall, through,
       [&](Atom atom) { return outlives(atom); }, enough);
 }
 
@@ -184,7 +184,7 @@ LogicalResult Evictor::makeRoomForResults() {
   unsigned worst = countThrough();
   for (const Window &window : windows)
     worst += window.units;
-  if (worst <= getCapacity() && !isa<CallOp>(code.getSteps()[step].op))
+  if (worst <= getCapacity() && !code.getSteps()[step].isCall)
     return success();
 
   std::optional<unsigned> room = pack(countThrough());
@@ -276,11 +276,11 @@ void Evictor::finishStep() {
 }
 
 LogicalResult Evictor::visitOperation() {
-  if (!code.touchesBank(step, bank) && !isa<CallOp>(code.getSteps()[step].op))
+  if (!code.touchesBank(step, bank) && !code.getSteps()[step].isCall)
     return success();
   collectWindows(code, step, windows);
   llvm::erase_if(windows, [&](const Window &window) { return window.bank != bank; });
-  if (windows.empty() && !isa<CallOp>(code.getSteps()[step].op))
+  if (windows.empty() && !code.getSteps()[step].isCall)
     return success();
 
   SmallVector<const Ref *, 8> uses;
@@ -397,7 +397,7 @@ LogicalResult Evictor::run() {
          ++step) {
       nextUses.pass(step);
       ArrayRef<Ref> defs = code.getDefs(step);
-      if (!code.getSteps()[step].isPack()) {
+      if (!code.getSteps()[step].isPack) {
         if (failed(visitOperation()))
           return failure();
       } else if (!defs.empty() && defs.front().bank == bank) {

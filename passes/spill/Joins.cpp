@@ -233,7 +233,7 @@ void Evictor::connect(unsigned node, unsigned position) {
   };
   llvm::SmallDenseMap<Atom, Atom, 16> arguments;
   forEachArgument(code, bank, from, [&](Atom parameter, Atom argument) {
-    if (code[parameter].step != start / 2)
+    if (code[parameter].step != stepAt(start))
       return;
     arguments[parameter] = argument;
     if (code[parameter].pin >= 0 || Script::find(entry, parameter) != kNoCell)

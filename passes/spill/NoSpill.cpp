@@ -24,21 +24,20 @@ NoSpill::NoSpill(FuncOp func, const FlatCode &code, const Liveness &liveness, co
 }
 
 bool NoSpill::isCall(unsigned point) const {
-  return point == writePoint(point / 2) && isa_and_nonnull<CallOp>(code.getSteps()[point / 2].op);
+  return point == writePoint(stepAt(point)) && code.getSteps()[stepAt(point)].isCall;
 }
 
 unsigned NoSpill::getRoom(unsigned point) const {
   if (!isCall(point))
     return budget.size(bank);
-  unsigned room = llvm::count_if(budget.getOrder(bank),
-                                 [&](int unit) { return code.target.survivesCall(bank, unit); });
-  for (const FlatCode::Ref &def : code.getDefs(point / 2))
+  unsigned room = budget.countPreserved(bank);
+  for (const FlatCode::Ref &def : code.getDefs(stepAt(point)))
     room += def.bank == bank ? def.units : 0;
   return room;
 }
 
 bool NoSpill::isInBudget(Atom atom) const {
-  return code[atom].bank == bank && (code[atom].pin < 0 || budget.contains(bank, code[atom].pin));
+  return code[atom].pin < 0 || budget.contains(bank, code[atom].pin);
 }
 
 DenseSet<std::pair<unsigned, Atom>> NoSpill::findIdleAtoms(unsigned widestStep) const {
@@ -47,7 +46,7 @@ DenseSet<std::pair<unsigned, Atom>> NoSpill::findIdleAtoms(unsigned widestStep) 
     if (!scope.isLoop())
       continue;
     Peak peak(
-        code, liveness, scope, [&](Atom atom) { return isInBudget(atom); },
+        code, liveness, scope, bank, [&](Atom atom) { return isInBudget(atom); },
         [&](unsigned point) { return getRoom(point); });
     // As for a whole function, the widest step's units are enough to spare for any layout.
     size_t left = peak.atoms.size() + widestStep;
@@ -67,7 +66,8 @@ LogicalResult NoSpill::report(unsigned scope, unsigned firstPoint, unsigned unit
            (isNeeded(scope, atom) || code[atom].pin >= 0 || !scopes[scope].isLoop()) &&
            constants[atom] == kNoAtom;
   };
-  Peak peak(code, liveness, scopes[scope], counts, [&](unsigned point) { return getRoom(point); });
+  Peak peak(code, liveness, scopes[scope], bank, counts,
+            [&](unsigned point) { return getRoom(point); });
   auto describe = [&](unsigned count) { return describeUnits(code.target, bank, count); };
   unsigned room = getRoom(peak.point), perRegister = code.target.getBanks()[bank].unitsPerRegister;
   InFlightDiagnostic error = scopes[scope].refuse("spills");
@@ -81,13 +81,11 @@ LogicalResult NoSpill::report(unsigned scope, unsigned firstPoint, unsigned unit
           << ", but with its constants and the layout of its operands it is " << describe(units)
           << " short";
     peak.point = firstPoint;
-    peak.atoms = llvm::filter_to_vector<0>(llvm::seq(code.getNumAtoms()), [&](Atom atom) {
-      return counts(atom) && liveness.isLiveAt(atom, firstPoint);
-    });
+    peak.atoms = liveness.findLiveAt(firstPoint, bank, counts);
   }
   if (auto waves = func->getAttrOfType<IntegerAttr>(kMinOccupancyAttrName))
     error << ", at an occupancy of " << waves.getValue().getLimitedValue();
-  error.attachNote(getStepLoc(code, peak.point / 2)) << "registers run out here";
+  error.attachNote(code.getLoc(stepAt(peak.point))) << "registers run out here";
   noteLargestValues(error, code, peak.atoms);
   return error;
 }

@@ -73,7 +73,7 @@ Rewriter::Rewriter(const Script &script, const Stores &stores, unsigned maxUnits
 }
 
 void Rewriter::moveTo(unsigned point) {
-  Operation *op = code.getSteps()[point / 2].op;
+  Operation *op = code.getSteps()[stepAt(point)].op;
   builder.setInsertionPoint(op);
   loc = op->getLoc();
 }

@@ -77,7 +77,7 @@ struct Script {
   llvm::ArrayRef<unsigned> getPredecessors(unsigned node) const {
     return code.graph[node].predecessors[getEdgeSet(code.target.getBanks()[bank])];
   }
-  unsigned getNode(unsigned point) const { return code.getSteps()[point / 2].node; }
+  unsigned getNode(unsigned point) const { return code.getSteps()[stepAt(point)].node; }
 
   const FlatCode &code;
   unsigned bank;

@@ -39,20 +39,15 @@ struct Analyses {
   const Liveness &liveness;
   /// The most units that are live at once, and that one step names.
   Pressure peak = {}, widest = {};
-  /// Their steps.
-  SmallVector<unsigned> calls;
 };
 } // namespace
 
 Analyses::Analyses(const LiveCode &live) : code(live.code), liveness(live.liveness) {
   for (const Pressure &own : liveness.getNodePressure())
-    for (auto [most, units] : llvm::zip(peak, own))
-      most = std::max(most, units);
-  for (auto [index, step] : llvm::enumerate(code.getSteps())) {
-    if (isa_and_nonnull<CallOp>(step.op))
-      calls.push_back(index);
+    raise(peak, own);
+  for (unsigned step : llvm::seq<unsigned>(code.getSteps().size())) {
     Pressure named = {};
-    for (ArrayRef<FlatCode::Ref> refs : {code.getUses(index), code.getDefs(index)})
+    for (ArrayRef<FlatCode::Ref> refs : {code.getUses(step), code.getDefs(step)})
       for (const FlatCode::Ref &ref : refs)
         if (ref.parameter == kNoAtom)
           widest[ref.bank] = std::max(widest[ref.bank], named[ref.bank] += ref.units);
@@ -113,12 +108,13 @@ static unsigned getEarlyUnits(const Analyses &analyses, const Budget &budget, un
 /// Whether each call leaves room for what lives across it, wherever its operands are.
 static bool fitsAroundCalls(const Analyses &analyses, const Budget &budget, unsigned bank) {
   const FlatCode &code = analyses.code;
-  if (analyses.calls.empty())
+  ArrayRef<unsigned> calls = code.getCalls();
+  if (calls.empty())
     return true;
   // By call, as differences from the one before.
-  SmallVector<int> changes(analyses.calls.size() + 1);
+  SmallVector<int> changes(calls.size() + 1);
   auto countCallsBefore = [&](unsigned point) {
-    return llvm::lower_bound(analyses.calls, point / 2) - analyses.calls.begin();
+    return llvm::lower_bound(calls, stepAt(point)) - calls.begin();
   };
   for (Atom atom = 0; atom < code.getNumAtoms(); ++atom) {
     if (code[atom].bank != bank)
@@ -131,8 +127,8 @@ static bool fitsAroundCalls(const Analyses &analyses, const Budget &budget, unsi
     }
   }
   auto survives = [&](int unit) { return code.target.survivesCall(bank, unit); };
-  int room = static_cast<int>(llvm::count_if(budget.getOrder(bank), survives)), across = 0;
-  for (auto [call, change] : llvm::zip(analyses.calls, changes)) {
+  int room = static_cast<int>(budget.countPreserved(bank)), across = 0;
+  for (auto [call, change] : llvm::zip(calls, changes)) {
     int needed = across += change;
     for (ArrayRef<FlatCode::Ref> refs : {code.getUses(call), code.getDefs(call)})
       for (const FlatCode::Ref &ref : refs)

@@ -47,7 +47,7 @@ void Stores::replaceTrivialParameters() {
   for (bool changed = true; std::exchange(changed, false);)
     for (Group &group : script.groups) {
       if (group.kind != Group::Parameter || group.replacement != kNoCell ||
-          code[group.atom].step == group.point / 2)
+          code[group.atom].step == stepAt(group.point))
         continue;
       SmallVector<Cell, 2> choices;
       for (Cell input : group.inputs)
