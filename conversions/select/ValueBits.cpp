@@ -1,6 +1,7 @@
 #include "conversions/select/ValueBits.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "passes/prepare/Attributes.h"
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Patterns.h"
 #include "llvm/IR/ConstantRange.h"
@@ -67,7 +68,7 @@ KnownBits ValueBits::transfer(Operation *op, unsigned width, unsigned depth) {
     return first.intersectWith(operand(2));
   }
   if (isa<LLVM::LoadOp>(op))
-    return fromRange(op->getDiscardableAttr("lathe.range"), width);
+    return fromRange(op->getDiscardableAttr(prepare::kRangeAttrName), width);
 
   auto call = dyn_cast<LLVM::CallIntrinsicOp>(op);
   if (!call)
@@ -91,7 +92,7 @@ KnownBits ValueBits::transfer(Operation *op, unsigned width, unsigned depth) {
   if (ArrayAttr results = call.getResAttrsAttr(); results && !results.empty())
     if (Attribute range = cast<DictionaryAttr>(results[0]).get("llvm.range"))
       return fromRange(range, width);
-  return fromRange(op->getDiscardableAttr("lathe.range"), width);
+  return fromRange(op->getDiscardableAttr(prepare::kRangeAttrName), width);
 }
 
 KnownBits ValueBits::compute(Value value, unsigned depth) {

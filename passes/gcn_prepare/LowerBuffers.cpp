@@ -7,6 +7,7 @@
 #include "passes/gcn_prepare/BufferIntrinsics.h"
 #include "passes/gcn_prepare/BufferPointers.h"
 #include "passes/gcn_prepare/Passes.h"
+#include "passes/prepare/Attributes.h"
 #include "passes/prepare/Emitter.h"
 #include "support/Walk.h"
 
@@ -107,7 +108,7 @@ private:
     auto copy = llvm::cast<LLVM::CallIntrinsicOp>(builder.clone(*op));
     copy->setOperand(access.offset->getOperandNumber(), offset);
     copy.removeResAttrsAttr();
-    copy->removeDiscardableAttr("lathe.range");
+    copy->removeDiscardableAttr(prepare::kRangeAttrName);
     return copy;
   }
 

@@ -1,6 +1,9 @@
 // Replaces a branch round a little arithmetic by selects.
+//
+// Needs and leaves the LLVM dialect. Both arms then always run, so neither may have an effect.
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "passes/prepare/Attributes.h"
 #include "passes/prepare/Passes.h"
 
 using namespace mlir;
@@ -52,7 +55,8 @@ unsigned ConvertBranchesPass::getCost(Operation &op) const {
   if (!isa<LLVM::AddOp, LLVM::SubOp, LLVM::AndOp, LLVM::OrOp, LLVM::XOrOp, LLVM::ShlOp,
            LLVM::LShrOp, LLVM::AShrOp, LLVM::ZExtOp, LLVM::SExtOp, LLVM::TruncOp, LLVM::BitcastOp,
            LLVM::ICmpOp, LLVM::FCmpOp, LLVM::SelectOp, LLVM::FAddOp, LLVM::FSubOp, LLVM::FMulOp,
-           LLVM::FNegOp>(op))
+           LLVM::FNegOp>(op) ||
+      op.getDiscardableAttr(kStrictAttrName))
     return maxCost + 1;
   return std::max(getCost(op.getResult(0).getType()), getCost(op.getOperand(0).getType()));
 }

@@ -5,6 +5,7 @@
 #include "mlir/IR/RegionGraphTraits.h"
 #include "mlir/IR/Threading.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "passes/prepare/Attributes.h"
 #include "passes/prepare/Carriers.h"
 #include "passes/prepare/Expansions.h"
 #include "passes/prepare/Intrinsics.h"
@@ -18,8 +19,6 @@ namespace lathe::prepare {
 constexpr unsigned kMaxIntegerBits = 4096;
 constexpr uint64_t kMaxScalars = 4096;
 constexpr size_t kFunctionsPerTask = 64;
-/// Marks what was a constrained floating-point intrinsic.
-constexpr StringLiteral kStrict = "lathe.strict";
 
 unsigned getMemberCount(Type aggregate) {
   if (auto array = dyn_cast<LLVM::LLVMArrayType>(aggregate))
@@ -230,8 +229,8 @@ Value Legalizer::visit(Operation *op) {
 /// Returns null for an op that must stay as it is.
 Value Legalizer::lower(Operation *op) {
   if (std::optional<Opcode> opcode = getOpcode(op))
-    return op->getDiscardableAttr(kStrict) ? lowerStrictly(*opcode, op)
-                                           : lowerAndNoteOrigin(*opcode, op);
+    return op->getDiscardableAttr(kStrictAttrName) ? lowerStrictly(*opcode, op)
+                                                   : lowerAndNoteOrigin(*opcode, op);
   if (isa<LLVM::ConstantOp, LLVM::ZeroOp, LLVM::UndefOp, LLVM::PoisonOp>(op))
     return lowerConstant(op);
   if (auto load = dyn_cast<LLVM::LoadOp>(op))
@@ -447,7 +446,7 @@ Value Legalizer::lowerStrictly(Opcode opcode, Operation *op) {
     return scalarize(op);
   Values operands = llvm::map_to_vector<4>(op->getOperands(), [&](Value v) { return pin(v); });
   Operation *plain = cloneOnto(op, signature.result, operands);
-  plain->removeDiscardableAttr(kStrict);
+  plain->removeDiscardableAttr(kStrictAttrName);
   return pin(finish(plain));
 }
 

@@ -3,6 +3,7 @@
 // Leaves: `llvm.call_intrinsic` ops with valid arguments, and no hints.
 
 #include "mlir/Target/LLVMIR/TypeToLLVM.h"
+#include "passes/prepare/Attributes.h"
 #include "passes/prepare/IntrinsicOps.h"
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Passes.h"
@@ -204,7 +205,7 @@ class NormalizeIntrinsicsPass : public impl::NormalizeIntrinsicsBase<NormalizeIn
     if (StringRef plain = suffix; plain.consume_front("experimental.constrained.")) {
       OperationState state(op->getLoc(), ("llvm." + plain).str(), op->getOperands(),
                            op->getResultTypes());
-      state.addAttribute("lathe.strict", UnitAttr::get(op->getContext()));
+      state.addAttribute(kStrictAttrName, UnitAttr::get(op->getContext()));
       op->replaceAllUsesWith(OpBuilder(op).create(state));
       op->erase();
       return success();

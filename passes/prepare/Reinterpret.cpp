@@ -1,6 +1,7 @@
 // Bitcasts, loads and stores: the ops for which the place of each bit matters. The first lane and
 // the lowest bits come first, as every target is little-endian.
 
+#include "passes/prepare/Attributes.h"
 #include "passes/prepare/Legalizer.h"
 
 using namespace mlir;
@@ -191,7 +192,7 @@ Value Legalizer::accessPiece(Operation *op, Type type, Value stored, uint64_t of
     narrowAccess(cast<LLVM::StoreOp>(piece), address, alignment, offset);
   } else {
     piece->getResult(0).setType(type);
-    piece->removeDiscardableAttr("lathe.range");
+    piece->removeDiscardableAttr(kRangeAttrName);
     narrowAccess(cast<LLVM::LoadOp>(piece), address, alignment, offset);
   }
   return finish(piece);

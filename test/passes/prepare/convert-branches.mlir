@@ -44,3 +44,15 @@ llvm.func @division_may_fail(%c: i1, %a: i32, %b: i32) -> i32 {
 ^done(%result: i32):
   llvm.return %result : i32
 }
+
+// A product that is not asked for must raise no exception.
+// CHECK-LABEL: @constrained
+// CHECK-NEXT:  llvm.cond_br
+llvm.func @constrained(%c: i1, %a: f32) -> f32 {
+  llvm.cond_br %c, ^square, ^done(%a : f32)
+^square:
+  %product = llvm.fmul %a, %a {lathe.strict} : f32
+  llvm.br ^done(%product : f32)
+^done(%result: f32):
+  llvm.return %result : f32
+}
