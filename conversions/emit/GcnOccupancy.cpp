@@ -5,6 +5,11 @@
 using namespace mlir;
 using namespace lathe;
 
+unsigned gcn::getLdsShare(const Chip &chip, KernelAttr kernel, unsigned waves) {
+  unsigned wavesEach = llvm::divideCeil(std::max(kernel.getMaxWorkgroupSize(), 1U), kWaveSize);
+  return chip.ldsSize / llvm::divideCeil(((waves - 1) * kSimdsPerComputeUnit) + 1, wavesEach);
+}
+
 LogicalResult gcn::checkOccupancy(mach::FuncOp func, const Target &target, const Usage &usage) {
   uint64_t wanted = usage.promisedWaves;
   if (wanted == 0)
@@ -28,11 +33,9 @@ LogicalResult gcn::checkOccupancy(mach::FuncOp func, const Target &target, const
     return error << "'amdgpu-waves-per-eu' allows at most " << limits.getMaxWaves();
   if (most < wanted) {
     KernelAttr kernel = getKernel(func);
-    unsigned wavesEach = llvm::divideCeil(kernel.getMaxWorkgroupSize(), kWaveSize);
-    unsigned workgroups = (((wanted - 1) * kSimdsPerComputeUnit) / wavesEach) + 1;
     return error << "a workgroup has " << kernel.getLdsSize() << " bytes of LDS, "
-                 << kernel.getLdsSize() - (chip.ldsSize / workgroups) << " too many, which leaves "
-                 << most;
+                 << kernel.getLdsSize() - getLdsShare(chip, kernel, wanted)
+                 << " too many, which leaves " << most;
   }
   unsigned used = usage.getTotalVgprs(target), share = getVectorShare(chip, wanted);
   bool isVector = used > share;

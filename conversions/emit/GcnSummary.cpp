@@ -1,16 +1,11 @@
 #include "conversions/emit/GcnSummary.h"
 
+#include "conversions/emit/GcnOccupancy.h"
 #include "dialects/gcn/Limits.h"
 
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
-
-/// The most LDS that a workgroup can have if each SIMD is to run `waves` waves.
-static unsigned getLdsShare(const Chip &chip, KernelAttr kernel, unsigned waves) {
-  unsigned wavesEach = llvm::divideCeil(std::max(kernel.getMaxWorkgroupSize(), 1U), kWaveSize);
-  return chip.ldsSize / llvm::divideCeil(((waves - 1) * kSimdsPerComputeUnit) + 1, wavesEach);
-}
 
 static Summary::Occupancy findOccupancy(mach::FuncOp func, const Target &target,
                                         const KernelInfo &info) {

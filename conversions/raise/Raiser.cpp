@@ -104,7 +104,9 @@ void Raiser::confirm(function_ref<void(ArrayRef<Line>)> replace) {
   llvm::raw_string_ostream out(text);
   auto printer = syntax.createPrinter(builder.getFunction()->getParentOfType<ModuleOp>(), out);
   for (Guess guess : guesses) {
-    (void)printer->printAlone(guess.inst);
+    // One that has a spelling is printed as that, and needs no proof.
+    if (!guess.inst->hasAttr(kSpellingAttrName))
+      (void)printer->printAlone(guess.inst);
     out << "\t.ident \"\"\n";
   }
   Listing again(getJob(text, builder.getTarget()));

@@ -1,4 +1,7 @@
 // Rewrites the ops that upstream's conversions leave alone, or leave to a run-time library.
+//
+// Needs:  upstream's dialects, with a GPU's code in a `gpu.module`.
+// Leaves: the same dialects, without those ops.
 
 #include "conversions/upstream/Passes.h"
 #include "dialects/gcn/Gcn.h"

@@ -1,5 +1,8 @@
 // Runs upstream's progressive lowering of vectors. `convert-vector-to-llvm` does much the same, but
 // goes on to a conversion that knows neither the target's index width nor its address spaces.
+//
+// Needs:  upstream's dialects.
+// Leaves: vector ops that have a form in the LLVM dialect.
 
 #include "conversions/upstream/Passes.h"
 

@@ -1,3 +1,8 @@
+// Computes indices in 32 bits where that gives the same result.
+//
+// Needs:  upstream's dialects, for a GPU.
+// Leaves: accesses with one linear index, which are fit only for conversion to the LLVM dialect.
+//
 // A GPU has 64-bit indices and 32-bit arithmetic. Two facts let most indices be narrow:
 //
 // - One that is in bounds of a small memref equals its low 32 bits, and those of a sum or a product

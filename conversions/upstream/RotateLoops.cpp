@@ -1,4 +1,7 @@
 // Turns `for (i = a; i < b; i += s)` into `if (a < b) do ... while ((i += s) < b)`.
+//
+// Needs:  structured control flow.
+// Leaves: an `scf.while` in place of an `scf.for`.
 
 #include "conversions/upstream/Passes.h"
 

@@ -1,4 +1,7 @@
 // Runs upstream's conversions to the LLVM dialect with the target's types.
+//
+// Needs:  `llvm.data_layout`, and branches in place of structured control flow.
+// Leaves: the LLVM dialect, with casts still to be reconciled.
 
 #include "conversions/upstream/Passes.h"
 #include "dialects/mach/Mach.h"

@@ -1,4 +1,6 @@
 // Unrolls short loops whole, so that their indices become constants.
+//
+// Needs and leaves structured control flow.
 
 #include "conversions/upstream/Passes.h"
 #include "dialects/mach/InstOp.h"

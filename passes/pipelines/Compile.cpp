@@ -30,8 +30,21 @@ static LogicalResult linkAndReplace(ModuleOp module, Libraries libraries,
 
 namespace {
 
-struct SetTargetPass : lathe::impl::SetTargetPassBase<SetTargetPass> {
-  using Base::Base;
+/// For the passes that have the target's options.
+template <typename PassBase>
+struct TargetSettingPass : PassBase {
+  using PassBase::PassBase;
+
+  LogicalResult applyTargetOptions() {
+    return setTarget(this->getOperation(),
+                     {this->triple, this->cpu, this->features, this->floatAbi,
+                      this->relocationModel, llvm::to_vector(this->maxRegisters), this->branchReach,
+                      this->functionSections, this->dataSections});
+  }
+};
+
+struct SetTargetPass : TargetSettingPass<lathe::impl::SetTargetPassBase<SetTargetPass>> {
+  using TargetSettingPass::TargetSettingPass;
 
   // The target is not known until the pass runs, and then it is too late to load a dialect.
   void getDependentDialects(DialectRegistry &registry) const final {
@@ -39,9 +52,7 @@ struct SetTargetPass : lathe::impl::SetTargetPassBase<SetTargetPass> {
   }
 
   void runOnOperation() final {
-    if (failed(setTarget(getOperation(), {triple, cpu, features, floatAbi, relocationModel,
-                                          llvm::to_vector(maxRegisters), branchReach,
-                                          functionSections, dataSections})))
+    if (failed(applyTargetOptions()))
       signalPassFailure();
   }
 };
@@ -60,8 +71,8 @@ struct LinkPass : lathe::impl::LinkPassBase<LinkPass> {
   }
 };
 
-struct CompilePass : lathe::impl::CompilePassBase<CompilePass> {
-  using Base::Base;
+struct CompilePass : TargetSettingPass<lathe::impl::CompilePassBase<CompilePass>> {
+  using TargetSettingPass::TargetSettingPass;
 
   void getDependentDialects(DialectRegistry &registry) const final { registerDialects(registry); }
 
@@ -96,9 +107,7 @@ struct CompilePass : lathe::impl::CompilePassBase<CompilePass> {
 
   LogicalResult prepare() {
     ModuleOp module = getOperation();
-    if (failed(setTarget(module, {triple, cpu, features, floatAbi, relocationModel,
-                                  llvm::to_vector(maxRegisters), branchReach, functionSections,
-                                  dataSections})))
+    if (failed(applyTargetOptions()))
       return failure();
     OpPassManager manager(ModuleOp::getOperationName());
     manager.addPass(createLowerUpstreamPass({optLevel, barePointers}));

@@ -1,3 +1,8 @@
+// Assembles inline assembly, to find its size and its errors.
+//
+// Needs:  stage `linear` or `final`, without regions.
+// Leaves: `mach.bytes` on each `mach.inline_asm`.
+
 #include "conversions/emit/Measure.h"
 #include "passes/pipelines/BackEnds.h"
 #include "passes/pipelines/Passes.h"

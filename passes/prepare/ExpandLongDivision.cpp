@@ -1,6 +1,7 @@
 // Turns the divisions that need a loop into one: those of wide integers, and `frem`.
 //
 // Needs:  the LLVM dialect, before types are legalised, as that makes no blocks.
+// Leaves: only the divisions that the legaliser can expand in one block.
 
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Passes.h"

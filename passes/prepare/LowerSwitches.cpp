@@ -1,5 +1,8 @@
 // Turns each `llvm.switch` into a balanced tree of comparisons over ranges of cases. Where many
 // ranges lie close together, a leaf of the tree may be a table.
+//
+// Needs:  the LLVM dialect.
+// Leaves: no `llvm.switch` but tables, whose cases count from 0 and whose default is unreachable.
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "passes/prepare/Passes.h"

@@ -1,5 +1,6 @@
 // Gives every intrinsic one spelling, so that each rule for it is written once.
 //
+// Needs:  the LLVM dialect.
 // Leaves: `llvm.call_intrinsic` ops with valid arguments, and no hints.
 
 #include "mlir/Target/LLVMIR/TypeToLLVM.h"

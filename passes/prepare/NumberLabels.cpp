@@ -1,5 +1,8 @@
 // Computed `goto`. A label's number stands for its address, so that no edge is one that later
 // passes cannot split, and a table of labels needs no relocation.
+//
+// Needs:  the LLVM dialect.
+// Leaves: no address of a block, and an `llvm.switch` for each `llvm.indirectbr`.
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "passes/prepare/Passes.h"

@@ -1,6 +1,7 @@
 #include "passes/structurize/Dispatch.h"
 
 #include "mlir/IR/Matchers.h"
+#include "passes/prepare/Patterns.h"
 #include "passes/structurize/Edge.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -64,10 +65,6 @@ struct Column {
 
 } // namespace
 
-static bool isUndefined(Value value) {
-  return isa_and_nonnull<LLVM::PoisonOp, LLVM::UndefOp>(value.getDefiningOp());
-}
-
 /// Gives a slot to each column that has no value yet. Columns share one if
 /// they agree wherever both are defined, as the next value of a loop and its
 /// result often do. Returns the column that defines each slot.
@@ -111,7 +108,7 @@ Dispatch DispatchBuilder::merge(ArrayRef<Dispatch> paths, Resolver resolve, Join
         for (Value value : exit.values)
           columns.push_back({value.getType(), Incoming(paths.size()), {}});
       for (auto [index, value] : llvm::enumerate(exit.values))
-        if (!isUndefined(value))
+        if (!prepare::isUndefined(value))
           columns[first->second + index].incoming[path] = value;
     }
   }
