@@ -211,7 +211,10 @@ std::string TableWriter::getOperands(const Record *inst, const Record *form, boo
 std::string TableWriter::getFields(const Record *inst, const Record *form) {
   std::vector<std::string> elements;
   for (const Record *field : form->getValueAsListOfDefs("fields")) {
-    if (is_contained({"variant", "access", "volatile", "invariant"}, getName(field)))
+    // An instruction's syntax and its generic form use these for themselves.
+    if (is_contained({"variant", "access", "volatile", "invariant", "object", "implicit_uses",
+                      "implicit_defs", "successor_operands"},
+                     getName(field)))
       fail(inst, "has a field with the reserved name '" + getName(field) + "'");
     std::vector<std::string> keywords;
     transform(field->getValueAsListOfStrings("keywords"), std::back_inserter(keywords), quote);
