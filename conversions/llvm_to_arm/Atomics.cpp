@@ -2,20 +2,18 @@
 // around them, as in GCC's and clang's code.
 
 #include "conversions/llvm_to_arm/ScalarSelector.h"
+#include "passes/prepare/Patterns.h"
 
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::arm;
 using LLVM::AtomicBinOp;
+using prepare::acquires;
+using prepare::releases;
 using Ordering = LLVM::AtomicOrdering;
 
 /// The operand of `dmb` that orders earlier loads only.
 constexpr int64_t kLoadBarrier = 9;
-
-static bool acquires(Ordering ordering) {
-  return ordering == Ordering::acquire || ordering >= Ordering::acq_rel;
-}
-static bool releases(Ordering ordering) { return ordering >= Ordering::release; }
 
 namespace {
 /// The rows for an update: a loop, and the instruction of the `lse` extension.
@@ -127,11 +125,7 @@ LogicalResult ScalarSelector::selectExchange(LLVM::AtomicCmpXchgOp op) {
   Value data = op.getVal();
   if (failed(checkAtomic(op, data, 2 * wordBits, op.getAlignment())))
     return failure();
-  Ordering ordering = op.getSuccessOrdering();
-  if (op.getFailureOrdering() == Ordering::seq_cst)
-    ordering = Ordering::seq_cst;
-  else if (acquires(op.getFailureOrdering()) && !acquires(ordering))
-    ordering = releases(ordering) ? Ordering::acq_rel : Ordering::acquire;
+  Ordering ordering = prepare::getMergedOrdering(op);
 
   SmallVector<Value> operands = {getCore(op.getPtr())};
   if (getBits(data) < 32)

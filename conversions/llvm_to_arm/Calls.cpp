@@ -243,7 +243,7 @@ LogicalResult ScalarSelector::selectCall(LLVM::CallOp op) {
 }
 
 LogicalResult ScalarSelector::selectAsCall(Operation *op, StringRef name, ValueRange arguments) {
-  LLVM::CConv kind = name.starts_with("__aeabi_") ? LLVM::CConv::ARM_AAPCS : LLVM::CConv::C;
   return buildCall(op, {buildCallee(name),
-                        Signature(arguments.getTypes(), op->getResultTypes(), kind), arguments});
+                        Signature(arguments.getTypes(), op->getResultTypes(), LLVM::CConv::C),
+                        arguments});
 }

@@ -6,6 +6,7 @@
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::arm;
+using prepare::isUsedOnceNearby;
 
 /// How many levels of `and` and `or` become branches of their own.
 constexpr unsigned kMaxBranchDepth = 2;
@@ -26,8 +27,7 @@ static bool isAllOnes(Value source) {
 static bool isSignedCode(Cond code) { return code >= Cond::ge; }
 static bool isEquality(Cond code) { return code == Cond::eq || code == Cond::ne; }
 
-/// The code for the same comparison with its operands exchanged.
-static Cond exchange(Cond code) {
+Cond arm::exchange(Cond code) {
   constexpr std::pair<Cond, Cond> pairs[] = {
       {Cond::lt, Cond::gt}, {Cond::le, Cond::ge}, {Cond::lo, Cond::hi}, {Cond::ls, Cond::hs}};
   for (auto [a, b] : pairs)
@@ -163,12 +163,6 @@ Condition ScalarSelector::compareFloats(LLVM::FCmpOp op) {
   return {testBit(equalOrUnordered, 0).flags, predicate == Predicate::ueq ? Cond::ne : Cond::eq};
 }
 
-/// `x`, if `source` is `!x`.
-static Value matchNegation(Value source) {
-  auto op = source.getDefiningOp<LLVM::XOrOp>();
-  return op && isAllOnes(op.getRhs()) ? op.getLhs() : nullptr;
-}
-
 namespace {
 struct Junction {
   Value first, second;
@@ -186,10 +180,6 @@ static std::optional<Junction> matchJunction(Value source) {
   if (choice && isAllOnes(choice.getTrueValue()))
     return Junction{choice.getCondition(), choice.getFalseValue(), false};
   return std::nullopt;
-}
-
-static bool isUsedOnceNearby(Value source) {
-  return source.hasOneUse() && source.getParentBlock() == source.user_begin()->getBlock();
 }
 
 /// A bit for each value of NZCV with which the condition holds.
@@ -243,7 +233,7 @@ Condition ScalarSelector::getCondition(Value source) {
 }
 
 Condition ScalarSelector::getCondition(Value source, unsigned depth) {
-  Value negated = matchNegation(source);
+  Value negated = prepare::matchNot(source);
   if (negated)
     source = negated;
   Condition condition;
@@ -397,7 +387,7 @@ void ScalarSelector::sinkIncrement(Condition &condition) {
 }
 
 void ScalarSelector::buildBranch(Value source, Block *taken, Block *otherwise, unsigned depth) {
-  if (Value negated = matchNegation(source)) {
+  if (Value negated = prepare::matchNot(source)) {
     source = negated;
     std::swap(taken, otherwise);
   }

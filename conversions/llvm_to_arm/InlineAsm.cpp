@@ -29,11 +29,9 @@ private:
   Value copy(Value reserved) override { return s.emitValue(Role::mov, arm.isA64(), reserved); }
   LogicalResult selectAdded(Operation *added) override { return s.select(added); }
 
-  unsigned getBits(Type type) const;
   Type getCarrier(unsigned bank, Type type) const;
   Value buildCast(Value source, Type type);
   Value buildStandIn(Type type, ValueRange parts);
-  bool isThumb() const;
 
   ScalarSelector &s;
   const TargetInfo &arm;
@@ -62,7 +60,7 @@ mach::RegType ScalarSelector::AsmRules::findRegister(StringRef name) const {
   if (name == "sp" || name == (arm.isA64() ? "wsp" : "r13"))
     return arm.getStackPointer();
   if (name == "fp")
-    return arm.getGpr(arm.isA64() ? 29 : 11);
+    return arm.getGpr(arm.isA64() ? kA64FramePointer : kA32FramePointer);
   if (name == "ip" && !arm.isA64())
     return arm.getGpr(12);
 
@@ -95,17 +93,9 @@ bool ScalarSelector::AsmRules::isHarmlessClobber(StringRef name) const {
          (!arm.isA64() && (name == "r13" || name == "r15"));
 }
 
-unsigned ScalarSelector::AsmRules::getBits(Type type) const {
-  if (auto pointer = dyn_cast<LLVM::LLVMPointerType>(type))
-    return s.dataLayout.getPointerSizeInBits(pointer.getAddressSpace());
-  if (auto lanes = dyn_cast<VectorType>(type))
-    return lanes.getNumElements() * getBits(lanes.getElementType());
-  return type.isIntOrFloat() ? type.getIntOrFloatBitWidth() : 0;
-}
-
 /// 0 if the bank cannot hold the type.
 unsigned ScalarSelector::AsmRules::getUnits(unsigned bank, Type type) const {
-  unsigned bits = getBits(type);
+  unsigned bits = s.getWidth(type);
   SmallVector<Type> parts;
   if (!llvm::isPowerOf2_32(bits) || failed(s.getRegisterTypes(type, nullptr, parts)))
     return 0;
@@ -138,7 +128,7 @@ std::optional<AsmRules::Registers> ScalarSelector::AsmRules::matchClass(StringRe
   Registers registers = {arm.getType(bank, units)};
   mach::Place &place = registers.place;
   place.align = code == "Te" ? 2 : units;
-  if (code == "l" && isThumb())
+  if (code == "l" && arm.subtarget.isThumb)
     place.limit = 8;
   if (isCore)
     return registers;
@@ -157,7 +147,7 @@ mach::RegType ScalarSelector::AsmRules::fit(mach::RegType named, Type type) cons
   unsigned bank = arm.getBank(named);
   unsigned units = getUnits(bank, type);
   // A pair of core registers goes by the name of its first.
-  int end = arm.isA64() ? 29 : static_cast<int>(kA32StackPointer);
+  auto end = static_cast<int>(arm.isA64() ? kA64FramePointer : kA32StackPointer);
   if (bank == Bank::gpr && units == 2 && named.getFirst() + 1 < end)
     return arm.getType(bank, 2, named.getFirst());
   // So does a vector register, by that of any other that starts where it does.
@@ -201,20 +191,14 @@ bool ScalarSelector::AsmRules::isMemory(StringRef code) const {
 
 StringRef ScalarSelector::AsmRules::getDefaultModifier(StringRef code, Type type) const {
   if (code == "z")
-    return getBits(type) > 32 ? "x" : "w";
+    return s.getWidth(type) > 32 ? "x" : "w";
   return code == "Y" ? "f" : "";
-}
-
-bool ScalarSelector::AsmRules::isThumb() const {
-  mach::TargetAttr attr = arm.getAttr();
-  return attr.getFeatures().contains("+thumb-mode") ||
-         (attr.getTriple().starts_with("thumb") && !attr.getFeatures().contains("-thumb-mode"));
 }
 
 /// Most text for Thumb means the same in A32. The rest runs in the Thumb state, and neither switch
 /// needs a register.
 std::string ScalarSelector::AsmRules::enclose(std::string text) const {
-  if (!isThumb() ||
+  if (!arm.subtarget.isThumb ||
       !llvm::Regex("(^|[^a-z0-9_])(cbn?z|orn[a-z]*|tb[bh]|addw|subw|pc|r15|[a-z]+\\.[wn]|\\.inst|"
                    "\\.thumb)($|[^a-z0-9_])",
                    llvm::Regex::IgnoreCase)
@@ -228,8 +212,8 @@ Type ScalarSelector::AsmRules::getCarrier(unsigned bank, Type type) const {
   if (isCoreType(type) == (bank == Bank::gpr))
     return type;
   if (bank == Bank::gpr)
-    return s.builder.getIntegerType(getBits(type));
-  return getBits(type) <= 32 ? s.builder.getF32Type() : s.builder.getF64Type();
+    return s.builder.getIntegerType(s.getWidth(type));
+  return s.getWidth(type) <= 32 ? s.builder.getF32Type() : s.builder.getF64Type();
 }
 
 /// A source value for these parts.
@@ -257,7 +241,7 @@ Value ScalarSelector::AsmRules::send(Value source, mach::RegType type) {
   }
   Type carrier = getCarrier(bank, source.getType());
   if (bank == Bank::vector && isCoreType(source.getType()))
-    source = buildStandIn(s.builder.getIntegerType(getBits(carrier)), s.getCoreParts(source));
+    source = buildStandIn(s.builder.getIntegerType(s.getWidth(carrier)), s.getCoreParts(source));
   source = buildCast(source, carrier);
   if (!source)
     return {};
@@ -276,7 +260,7 @@ void ScalarSelector::AsmRules::receive(Value result, Type type, StringRef code,
     std::optional<Cond> condition = parseCondition(code.trim("{}").lower());
     parts.push_back(condition ? s.buildBoolean({result, *condition})
                               : arm.buildFlagSave(s.builder, result));
-    if (getBits(type) > s.wordBits)
+    if (s.getWidth(type) > s.wordBits)
       parts.push_back(s.builder.imm(0));
     return;
   }
@@ -284,7 +268,7 @@ void ScalarSelector::AsmRules::receive(Value result, Type type, StringRef code,
   if (bank == Bank::gpr && mach::getRegType(result).getUnits() == 2)
     own = {s.builder.extract(result, 0, 1), s.builder.extract(result, 1, 1)};
   if (Type carrier = getCarrier(bank, type); carrier != type) {
-    Type whole = isCoreType(type) ? s.builder.getIntegerType(getBits(carrier)) : type;
+    Type whole = isCoreType(type) ? s.builder.getIntegerType(s.getWidth(carrier)) : type;
     if (Value cast = buildCast(buildStandIn(carrier, own), whole))
       own = s.getParts(cast);
   }

@@ -16,8 +16,7 @@ static std::optional<int64_t> matchConstant(Value source) {
 /// The op behind `source`, if folding it into its user saves work.
 template <typename Op>
 static Op matchFoldable(Value source) {
-  auto op = source.getDefiningOp<Op>();
-  return op && source.hasOneUse() && op->getBlock() == source.user_begin()->getBlock() ? op : Op();
+  return prepare::isUsedOnceNearby(source) ? source.getDefiningOp<Op>() : Op();
 }
 
 /// The operands of a commutative op, with a constant last.
@@ -34,12 +33,19 @@ static Role getRole(Shift shift) {
   return roles[static_cast<unsigned>(shift)];
 }
 
+/// Whether `result` is the new base of an access, which is whole whatever the size of the data.
+static bool isWrittenBack(mach::InstOp inst, Value result) {
+  ArrayRef<mach::OperandDesc> results = inst.getForm().results;
+  return !results.empty() && results.back().name == "next" &&
+         result == inst->getResult(results.size() - 1);
+}
+
 unsigned ScalarSelector::getActiveBits(Value part) const {
   if (auto known = activeBits.find(part); known != activeBits.end())
     return known->second;
   auto inst = part.getDefiningOp<mach::InstOp>();
-  bool isNarrow =
-      inst && inst.getRow().table == &core.table && inst.getForm().variant.starts_with("w");
+  bool isNarrow = inst && inst.getRow().table == &core.table &&
+                  inst.getForm().variant.starts_with("w") && !isWrittenBack(inst, part);
   return isNarrow ? 32 : wordBits;
 }
 
@@ -286,10 +292,9 @@ LogicalResult ScalarSelector::selectAddOrSubtract(Operation *op, bool subtracts)
   return define(op, buildAlu(role, wide, get(lhs), right));
 }
 
-/// `x`, if `source` is `~x`.
-static Value matchNot(Value source) {
-  auto op = matchFoldable<LLVM::XOrOp>(source);
-  return op && matchConstant(op.getRhs()) == -1 ? op.getLhs() : nullptr;
+/// `x`, if `source` is a `~x` that its user should compute itself.
+static Value matchFoldableNot(Value source) {
+  return prepare::isUsedOnceNearby(source) ? prepare::matchNot(source) : Value();
 }
 
 LogicalResult ScalarSelector::selectLogic(Operation *op, Role role) {
@@ -319,9 +324,9 @@ LogicalResult ScalarSelector::selectLogic(Operation *op, Role role) {
 
   Role inverting = role == Role::and_ ? Role::bic : Role::orn;
   if (role != Role::eor && core.get(inverting, wide)) {
-    if (matchNot(lhs))
+    if (matchFoldableNot(lhs))
       std::swap(lhs, rhs);
-    if (Value inverted = matchNot(rhs))
+    if (Value inverted = matchFoldableNot(rhs))
       return define(
           op, emitAlu(inverting, wide, get(lhs), matchFlexible(inverted, inverting))->getResult(0));
   }
@@ -374,12 +379,8 @@ LogicalResult ScalarSelector::selectMultiply(Operation *op) {
 
 LogicalResult ScalarSelector::selectDivide(Operation *op, bool isSigned) {
   Value lhs = op->getOperand(0);
-  if (getBits(lhs) < 32)
-    return refuse(op) << "the operands must have 32 or 64 bits";
-  if (isPair(lhs))
-    return selectAsCall(op, isSigned ? "__aeabi_ldivmod" : "__aeabi_uldivmod", op->getOperands());
-  if (!target.has(Feature::hwdiv_arm))
-    return selectAsCall(op, isSigned ? "__aeabi_idiv" : "__aeabi_uidiv", op->getOperands());
+  if (getBits(lhs) < 32 || isPair(lhs) || (!isA64() && !target.has(Feature::hwdiv_arm)))
+    return refuse(op) << "no instruction divides this type: run arm-legalize-types";
   return define(op, emitValue(isSigned ? Role::sdiv : Role::udiv, isWide(lhs),
                               {getCore(lhs), getCore(op->getOperand(1))}));
 }

@@ -95,13 +95,10 @@ Condition ScalarSelector::comparePairs(const Comparison &comparison) {
     return {emitAlu(Role::cmp, false, difference, builder.imm(0))->getResult(0), code};
   }
   // A subtraction with borrow leaves Z for the high word alone, so use the codes that ignore it.
-  constexpr std::pair<Cond, Cond> exchanged[] = {
-      {Cond::gt, Cond::lt}, {Cond::le, Cond::ge}, {Cond::hi, Cond::lo}, {Cond::ls, Cond::hs}};
-  for (auto [from, to] : exchanged)
-    if (comparison.code == from) {
-      std::swap(a, b);
-      code = to;
-    }
+  if (llvm::is_contained({Cond::gt, Cond::le, Cond::hi, Cond::ls}, code)) {
+    std::swap(a, b);
+    code = exchange(code);
+  }
   if (mach::matchImm(b[0]) == 0)
     return {emitAlu(Role::cmp, false, a[1], b[1])->getResult(0), code};
   Value borrow = emitAlu(Role::cmp, false, a[0], b[0])->getResult(0);

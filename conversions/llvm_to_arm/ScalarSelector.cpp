@@ -72,11 +72,7 @@ Value ScalarSelector::toRegisterOrZero(Value part, bool wide) {
   return toRegister(part, wide);
 }
 
-Value ScalarSelector::materialize(Value part, mach::RegType type) {
-  if (target.getBank(type) == Bank::gpr && isa<mach::ImmType>(part.getType()))
-    return toRegister(part, isA64());
-  return vector->materialize(part, type);
-}
+Value ScalarSelector::materialize(Value part, mach::RegType) { return toRegister(part, isA64()); }
 
 SmallVector<Value, 2> ScalarSelector::getCoreParts(Value source) {
   Parts parts = getParts(source);
@@ -98,7 +94,7 @@ mach::InstOp ScalarSelector::emit(Role role, bool wide, ValueRange operands,
 
 bool ScalarSelector::isDeferred(Operation *op) {
   if (belongsToVectorRules(op))
-    return vector->isDeferred(op);
+    return false;
   // A comparison is repeated for each use, so that its flags are short-lived.
   if (isa<LLVM::ICmpOp, LLVM::FCmpOp>(op))
     return !op->getOperand(0).getType().isInteger(1);

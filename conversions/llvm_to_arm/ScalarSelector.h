@@ -13,6 +13,9 @@
 
 namespace lathe::arm {
 
+/// The code for the same comparison with its operands exchanged.
+Cond exchange(Cond code);
+
 /// In these rules a *source* is a value of the LLVM dialect, and a *part* is a register or a
 /// constant. `wide` asks for a 64-bit instruction.
 class ScalarSelector final : public Selector {
@@ -27,11 +30,7 @@ public:
   Condition getCondition(mlir::Value source) override;
   Address matchAddress(mlir::Value pointer, const AddressForms &forms, int64_t offset) override;
   mlir::Value buildOffset(mlir::Value base, int64_t offset) override;
-  mlir::Value buildIndexed(mlir::Value base, mlir::Value index, unsigned shift) override;
-  mlir::Value buildStackObject(uint64_t size, uint64_t alignment) override;
   mlir::Value buildConstantData(llvm::ArrayRef<uint8_t> bytes, uint64_t alignment) override;
-  mlir::LogicalResult selectAsCall(mlir::Operation *op, llvm::StringRef name,
-                                   mlir::ValueRange arguments) override;
 
 private:
   using Value = mlir::Value;
@@ -149,9 +148,13 @@ private:
   LogicalResult selectStore(mlir::LLVM::StoreOp op);
   LogicalResult selectGep(mlir::LLVM::GEPOp op);
   LogicalResult selectAlloca(mlir::LLVM::AllocaOp op);
+  /// A core register plus (another << shift), at the width of a pointer.
+  Value buildIndexed(Value base, Value index, unsigned shift);
   Value addScaledIndex(Value base, Value index, int64_t scale);
   Value createSlot(uint64_t size, uint64_t alignment);
   Value buildSlotAddress(Value slot, uint64_t alignment);
+  /// The address of a new object in the stack frame.
+  Value buildStackObject(uint64_t size, uint64_t alignment);
   Address foldAddress(Value base, int64_t offset, const AddressForms &forms, bool foldsIndex);
   AddressForms getAddressForms(Role role, bool wide) const;
   mach::InstOp emitAccess(Role role, bool wide, const Address &address, Value stored = nullptr);
@@ -206,6 +209,8 @@ private:
   // Calls.cpp
   LogicalResult selectCall(mlir::LLVM::CallOp op);
   LogicalResult selectReturn(mlir::LLVM::ReturnOp op);
+  /// Selects `op` as a call of `name` with these source values, and maps its results.
+  LogicalResult selectAsCall(Operation *op, llvm::StringRef name, mlir::ValueRange arguments);
   LogicalResult buildCall(Operation *op, const Call &call);
   llvm::StringRef findTailObstacle(const Call &call, const Convention &convention);
   Value loadCore(Role role, bool wide, Value base, uint64_t offset);

@@ -62,17 +62,8 @@ public:
                                int64_t offset = 0) = 0;
   /// A core register plus a constant, at the width of a pointer.
   virtual mlir::Value buildOffset(mlir::Value base, int64_t offset) = 0;
-  /// A core register plus (another << shift), at the width of a pointer.
-  virtual mlir::Value buildIndexed(mlir::Value base, mlir::Value index, unsigned shift) = 0;
-  /// The address of a new object in the stack frame.
-  virtual mlir::Value buildStackObject(uint64_t size, uint64_t alignment) = 0;
   /// The address of read-only bytes. Equal contents are shared within the module.
   virtual mlir::Value buildConstantData(llvm::ArrayRef<uint8_t> bytes, uint64_t alignment) = 0;
-
-  /// Selects `op` as a call of `name` with these source values, and maps its results. Functions
-  /// named `__aeabi_*` take floating-point values in core registers, whatever the float ABI.
-  virtual mlir::LogicalResult selectAsCall(mlir::Operation *op, llvm::StringRef name,
-                                           mlir::ValueRange arguments) = 0;
 
 protected:
   using lathe::Selector::Selector;
@@ -86,11 +77,9 @@ public:
   /// Gets each op with a vector or floating-point operand or result, or a struct of them, but for
   /// calls of functions, terminators, and `llvm.fcmp` on scalars.
   virtual mlir::LogicalResult select(mlir::Operation *op) = 0;
-  /// As in lathe::Selector, for those ops and types.
-  virtual bool isDeferred(mlir::Operation *op) { return false; }
+  /// As in lathe::Selector, for those types. No value of them is a constant or in a core register.
   virtual mlir::LogicalResult getRegisterTypes(mlir::Type type,
                                                llvm::SmallVectorImpl<mlir::Type> &types) = 0;
-  virtual mlir::Value materialize(mlir::Value part, mach::RegType type) = 0;
 
   /// The flags that `fcmp` sets for the op's scalar operands. Null after an error.
   virtual mlir::Value compareFloats(mlir::LLVM::FCmpOp compare) = 0;

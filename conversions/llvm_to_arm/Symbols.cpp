@@ -11,13 +11,6 @@ using namespace mlir;
 using namespace lathe;
 using namespace lathe::arm;
 
-/// Whether the last mention of a feature, by LLVM's name, turns it on.
-static bool hasFeature(const TargetInfo &target, StringRef name) {
-  return llvm::any_of(llvm::split(target.getAttr().getFeatures(), ','), [&](StringRef feature) {
-    return feature.consume_front("+") && feature == name;
-  });
-}
-
 Value ScalarSelector::buildCallee(StringRef name) {
   Reference callee = symbols.getReference(name);
   if (arm.subtarget.longCalls)
@@ -38,7 +31,8 @@ Value ScalarSelector::buildThreadPointer() {
   constexpr StringLiteral kA64[] = {"", "tpidr-el1", "tpidr-el2", "tpidr-el3", "tpidrro-el0"};
   constexpr StringLiteral kA32[] = {"read-tp-tpidruro", "read-tp-tpidrurw", "read-tp-tpidrprw"};
   ArrayRef<StringLiteral> names = isA64() ? ArrayRef(kA64) : ArrayRef(kA32);
-  const auto *named = llvm::find_if(names, [&](StringRef name) { return hasFeature(arm, name); });
+  const auto *named = llvm::find_if(
+      names, [&](StringRef name) { return findSwitch(arm.getAttr().getFeatures(), name) == true; });
   int64_t holder = named == names.end() ? 0 : named - names.begin();
   if (isA64())
     return builder.value(a64::Opcode::thread_pointer, {}, {{a64::Field::holder, holder}});

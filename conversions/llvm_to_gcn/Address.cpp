@@ -10,10 +10,6 @@ using namespace lathe;
 using namespace lathe::gcn;
 using O = Opcode;
 
-static unsigned getSpace(Value pointer) {
-  return cast<LLVM::LLVMPointerType>(pointer.getType()).getAddressSpace();
-}
-
 static bool isWide(GcnSelector &s, const Address &address) {
   return s.dataLayout.getPointerSizeInBits(address.space) == 64;
 }
@@ -22,7 +18,7 @@ Address gcn::getAddress(GcnSelector &s, Value pointer) {
   if (auto known = s.addresses.find(pointer); known != s.addresses.end())
     return known->second;
   Address address{s.get(pointer)};
-  address.space = getSpace(pointer);
+  address.space = getAddressSpace(pointer);
   address.isReadOnly =
       address.space == Space::CONSTANT_ADDRESS || address.space == Space::CONSTANT_ADDRESS_32BIT;
   if (auto name = pointer.getDefiningOp<LLVM::AddressOfOp>())
@@ -286,8 +282,7 @@ static LogicalResult selectGep(GcnSelector &s, LLVM::GEPOp gep) {
 bool gcn::isPreemptible(Operation *symbol) {
   return llvm::TypeSwitch<Operation *, bool>(symbol)
       .Case<LLVM::GlobalOp, LLVM::LLVMFuncOp, LLVM::AliasOp>([](auto op) {
-        // `dso_local` does not count: a code object is a shared library, and its linker ignores
-        // that.
+        // `dso_local` does not count: the linker of a code object, a shared library, ignores it.
         LLVM::Linkage linkage = op.getLinkage();
         return linkage == LLVM::Linkage::ExternWeak ||
                (op.getVisibility_() == LLVM::Visibility::Default &&
@@ -312,7 +307,7 @@ static LogicalResult selectLdsGlobal(GcnSelector &s, LLVM::AddressOfOp op, Opera
 
 static LogicalResult selectGlobal(GcnSelector &s, LLVM::AddressOfOp op) {
   Operation *global = s.symbols.lookup(op.getGlobalNameAttr().getAttr());
-  if (getSpace(op) == Space::LOCAL_ADDRESS)
+  if (getAddressSpace(op) == Space::LOCAL_ADDRESS)
     return selectLdsGlobal(s, op, global);
   if (auto variable = dyn_cast<LLVM::GlobalOp>(global);
       s.getWidth(op.getType()) != 64 || (variable && variable.getThreadLocal_()))
@@ -329,7 +324,7 @@ static LogicalResult selectGlobal(GcnSelector &s, LLVM::AddressOfOp op) {
 }
 
 static LogicalResult selectVariable(GcnSelector &s, LLVM::AllocaOp op) {
-  if (getSpace(op) != Space::PRIVATE_ADDRESS)
+  if (getAddressSpace(op) != Space::PRIVATE_ADDRESS)
     return GcnSelector::refuse(op) << "a variable must be in address space 5";
   std::optional<unsigned> offset = s.entry.getPrivateAddress(op);
   if (!offset)

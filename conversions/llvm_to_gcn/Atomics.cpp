@@ -1,33 +1,23 @@
 // Atomic updates, and the fences that order them.
 
 #include "conversions/llvm_to_gcn/Memory.h"
+#include "dialects/gcn/Names.h"
 #include "passes/gcn_prepare/AtomicInstructions.h"
-#include "llvm/ADT/StringSwitch.h"
+#include "passes/prepare/Patterns.h"
 
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::gcn;
-using LLVM::AtomicOrdering;
+using prepare::acquires;
+using prepare::releases;
 using O = Opcode;
 
 FailureOr<SyncScope> gcn::getSyncScope(Operation *op, std::optional<StringRef> name) {
-  StringRef base = name.value_or("");
-  bool isOneSpace = base.consume_back("-one-as") || (base == "one-as" && base.consume_back(base));
-  std::optional<Scope> scope = llvm::StringSwitch<std::optional<Scope>>(base)
-                                   .Case("", Scope::System)
-                                   .Cases({"agent", "cluster"}, Scope::Agent)
-                                   .Case("workgroup", Scope::Workgroup)
-                                   .Cases({"wavefront", "singlethread"}, Scope::Wavefront)
-                                   .Default(std::nullopt);
+  std::optional<Scope> scope = parseScope(name.value_or(""));
   if (!scope)
     return GcnSelector::refuse(op) << "unknown synchronisation scope '" << *name << "'";
-  return SyncScope{*scope, isOneSpace};
+  return SyncScope{*scope, name.value_or("").ends_with("one-as")};
 }
-
-static bool acquires(AtomicOrdering ordering) {
-  return ordering == AtomicOrdering::acquire || ordering >= AtomicOrdering::acq_rel;
-}
-static bool releases(AtomicOrdering ordering) { return ordering >= AtomicOrdering::release; }
 
 static void emitFence(GcnSelector &s, Scope scope, FencedMemory memory, bool acquire,
                       bool release) {

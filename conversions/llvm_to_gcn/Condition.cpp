@@ -8,6 +8,7 @@ using namespace lathe;
 using namespace lathe::gcn;
 using LLVM::FCmpPredicate;
 using LLVM::ICmpPredicate;
+using prepare::matchNot;
 using O = Opcode;
 
 namespace {
@@ -135,13 +136,6 @@ static Value compare(GcnSelector &s, Operation *op, bool inverted) {
     return compareIntegers(s, integers, inverted);
   auto floats = dyn_cast_if_present<LLVM::FCmpOp>(op);
   return floats ? compareFloats(s, floats, inverted) : Value();
-}
-
-/// The `x` of `xor x, true`, or null.
-static Value matchNot(Value value) {
-  auto op = value.getDefiningOp<LLVM::XOrOp>();
-  std::optional<APInt> constant = op ? prepare::matchInteger(op.getRhs()) : std::nullopt;
-  return constant && constant->isAllOnes() ? op.getLhs() : Value();
 }
 
 /// Whether a negation is free, because it is the only user of a comparison or of logic on some.

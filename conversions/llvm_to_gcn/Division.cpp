@@ -2,6 +2,7 @@
 // ulp in f32 and take no f32 denormals. Results are correctly rounded unless the op allows less.
 
 #include "conversions/llvm_to_gcn/Rules.h"
+#include "passes/prepare/Patterns.h"
 #include "llvm/ADT/FloatingPointMode.h"
 
 using namespace mlir;
@@ -53,8 +54,7 @@ static constexpr Precision kDouble = {2,
                                       0x3ff0000000000000};
 
 static bool allowsApproximation(Operation *op) {
-  return bitEnumContainsAll(cast<LLVM::FastmathFlagsInterface>(op).getFastmathAttr().getValue(),
-                            LLVM::FastmathFlags::afn);
+  return prepare::hasFastmathFlags(op, LLVM::FastmathFlags::afn);
 }
 
 /// The error that `!fpmath` allows, in ulps.

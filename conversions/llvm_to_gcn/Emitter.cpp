@@ -42,7 +42,6 @@ static constexpr IntRow kIntRows[] = {
     {O::s_max_u32, O::v_max_u32, true, [](U a, U b) { return a > b ? a : b; }},
 };
 
-static bool isShift(IntOp op) { return op == IntOp::Shl || op == IntOp::LShr || op == IntOp::AShr; }
 static bool isZero(Value value) { return matchImm(value) == 0; }
 
 mach::InstOp Emitter::inst(mach::FormRef variant, ArrayRef<Value> operands, Fields fields) {

@@ -26,6 +26,8 @@ enum class IntOp : uint8_t {
   UMax,
 };
 
+inline bool isShift(IntOp op) { return op == IntOp::Shl || op == IntOp::LShr || op == IntOp::AShr; }
+
 /// Builds instructions and integer arithmetic from machine values: constants, SGPRs and VGPRs. It
 /// uses the SALU when every operand is scalar, and leaves out what a constant makes needless.
 class Emitter {

@@ -2,6 +2,7 @@
 
 #include "conversions/llvm_to_gcn/Rules.h"
 #include "passes/prepare/Intrinsics.h"
+#include "passes/prepare/Patterns.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 
 using namespace mlir;
@@ -97,9 +98,7 @@ Value gcn::emitWithModifiers(GcnSelector &s, Opcode opcode, ValueRange sources, 
 
 std::optional<Contraction> gcn::matchContraction(Operation *op) {
   auto contracts = [](Operation *candidate) {
-    return bitEnumContainsAll(
-        cast<LLVM::FastmathFlagsInterface>(candidate).getFastmathAttr().getValue(),
-        LLVM::FastmathFlags::contract);
+    return prepare::hasFastmathFlags(candidate, LLVM::FastmathFlags::contract);
   };
   if (!isa<LLVM::FAddOp, LLVM::FSubOp>(op) || !contracts(op))
     return std::nullopt;

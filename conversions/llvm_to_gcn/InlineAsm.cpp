@@ -83,7 +83,7 @@ mach::RegType GcnAsmRules::fit(mach::RegType named, Type type) const {
 bool GcnAsmRules::matchConstant(StringRef code, const APInt &value) const {
   int64_t number = value.getSExtValue();
   unsigned width = std::clamp<unsigned>(llvm::PowerOf2Ceil(value.getBitWidth()), 16, 64);
-  bool isSmall = number >= -16 && number <= 64;
+  bool isSmall = isInlineInteger(number);
   if (code == "DA")
     return width == 64 ? isInlineConstant(number, 32) && isInlineConstant(number >> 32, 32)
                        : isInlineConstant(number, width);

@@ -203,8 +203,7 @@ static Value selectWideningProduct(GcnSelector &s, LLVM::MulOp product, Value ad
 
 static Value selectAdd64(GcnSelector &s, Value a, Value b) {
   for (auto [term, addend] : {std::pair(a, b), std::pair(b, a)}) {
-    // An op of another block may have been hoisted there.
-    if (!term.hasOneUse() || term.getParentBlock() != term.user_begin()->getBlock())
+    if (!prepare::isUsedOnceNearby(term))
       continue;
     if (auto product = term.getDefiningOp<LLVM::MulOp>())
       if (Value sum = selectWideningProduct(s, product, s.get(addend)))
@@ -236,9 +235,8 @@ static Value selectWide(GcnSelector &s, Operation *op, IntOp kind) {
   }
 
   // Indices are often 64-bit numbers that are known to be small.
-  bool isShift = kind == IntOp::Shl || kind == IntOp::LShr || kind == IntOp::AShr;
   if (s.bits.fitsUnsigned(op->getResult(0), 32) &&
-      (isShift
+      (isShift(kind)
            ? s.bits.fitsUnsigned(op->getOperand(0), 32) && s.bits.fitsUnsigned(op->getOperand(1), 5)
            : kind <= IntOp::Mul)) {
     IntOp narrow = kind == IntOp::Mul    ? chooseMultiply(s, op->getOperand(0), op->getOperand(1))
@@ -258,7 +256,7 @@ static Value selectWide(GcnSelector &s, Operation *op, IntOp kind) {
       return product;
     return emit.multiply64(a, b);
   default:
-    return isShift ? emit.shift64(kind, a, emit.low(b)) : Value();
+    return isShift(kind) ? emit.shift64(kind, a, emit.low(b)) : Value();
   }
 }
 

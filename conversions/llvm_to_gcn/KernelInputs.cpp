@@ -1,5 +1,6 @@
 // A kernel's arguments, and the intrinsics that read its input registers.
 
+#include "conversions/llvm_to_gcn/Memory.h"
 #include "conversions/llvm_to_gcn/Rules.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
@@ -67,8 +68,6 @@ static SmallVector<Value> loadWords(GcnSelector &s, ArrayRef<Piece> pieces) {
   llvm::BitVector needed(count);
   for (const Piece &piece : pieces)
     needed.set(piece.offset / 4, llvm::divideCeil(piece.offset + piece.bytes, 4));
-  static constexpr Opcode kLoads[] = {O::s_load_dword, O::s_load_dwordx2, O::s_load_dwordx4,
-                                      O::s_load_dwordx8, O::s_load_dwordx16};
   SmallVector<Value> words(count);
   for (int next = needed.find_first(); next >= 0;) {
     // An even start keeps pointers in aligned pairs.
@@ -76,9 +75,8 @@ static SmallVector<Value> loadWords(GcnSelector &s, ArrayRef<Piece> pieces) {
     unsigned size = std::min(llvm::bit_floor(count - first), 16U);
     while (size > 1 && needed.find_first_in(first + size / 2, first + size) < 0)
       size /= 2;
-    mach::InstOp load =
-        s.emit.inst(kLoads[llvm::Log2_32(size)], s.entry.getInput(Input::kernarg_ptr),
-                    {{Field::offset, 4 * first}});
+    mach::InstOp load = s.emit.inst(getScalarLoad(size), s.entry.getInput(Input::kernarg_ptr),
+                                    {{Field::offset, 4 * first}});
     load.setAccess(mach::Access::Invariant);
     llvm::copy(s.emit.split(load->getResult(0), size), words.begin() + first);
     next = needed.find_next(first + size - 1);

@@ -53,6 +53,12 @@ static const TransferRow *findTransfer(unsigned bytes) {
   return row == std::end(kTransfers) ? nullptr : row;
 }
 
+Opcode gcn::getScalarLoad(unsigned units) {
+  static constexpr Opcode kLoads[] = {O::s_load_dword, O::s_load_dwordx2, O::s_load_dwordx4,
+                                      O::s_load_dwordx8, O::s_load_dwordx16};
+  return kLoads[llvm::Log2_32(units)];
+}
+
 std::optional<Opcode> gcn::findBufferTransfer(unsigned bytes, bool stores, bool isSigned) {
   const TransferRow *row = findTransfer(bytes);
   if (!row)
@@ -207,10 +213,10 @@ static Value loadScalar(GcnSelector &s, Address address, unsigned bytes, const S
   SmallVector<Value, 4> units;
   for (unsigned remaining = llvm::divideCeil(bytes, 4); remaining != 0;) {
     unsigned size = llvm::bit_floor(remaining);
-    Opcode opcode = size == 1 ? O::s_load_dword : size == 2 ? O::s_load_dwordx2 : O::s_load_dwordx4;
     // The hardware aligns the base and the offset each on its own.
     limitOffset(s, address, 0, address.offset % 4 == 0 ? (1 << 20) - 1 : 0);
-    mach::InstOp load = emit.inst(opcode, address.base, {{Field::offset, address.offset}});
+    mach::InstOp load =
+        emit.inst(getScalarLoad(size), address.base, {{Field::offset, address.offset}});
     llvm::append_range(units, emit.split(mark(load, address, semantics)->getResult(0), size));
     address = advance(address, 4 * size);
     remaining -= size;

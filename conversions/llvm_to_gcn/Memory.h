@@ -44,6 +44,8 @@ mach::InstOp emitAccess(GcnSelector &s, Opcode opcode, Address address,
 /// The data of a compare-exchange outside LDS.
 mlir::Value joinExchangeData(GcnSelector &s, mlir::Value wanted, mlir::Value expected);
 
+/// The `s_load` of 1, 2, 4, 8 or 16 words.
+Opcode getScalarLoad(unsigned units);
 std::optional<Opcode> findBufferTransfer(unsigned bytes, bool stores, bool isSigned);
 /// Reports a size that no instruction has.
 mlir::FailureOr<Opcode> findLoadToLds(mlir::OpOperand &size, bool isBuffer);

@@ -15,14 +15,6 @@ gcn::GcnSelector::GcnSelector(LLVM::LLVMFuncOp source, const mach::TargetInfo &t
     : Selector(source, target, layout), emit(builder), symbols(symbols), callGraph(callGraph),
       uniformity(computeUniformity(source)) {}
 
-unsigned gcn::GcnSelector::getWidth(Type type) const {
-  if (auto pointer = dyn_cast<LLVM::LLVMPointerType>(type))
-    return dataLayout.getPointerSizeInBits(pointer.getAddressSpace());
-  if (auto vector = dyn_cast<VectorType>(type))
-    return vector.getNumElements() * getWidth(vector.getElementType());
-  return type.isIntOrFloat() ? type.getIntOrFloatBitWidth() : 0;
-}
-
 bool gcn::GcnSelector::isLegal(Type type) const {
   unsigned width = getWidth(type);
   auto vector = dyn_cast<VectorType>(type);

@@ -26,8 +26,6 @@ public:
 
   bool isUniform(mlir::Value source) const { return uniformity.isUniform(source); }
   bool isLegal(mlir::Type type) const;
-  /// The bits of a value of a legal type.
-  unsigned getWidth(mlir::Type type) const;
   unsigned getUnits(mlir::Type type) const { return llvm::divideCeil(getWidth(type), 32); }
 
   /// An `i1` as a lane mask in SGPRs.

@@ -1,6 +1,8 @@
 // The intrinsics that control a wave: barriers, waits, hints, messages and hardware registers.
 
 #include "conversions/llvm_to_gcn/Intrinsics.h"
+#include "conversions/llvm_to_gcn/Memory.h"
+#include "dialects/gcn/Encoding.h"
 #include "dialects/gcn/Target.h"
 #include "passes/prepare/Patterns.h"
 
@@ -38,12 +40,6 @@ static constexpr std::pair<Intrinsic::ID, Opcode> kCommands[] = {
 static constexpr mach::ClassSet kInterleaved[] = {kDsClass, kDsClass, kTranscendentalClass,
                                                   kTranscendentalClass};
 
-static Value getInM0(GcnSelector &s, Value source) {
-  Value value = s.get(source);
-  return s.target.buildFlagRestore(s.builder, mach::matchImm(value) ? value : s.emit.toSgprs(value),
-                                   Bank::m0);
-}
-
 /// prepare-normalize-intrinsics has made sure that the operand is a constant.
 static int64_t getBits(Operation *op, unsigned index, uint64_t mask) {
   std::optional<APInt> value = prepare::matchInteger(op->getOperand(index));
@@ -51,16 +47,15 @@ static int64_t getBits(Operation *op, unsigned index, uint64_t mask) {
 }
 
 static FieldValues getHardwareRegister(Operation *op) {
-  int64_t bits = getBits(op, 0, UINT16_MAX);
-  return {
-      {Field::id, bits & 0x3f}, {Field::offset, bits >> 6 & 0x1f}, {Field::size, (bits >> 11) + 1}};
+  auto [id, offset, size] = HardwareBits::decode(getBits(op, 0, UINT16_MAX));
+  return {{Field::id, id}, {Field::offset, offset}, {Field::size, size}};
 }
 
 static void selectWait(GcnSelector &s, int64_t bits) {
-  mach::InstOp wait = s.emit.inst(O::s_waitcnt, {},
-                                  {{Field::vmcnt, (bits & 0xf) | (bits >> 10 & 0x30)},
-                                   {Field::expcnt, bits >> 4 & 0x7},
-                                   {Field::lgkmcnt, bits >> 8 & 0xf}});
+  auto [vmcnt, expcnt, lgkmcnt] = WaitImmediate::decode(bits);
+  mach::InstOp wait =
+      s.emit.inst(O::s_waitcnt, {},
+                  {{Field::vmcnt, vmcnt}, {Field::expcnt, expcnt}, {Field::lgkmcnt, lgkmcnt}});
   if (wait.hasDefaultFields())
     wait->erase();
 }
@@ -98,7 +93,7 @@ Selected gcn::selectWaveControl(GcnSelector &s, Operation *op, Intrinsic::ID id)
   case Intrinsic::amdgcn_s_setreg:
     return selectAs(s, op, O::s_setreg_b32, op->getOperand(1), getHardwareRegister(op));
   case Intrinsic::amdgcn_s_ttracedata:
-    return emit(O::s_ttracedata, {}, getInM0(s, op->getOperand(0)));
+    return emit(O::s_ttracedata, {}, toM0(s, s.get(op->getOperand(0))));
   default:
     break;
   }
@@ -107,7 +102,7 @@ Selected gcn::selectWaveControl(GcnSelector &s, Operation *op, Intrinsic::ID id)
       continue;
     const mach::FieldDesc &field = mach::FormRef(opcode).form->fields.front();
     auto payload = llvm::map_to_vector<1>(op->getOperands().drop_front(),
-                                          [&](Value source) { return getInM0(s, source); });
+                                          [&](Value source) { return toM0(s, s.get(source)); });
     return emit(opcode, {{field.id, getBits(op, 0, field.max)}}, payload);
   }
   return selectByRows(s, op, id, kRows);

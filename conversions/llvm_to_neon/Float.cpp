@@ -1,6 +1,7 @@
 // Floating-point arithmetic and conversions, on scalars and vectors.
 
 #include "conversions/llvm_to_neon/VectorSelector.h"
+#include "passes/prepare/Patterns.h"
 
 using namespace mlir;
 using namespace lathe;
@@ -51,9 +52,7 @@ Opcode VectorSelector::getFloatOpcode(Opcode opcode, Shape shape) const {
 }
 
 static bool mayContract(Operation *op) {
-  return LLVM::bitEnumContainsAll(
-      cast<LLVM::FastmathFlagsInterface>(op).getFastmathAttr().getValue(),
-      LLVM::FastmathFlags::contract);
+  return prepare::hasFastmathFlags(op, LLVM::FastmathFlags::contract);
 }
 
 /// Removes a negation from `source`, and toggles `isNegated` if there was one.

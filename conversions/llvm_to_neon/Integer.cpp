@@ -3,11 +3,13 @@
 #include "conversions/llvm_to_neon/VectorSelector.h"
 
 #include "passes/prepare/Intrinsics.h"
+#include "passes/prepare/Patterns.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::neon;
+using prepare::matchNot;
 
 namespace {
 /// `outer`(acc, `inner`(...)) is `fused`(acc, ...), and likewise for inner's relatives.
@@ -55,12 +57,6 @@ static bool isNarrowConstant(Value source, bool isSigned) {
            return isSigned ? llvm::isIntN(bits / 2, llvm::SignExtend64(lane, bits))
                            : llvm::isUIntN(bits / 2, lane);
          });
-}
-
-/// The value whose complement `source` is.
-static Value matchNot(Value source) {
-  auto complement = source.getDefiningOp<LLVM::XOrOp>();
-  return complement && matchSplat(complement.getRhs()) == -1 ? complement.getLhs() : Value();
 }
 
 static std::array<std::pair<Value, Value>, 2> getBothOrders(Operation *op) {

@@ -45,11 +45,12 @@ Value VectorSelector::findWhole(Value half) {
     return {};
   if (opcode == Opcode::ext && inst.getField(Field::index) == 8)
     return inst->getOperand(0);
-  // AArch64's splats are always built with both halves.
   bool isSplat =
       llvm::is_contained({Opcode::dup, Opcode::dup_lane, Opcode::ld1r, Opcode::movi, Opcode::mvni,
                           Opcode::movi_ones, Opcode::mvni_ones, Opcode::movi_mask},
-                         *opcode);
+                         *opcode) &&
+      llvm::any_of(std::array{8U, 16U, 32U, 64U},
+                   [&](unsigned bits) { return matchSplatOf(half, *opcode, bits); });
   return isSplat ? half : Value();
 }
 

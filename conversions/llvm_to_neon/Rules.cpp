@@ -131,11 +131,6 @@ LogicalResult VectorSelector::getRegisterTypes(Type type, SmallVectorImpl<Type> 
   return success();
 }
 
-Value VectorSelector::materialize(Value part, mach::RegType) {
-  // No rule maps a value of this bank to a constant or to a core register.
-  return part;
-}
-
 VectorSelector::Values VectorSelector::moveToCore(Value part) {
   unsigned units = mach::getRegType(part).getUnits();
   if (units == 1)

@@ -64,8 +64,9 @@ mach::InstOp neon::matchForm(Value value, Opcode opcode, Shape shape) {
 }
 
 mach::InstOp neon::matchSplatOf(Value value, Opcode opcode, unsigned bits) {
-  mach::InstOp whole = matchForm(value, opcode, Shape::filling(128, bits));
-  return whole ? whole : matchForm(value, opcode, Shape::filling(64, bits));
+  // Selection fills both halves of an AArch64 register, but machine ops in the source need not.
+  bool isDouble = isa<mach::RegType>(value.getType()) && mach::getRegType(value).getUnits() == 2;
+  return matchForm(value, opcode, Shape::filling(isDouble ? 64 : 128, bits));
 }
 
 std::optional<Opcode> neon::findRelative(Opcode stem, const Twine &suffix) {

@@ -40,7 +40,7 @@ Variant getSizeVariant(unsigned size);
 
 /// The instruction that defines `value`, if it is `opcode` with this shape.
 mach::InstOp matchForm(mlir::Value value, Opcode opcode, Shape shape);
-/// The same for an instruction that fills a vector of either size with lanes of `bits`.
+/// The same for an instruction that fills all of its register with lanes of `bits`.
 mach::InstOp matchSplatOf(mlir::Value value, Opcode opcode, unsigned bits);
 
 /// The row whose name is that of `stem` followed by `suffix`, as `umlal2_lane` is for `umlal`.

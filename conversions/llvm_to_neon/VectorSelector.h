@@ -40,7 +40,6 @@ public:
   LogicalResult select(Operation *op) override;
   LogicalResult getRegisterTypes(mlir::Type type,
                                  llvm::SmallVectorImpl<mlir::Type> &types) override;
-  Value materialize(Value part, mach::RegType type) override;
   Value compareFloats(mlir::LLVM::FCmpOp compare) override;
   Value buildLoad(Value base, int64_t offset, unsigned bytes) override;
   void buildStore(Value part, Value base, int64_t offset, unsigned bytes) override;

@@ -6,6 +6,7 @@
 
 #include "conversions/mir_to_gcn/FunctionImporter.h"
 
+#include "dialects/gcn/Encoding.h"
 #include "dialects/gcn/Names.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -216,14 +217,16 @@ void FunctionImporter::setFields(mach::InstOp op, const Operands &operands) {
     } else if (role != "simm16") {
       setField(op, role == "dpp_ctrl" ? "control" : role, value);
     } else if (op.is(O::s_waitcnt)) {
-      setField(op, "vmcnt", (value & 15) | (value >> 10 & 48));
-      setField(op, "expcnt", value >> 4 & 7);
-      setField(op, "lgkmcnt", value >> 8 & 15);
+      auto [vmcnt, expcnt, lgkmcnt] = WaitImmediate::decode(value);
+      setField(op, "vmcnt", vmcnt);
+      setField(op, "expcnt", expcnt);
+      setField(op, "lgkmcnt", lgkmcnt);
       setField(op, "optional", op.hasDefaultFields() || getName(operands.inst).ends_with("soft"));
     } else if (form.hasTrait(Trait::hardware_register)) {
-      setField(op, "id", value & 63);
-      setField(op, "offset", value >> 6 & 31);
-      setField(op, "size", (value >> 11 & 31) + 1);
+      auto [id, offset, size] = HardwareBits::decode(value);
+      setField(op, "id", id);
+      setField(op, "offset", offset);
+      setField(op, "size", size);
     } else if (!form.fields.empty()) {
       setField(op, form.fields.front().name, value);
     }

@@ -1,8 +1,8 @@
 // What memory operands say of an access: whether it may be removed, and how it is ordered.
 
 #include "conversions/mir_to_gcn/FunctionImporter.h"
+#include "dialects/gcn/Names.h"
 
-#include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/Function.h"
 
 using namespace mlir;
@@ -12,12 +12,7 @@ using namespace lathe::gcn;
 /// The widest scope is right for one that is not known.
 Scope FunctionImporter::getScope(unsigned id) {
   StringRef name = source.getFunction().getContext().getSyncScopeName(id).value_or("");
-  name.consume_back("-one-as");
-  return llvm::StringSwitch<Scope>(name)
-      .Cases({"agent", "cluster"}, Scope::Agent)
-      .Case("workgroup", Scope::Workgroup)
-      .Cases({"wavefront", "singlethread"}, Scope::Wavefront)
-      .Default(Scope::System);
+  return parseScope(name).value_or(Scope::System);
 }
 
 void FunctionImporter::addFence(Scope scope, bool acquire, bool release) {

@@ -132,6 +132,14 @@ bool Selector::defers(Operation *op) {
          (!prepare::isMachineOp(op) && isDeferred(op));
 }
 
+unsigned Selector::getWidth(Type type) const {
+  if (auto pointer = dyn_cast<LLVM::LLVMPointerType>(type))
+    return dataLayout.getPointerSizeInBits(pointer.getAddressSpace());
+  if (auto vector = dyn_cast<VectorType>(type))
+    return vector.getNumElements() * getWidth(vector.getElementType());
+  return type.isIntOrFloat() ? type.getIntOrFloatBitWidth() : 0;
+}
+
 SmallVector<Value, 2> Selector::getParts(Value source) {
   if (auto known = values.find(source); known != values.end())
     return known->second;

@@ -34,6 +34,9 @@ public:
   /// A function with the source's name and linkage, and an empty block. It is in no module yet.
   static mach::FuncOp createFunction(mlir::LLVM::LLVMFuncOp source);
 
+  /// The bits of an integer, a float, a pointer or a vector of them; 0 for any other type.
+  unsigned getWidth(mlir::Type type) const;
+
   /// The parts of a source value. A deferred op is selected here, at the insertion point.
   llvm::SmallVector<mlir::Value, 2> getParts(mlir::Value source);
   /// The only part of a source value.

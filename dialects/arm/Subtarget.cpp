@@ -174,6 +174,14 @@ static bool applyA64Cpu(Subtarget &subtarget, StringRef cpu) {
   return true;
 }
 
+std::optional<bool> arm::findSwitch(StringRef features, StringRef name) {
+  std::optional<bool> isOn;
+  for (StringRef feature : split(features, ','))
+    if (bool isOff = feature.consume_front("-"); feature.ltrim('+') == name)
+      isOn = !isOff;
+  return isOn;
+}
+
 std::optional<Subtarget> Subtarget::get(Feature isa, mach::TargetAttr attr,
                                         function_ref<mlir::InFlightDiagnostic()> emitError) {
   Triple triple(Triple::normalize(attr.getTriple()));
@@ -193,15 +201,18 @@ std::optional<Subtarget> Subtarget::get(Feature isa, mach::TargetAttr attr,
     emitError() << "unknown or unsupported CPU '" << attr.getCpu() << "' for " << attr.getTriple();
     return std::nullopt;
   }
-  for (StringRef name : split(attr.getFeatures(), ',')) {
-    if (is_contained({"+soft-float", "+execute-only"}, name)) {
-      emitError() << "the feature '" << name << "' is not supported";
+  StringRef features = attr.getFeatures();
+  for (StringRef name : {"soft-float", "execute-only"}) {
+    if (findSwitch(features, name) == true) {
+      emitError() << "the feature '+" << name << "' is not supported";
       return std::nullopt;
     }
-    subtarget.strictAlignment |= name == "+strict-align";
-    subtarget.longCalls |= name == "+long-calls";
-    apply(subtarget, name);
   }
+  for (StringRef name : split(features, ','))
+    apply(subtarget, name);
+  subtarget.strictAlignment = findSwitch(features, "strict-align") == true;
+  subtarget.longCalls = findSwitch(features, "long-calls") == true;
+  subtarget.isThumb = findSwitch(features, "thumb-mode").value_or(triple.isThumb());
   if (isa == F::a32) {
     take(subtarget, maskOf(F::lse));
     subtarget.hardFloat =

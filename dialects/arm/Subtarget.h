@@ -19,6 +19,8 @@ struct Subtarget {
   bool longCalls = false;
   /// Each access must be aligned to its size.
   bool strictAlignment = false;
+  /// Inline assembly was written for Thumb. All other code is A32 even so.
+  bool isThumb = false;
 
   bool has(Feature feature) const { return (features >> static_cast<unsigned>(feature) & 1) != 0; }
 
@@ -26,6 +28,10 @@ struct Subtarget {
   static std::optional<Subtarget> get(Feature isa, mach::TargetAttr attr,
                                       llvm::function_ref<mlir::InFlightDiagnostic()> emitError);
 };
+
+/// Whether the last mention of LLVM's `name` in a list of features turns it on; nothing if there is
+/// none.
+std::optional<bool> findSwitch(llvm::StringRef features, llvm::StringRef name);
 
 } // namespace lathe::arm
 

@@ -35,11 +35,6 @@ static StringRef findFloatConstant(int64_t value, unsigned width) {
   return {};
 }
 
-static bool isInlineInteger(int64_t value, unsigned width) {
-  value = llvm::SignExtend64(value, width);
-  return value >= -16 && value <= 64;
-}
-
 unsigned gcn::getConstantWidth(const mach::OperandDesc &desc) {
   return desc.imm->max > UINT32_MAX ? 64 : desc.imm->max == UINT16_MAX ? 16 : 32;
 }
@@ -53,11 +48,13 @@ StringRef gcn::getFloatSpelling(const mach::OperandDesc &desc, int64_t value) {
 }
 
 bool gcn::isInlineConstant(int64_t value, unsigned width) {
-  return isInlineInteger(value, width) || !findFloatConstant(value, width).empty();
+  return isInlineInteger(llvm::SignExtend64(value, width)) ||
+         !findFloatConstant(value, width).empty();
 }
 
 bool gcn::isInlineConstant(const mach::OperandDesc &desc, int64_t value) {
-  return isInlineInteger(value, getConstantWidth(desc)) || !getFloatSpelling(desc, value).empty();
+  return isInlineInteger(llvm::SignExtend64(value, getConstantWidth(desc))) ||
+         !getFloatSpelling(desc, value).empty();
 }
 
 std::string gcn::getDppSpelling(unsigned control) {

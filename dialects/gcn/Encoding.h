@@ -10,6 +10,8 @@ namespace lathe::gcn {
 /// The width in bits, 16, 32 or 64, of the constants that an operand takes.
 unsigned getConstantWidth(const mach::OperandDesc &desc);
 
+inline bool isInlineInteger(int64_t value) { return value >= -16 && value <= 64; }
+
 /// Whether the constant costs neither a literal nor the constant bus.
 bool isInlineConstant(const mach::OperandDesc &desc, int64_t value);
 /// The same for a 32-bit or 64-bit operand, or an f16 one.
@@ -21,6 +23,22 @@ llvm::StringRef getFloatSpelling(const mach::OperandDesc &desc, int64_t value);
 constexpr int kDppRowBroadcast = 0x150;
 /// The assembler's spelling of a DPP control, such as `row_shr:1`, or nothing if it has none.
 std::string getDppSpelling(unsigned control);
+
+/// The counts in the 16-bit operand of `s_waitcnt`.
+struct WaitImmediate {
+  int64_t vmcnt, expcnt, lgkmcnt;
+  static WaitImmediate decode(int64_t bits) {
+    return {(bits & 0xf) | (bits >> 10 & 0x30), bits >> 4 & 0x7, bits >> 8 & 0xf};
+  }
+};
+
+/// The part of a hardware register that the 16-bit operand of `s_getreg_b32` names.
+struct HardwareBits {
+  int64_t id, offset, size;
+  static HardwareBits decode(int64_t bits) {
+    return {bits & 0x3f, bits >> 6 & 0x1f, (bits >> 11 & 0x1f) + 1};
+  }
+};
 
 /// What the operands of an instruction need beyond its VGPR fields.
 struct OperandCost {

@@ -1,5 +1,6 @@
 #include "dialects/gcn/Names.h"
 #include "dialects/gcn/Gcn.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace mlir;
 using namespace lathe;
@@ -31,6 +32,18 @@ std::optional<gcn::NamedRegister> gcn::parseRegisterName(StringRef name) {
       last < first || last >= (bank == Bank::sgpr ? kNumSgprs : kNumVgprs))
     return std::nullopt;
   return NamedRegister{bank, first, last - first + 1};
+}
+
+std::optional<gcn::Scope> gcn::parseScope(StringRef name) {
+  if (name == "one-as")
+    return Scope::System;
+  name.consume_back("-one-as");
+  return llvm::StringSwitch<std::optional<Scope>>(name)
+      .Case("", Scope::System)
+      .Cases({"agent", "cluster"}, Scope::Agent)
+      .Case("workgroup", Scope::Workgroup)
+      .Cases({"wavefront", "singlethread"}, Scope::Wavefront)
+      .Default(std::nullopt);
 }
 
 bool gcn::isGraphicsInstruction(StringRef mnemonic) {

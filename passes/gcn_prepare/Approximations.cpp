@@ -2,6 +2,7 @@
 // denormals.
 
 #include "passes/gcn_prepare/Approximations.h"
+#include "passes/prepare/Patterns.h"
 
 #include "llvm/IR/IntrinsicsAMDGPU.h"
 

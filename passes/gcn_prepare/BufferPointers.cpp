@@ -11,6 +11,7 @@
 #include "passes/gcn_prepare/BufferIntrinsics.h"
 #include "passes/gcn_prepare/BufferTypes.h"
 #include "passes/prepare/Emitter.h"
+#include "passes/prepare/Frames.h"
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Patterns.h"
 #include "llvm/ADT/MapVector.h"
@@ -49,7 +50,7 @@ void splitAggregateAccess(Operation *op, prepare::TypeLayout &layout) {
 
   Value pointer = getAccessedPointer(op)->get();
   Value whole = store ? store.getValue() : LLVM::PoisonOp::create(builder, type);
-  for (auto [index, member] : llvm::enumerate(getMemberTypes(type))) {
+  for (auto [index, member] : llvm::enumerate(prepare::getMembers(type))) {
     uint64_t offset = layout.getMemberOffset(type, index);
     Value address = LLVM::GEPOp::create(builder, pointer.getType(), builder.getI8Type(), pointer,
                                         ArrayRef<LLVM::GEPArg>(static_cast<int32_t>(offset)),
@@ -195,7 +196,7 @@ private:
       Parts both = split(value);
       members = {toDescriptor(both.resource), both.offset};
     }
-    for (auto [index, member] : llvm::enumerate(getMemberTypes(original)))
+    for (auto [index, member] : llvm::enumerate(prepare::getMembers(original)))
       members.push_back(convert(getMember(index), member, toPassed));
     Value whole = LLVM::PoisonOp::create(builder, type);
     for (auto [index, member] : llvm::enumerate(members))

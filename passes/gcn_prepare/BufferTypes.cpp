@@ -11,13 +11,6 @@ bool gcn::pointsTo(Type type, unsigned space) {
   return pointer && pointer.getAddressSpace() == space;
 }
 
-SmallVector<Type> gcn::getMemberTypes(Type type) {
-  if (auto array = dyn_cast<LLVM::LLVMArrayType>(type))
-    return SmallVector<Type>(array.getNumElements(), array.getElementType());
-  auto record = dyn_cast<LLVM::LLVMStructType>(type);
-  return record ? llvm::to_vector(record.getBody()) : SmallVector<Type>();
-}
-
 Type gcn::BufferTypes::convert(Type type, bool isPassed) {
   if (type.isIntOrFloat())
     return type;

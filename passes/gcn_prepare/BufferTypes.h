@@ -31,9 +31,6 @@ private:
   llvm::DenseMap<mlir::Type, mlir::Type> known[2];
 };
 
-/// The members of a struct or an array; none for any other type.
-llvm::SmallVector<mlir::Type> getMemberTypes(mlir::Type type);
-
 } // namespace lathe::gcn
 
 #endif // LATHE_PASSES_GCN_PREPARE_BUFFERTYPES_H

@@ -84,7 +84,7 @@ private:
 
 /// Whether a flat pointer can point to private memory anywhere in the function.
 bool mayExposePrivateMemory(LLVM::LLVMFuncOp function) {
-  if (function.getCConv() != LLVM::CConv::AMDGPU_KERNEL)
+  if (!isKernel(function))
     return true;
   bool hasVariable = false, hasCall = false;
   for (Operation &op : getOps(function.getBody())) {

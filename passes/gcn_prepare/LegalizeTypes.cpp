@@ -1,4 +1,7 @@
 // The types and operations that GCN selection takes.
+//
+// Needs:  intrinsics, atomics, buffers and calls lowered.
+// Leaves: only those; docs/prepare.md lists them.
 
 #include "dialects/gcn/Target.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -6,6 +9,7 @@
 #include "passes/gcn_prepare/Passes.h"
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/LegalityRules.h"
+#include "passes/prepare/Patterns.h"
 #include "support/Walk.h"
 
 using namespace mlir;

@@ -1,12 +1,17 @@
 // Rewrites MLIR's `rocdl` ops and kernel attributes as imported LLVM IR has them.
 //
+// Needs:  the LLVM and `rocdl` dialects.
+// Leaves: no `rocdl` op. A graphics shader is an error.
+//
 // Ops are known by name: the dialect's header is slow to compile, and nothing else in it is needed.
 
 #include "passes/gcn_prepare/Passes.h"
+#include "passes/prepare/Frames.h"
 #include "passes/prepare/IntrinsicOps.h"
 #include "passes/prepare/Intrinsics.h"
 #include "support/Walk.h"
 #include "llvm/IR/IntrinsicsAMDGPU.h"
+#include "llvm/Support/AMDGPUAddrSpace.h"
 
 using namespace mlir;
 
@@ -24,20 +29,10 @@ constexpr StringRef kImmediateOrder[] = {
 
 /// Byte offsets of the hidden kernel arguments for x, which y and z follow (code object version 5).
 constexpr int32_t kBlockCountOffset = 0, kGroupSizeOffset = 12, kRemainderOffset = 18;
-constexpr unsigned kConstantAddressSpace = 4;
-
-StringAttr findPassthrough(LLVM::LLVMFuncOp function, StringRef key) {
-  if (ArrayAttr all = function.getPassthroughAttr())
-    for (Attribute entry : all)
-      if (auto pair = dyn_cast<ArrayAttr>(entry); pair && pair.size() == 2)
-        if (auto name = dyn_cast<StringAttr>(pair[0]); name && name == key)
-          return dyn_cast<StringAttr>(pair[1]);
-  return {};
-}
 
 /// The first value given for a key stands.
 void addPassthrough(LLVM::LLVMFuncOp function, StringRef key, StringRef value) {
-  if (findPassthrough(function, key))
+  if (prepare::findAttribute(function, key))
     return;
   Builder builder(function);
   SmallVector<Attribute> all;
@@ -77,7 +72,7 @@ void rewriteAttributes(LLVM::LLVMFuncOp function) {
 Value readDimension(Operation *op, bool isGrid, int32_t axis) {
   ImplicitLocOpBuilder builder(op->getLoc(), op);
   Type word = builder.getI32Type();
-  auto pointer = builder.getType<LLVM::LLVMPointerType>(kConstantAddressSpace);
+  auto pointer = builder.getType<LLVM::LLVMPointerType>(llvm::AMDGPUAS::CONSTANT_ADDRESS);
   Value hidden = prepare::createIntrinsic(builder, op->getLoc(),
                                           llvm::Intrinsic::amdgcn_implicitarg_ptr, pointer, {})
                      ->getResult(0);
@@ -90,9 +85,8 @@ Value readDimension(Operation *op, bool isGrid, int32_t axis) {
   };
 
   Value value = isGrid ? read(kBlockCountOffset, 4) : read(kGroupSizeOffset, 2);
-  StringAttr isUniform =
-      findPassthrough(op->getParentOfType<LLVM::LLVMFuncOp>(), "uniform-work-group-size");
-  if (isUniform && isUniform == "true")
+  if (prepare::findAttribute(op->getParentOfType<LLVM::LLVMFuncOp>(), "uniform-work-group-size") ==
+      "true")
     return value;
   Value remainder = read(kRemainderOffset, 2);
   if (isGrid) {

@@ -1,10 +1,14 @@
 // Makes an access through a flat pointer an access to the memory that the pointer came from.
 //
+// Needs:  normalised intrinsics.
+// Leaves: no `llvm.amdgcn.addrspacecast.nonnull`, and no cast of a null pointer in an initialiser.
+//
 // Flat instructions are the slowest, and hide from later passes which variable is accessed and
 // whether lanes read the same value. A flat argument of a kernel points to global memory, as the
 // host has no pointer to LDS or private memory.
 
 #include "passes/gcn_prepare/AddressSpaces.h"
+#include "passes/gcn_prepare/Attributes.h"
 #include "passes/gcn_prepare/Passes.h"
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Patterns.h"
@@ -64,9 +68,8 @@ private:
   }
 
   void findOrigins() {
-    bool isKernel = function.getCConv() == LLVM::CConv::AMDGPU_KERNEL;
     for (BlockArgument argument : function.getArguments())
-      join(argument, isKernel ? Space::GLOBAL_ADDRESS : Space::FLAT_ADDRESS);
+      join(argument, isKernel(function) ? Space::GLOBAL_ADDRESS : Space::FLAT_ADDRESS);
     for (Operation &op : getOps(function.getBody())) {
       auto cast = dyn_cast<LLVM::AddrSpaceCastOp>(op);
       if (cast && isFlat(cast)) {

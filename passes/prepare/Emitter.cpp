@@ -32,12 +32,6 @@ Type withLaneBits(Type type, unsigned bits) {
   return withLaneType(type, IntegerType::get(type.getContext(), bits));
 }
 
-bool hasFastmathFlags(Operation *op, LLVM::FastmathFlags flags) {
-  auto interface = dyn_cast<LLVM::FastmathFlagsInterface>(op);
-  LLVM::FastmathFlagsAttr attribute = interface ? interface.getFastmathAttr() : nullptr;
-  return attribute && LLVM::bitEnumContainsAll(attribute.getValue(), flags);
-}
-
 Value Emitter::integer(Type type, const APInt &value) {
   if (auto vector = dyn_cast<VectorType>(type))
     return constant(type, DenseElementsAttr::get(vector, value));

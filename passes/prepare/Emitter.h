@@ -17,8 +17,6 @@ unsigned getLaneCount(mlir::Type type);
 mlir::Type withLaneType(mlir::Type type, mlir::Type lane);
 /// The same, with integers of `bits`.
 mlir::Type withLaneBits(mlir::Type type, unsigned bits);
-/// Whether `op` has all of `flags`.
-bool hasFastmathFlags(mlir::Operation *op, mlir::LLVM::FastmathFlags flags);
 
 /// Builds the expansion of an operation. It may use any type and any opcode, on scalars or lane by
 /// lane: each op is legalised as it is built, and integer constants are folded.

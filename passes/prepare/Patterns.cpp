@@ -33,6 +33,18 @@ bool isUndefined(Value value) {
   return isa_and_present<LLVM::UndefOp, LLVM::PoisonOp>(value.getDefiningOp());
 }
 
+Value matchNot(Value value) {
+  auto op = value.getDefiningOp<LLVM::XOrOp>();
+  std::optional<APInt> constant = op ? matchInteger(op.getRhs()) : std::nullopt;
+  return constant && constant->isAllOnes() ? op.getLhs() : Value();
+}
+
+bool hasFastmathFlags(Operation *op, LLVM::FastmathFlags flags) {
+  auto interface = dyn_cast<LLVM::FastmathFlagsInterface>(op);
+  LLVM::FastmathFlagsAttr attribute = interface ? interface.getFastmathAttr() : nullptr;
+  return attribute && LLVM::bitEnumContainsAll(attribute.getValue(), flags);
+}
+
 LLVM::AtomicOrdering getMergedOrdering(LLVM::AtomicCmpXchgOp op) {
   using Ordering = LLVM::AtomicOrdering;
   if (op.getSuccessOrdering() == Ordering::release && op.getFailureOrdering() == Ordering::acquire)

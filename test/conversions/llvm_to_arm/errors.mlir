@@ -83,3 +83,11 @@ llvm.func @not_variadic(%p: !llvm.ptr) {
   llvm.call_intrinsic "llvm.va_start"(%p) : (!llvm.ptr) -> ()
   llvm.return
 }
+
+// -----
+
+llvm.func @narrow_division(%a: i16, %b: i16) -> i16 {
+  // expected-error @below {{no instruction divides this type: run arm-legalize-types}}
+  %q = llvm.sdiv %a, %b : i16
+  llvm.return %q : i16
+}

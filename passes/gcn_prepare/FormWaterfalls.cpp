@@ -9,8 +9,6 @@
 //     simt.repeat %first != %operand
 //   }
 
-#include "passes/gcn_prepare/Waterfall.h"
-
 #include "dialects/simt/Simt.h"
 #include "passes/gcn/Divergence.h"
 #include "passes/gcn_prepare/BufferIntrinsics.h"
@@ -51,7 +49,9 @@ static Value takeFirstLane(ImplicitLocOpBuilder &builder, OpOperand &operand, Va
   return others;
 }
 
-void wrapInWaterfall(Operation *op, ArrayRef<OpOperand *> operands) {
+/// Runs `op` once for each value that `operands` have in the wave, with only the lanes that have
+/// this value. Its results are divergent afterwards.
+static void wrapInWaterfall(Operation *op, ArrayRef<OpOperand *> operands) {
   // Only legal types leave a region, so what takes a result apart goes with it.
   SmallVector<Operation *> moved = {op};
   SmallVector<Value> results;

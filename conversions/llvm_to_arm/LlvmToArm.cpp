@@ -1,3 +1,8 @@
+// Selects the instructions of ARMv7 or AArch64. llvm_to_neon has the rules of the vector bank.
+//
+// Needs:  the LLVM dialect, prepared.
+// Leaves: stage `virtual`.
+
 #include "conversions/llvm_to_arm/Passes.h"
 #include "conversions/llvm_to_arm/ScalarSelector.h"
 #include "dialects/a32/A32.h"
