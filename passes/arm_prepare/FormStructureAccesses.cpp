@@ -5,10 +5,12 @@
 //   %a = shufflevector %w, [0, 2, 4, ...]     =>     %a, %b = ld2 %p
 //   %b = shufflevector %w, [1, 3, 5, ...]
 //
+// Needs intrinsics normalised, and types not yet legalised.
+//
 // `llvm.vector.interleave` and `deinterleave` count as such shuffles. Members wider than a register
 // take several accesses.
 
-#include "dialects/arm/Arm.h"
+#include "dialects/arm/TargetInfo.h"
 #include "passes/arm_prepare/Passes.h"
 #include "passes/prepare/Intrinsics.h"
 #include "support/Walk.h"
@@ -113,9 +115,16 @@ Operation *buildAccess(ImplicitLocOpBuilder &builder, const Layout &layout, Valu
   return prepare::createIntrinsic(builder, builder.getLoc(), id, result, operands);
 }
 
+/// Where the processor checks alignment, these instructions need that of a lane.
 template <typename Op>
-bool isPlain(Op access) {
-  return !access.getVolatile_() && access.getOrdering() == LLVM::AtomicOrdering::not_atomic;
+bool mayReplace(Op access, Type type, const TargetInfo &target) {
+  auto vector = dyn_cast<VectorType>(type);
+  if (!vector || !vector.getElementType().isIntOrFloat() || access.getVolatile_() ||
+      access.getOrdering() != LLVM::AtomicOrdering::not_atomic)
+    return false;
+  uint64_t laneBytes = vector.getElementTypeBitWidth() / 8;
+  return !target.subtarget.strictAlignment ||
+         access.getAlignment().value_or(laneBytes) >= laneBytes;
 }
 
 /// An op whose result is one of the `members` interleaved vectors that a load reads.
@@ -225,29 +234,31 @@ void formStore(LLVM::StoreOp store, bool isA64) {
   }
 }
 
+void formAccesses(LLVM::LLVMFuncOp function, const TargetInfo &target) {
+  SmallVector<LLVM::LoadOp> loads;
+  SmallVector<LLVM::StoreOp> stores;
+  for (Operation &op : getOps(function.getBody())) {
+    if (auto load = dyn_cast<LLVM::LoadOp>(op); load && mayReplace(load, load.getType(), target))
+      loads.push_back(load);
+    else if (auto store = dyn_cast<LLVM::StoreOp>(op);
+             store && mayReplace(store, store.getValue().getType(), target))
+      stores.push_back(store);
+  }
+  for (LLVM::LoadOp load : loads)
+    formLoad(load, target.isA64());
+  for (LLVM::StoreOp store : stores)
+    formStore(store, target.isA64());
+}
+
 class FormStructureAccessesPass
     : public impl::FormStructureAccessesBase<FormStructureAccessesPass> {
   void runOnOperation() override {
-    const mach::TargetInfo *target = mach::TargetInfo::require(getOperation());
-    if (!target)
+    if (!TargetInfo::require(getOperation()))
       return signalPassFailure();
-    if (!target->has(Feature::neon))
-      return;
-    SmallVector<LLVM::LoadOp> loads;
-    SmallVector<LLVM::StoreOp> stores;
-    for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>()) {
-      for (Operation &op : getOps(function.getBody())) {
-        if (auto load = dyn_cast<LLVM::LoadOp>(op);
-            load && isa<VectorType>(load.getType()) && isPlain(load))
-          loads.push_back(load);
-        else if (auto store = dyn_cast<LLVM::StoreOp>(op); store && isPlain(store))
-          stores.push_back(store);
-      }
-    }
-    for (LLVM::LoadOp load : loads)
-      formLoad(load, target->has(Feature::a64));
-    for (LLVM::StoreOp store : stores)
-      formStore(store, target->has(Feature::a64));
+    for (auto function : getOperation().getOps<LLVM::LLVMFuncOp>())
+      if (const TargetInfo *target = TargetInfo::require(function);
+          target && target->has(Feature::neon))
+        formAccesses(function, *target);
   }
 };
 

@@ -1,4 +1,7 @@
 // The types and operations that selection takes on ARMv7 and AArch64.
+//
+// Needs:  intrinsics, atomics and calls lowered.
+// Leaves: only those; docs/prepare.md lists them. There may be new calls of libgcc and libm.
 
 #include "dialects/arm/Arm.h"
 #include "mlir/IR/TypeUtilities.h"

@@ -1,5 +1,8 @@
 // Rewrites MLIR's `arm_neon` ops as the intrinsics that they stand for, and refuses NEON's
 // intrinsics in a function whose target has no NEON.
+//
+// Needs:  the LLVM and `arm_neon` dialects.
+// Leaves: no `arm_neon` op.
 
 #include "dialects/arm/Arm.h"
 #include "passes/arm_prepare/Passes.h"

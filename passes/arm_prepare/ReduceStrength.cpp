@@ -1,4 +1,6 @@
 // Tells the reduction of strength which addresses Arm's loads and stores take.
+//
+// Needs and leaves legal types.
 
 #include "passes/prepare/ReduceStrength.h"
 #include "dialects/arm/Arm.h"
