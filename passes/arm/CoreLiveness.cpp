@@ -1,8 +1,6 @@
 #include "passes/arm/CoreLiveness.h"
 #include "dialects/a32/A32.h"
 
-#include "llvm/ADT/SetVector.h"
-
 using namespace mlir;
 using namespace lathe;
 using namespace lathe::arm;
@@ -25,34 +23,11 @@ static CoreSet getKilled(Operation &op, const TargetInfo &target) {
   return a32::getGuard(&op) ? 0 : collect(op.getResultTypes(), target);
 }
 
-CoreLiveness::CoreLiveness(mach::FuncOp func, const TargetInfo &target) : target(target) {
-  DenseMap<Block *, CoreSet> written;
-  llvm::SetVector<Block *> pending;
-  for (Block &block : func.getBody()) {
-    CoreSet read = 0, killed = 0;
-    for (Operation &op : block)
-      if (!mach::isName(&op)) {
-        read |= collect(op.getOperandTypes(), target) & ~killed;
-        killed |= getKilled(op, target);
-      }
-    liveIn[&block] = read;
-    written[&block] = killed;
-    pending.insert(&block);
-  }
-  while (!pending.empty()) {
-    Block *block = pending.pop_back_val();
-    CoreSet live = liveIn[block] | (getLiveOut(block) & ~written[block]);
-    if (std::exchange(liveIn[block], live) != live)
-      pending.insert_range(block->getPredecessors());
-  }
-}
-
-CoreSet CoreLiveness::getLiveOut(Block *block) const {
-  CoreSet live = 0;
-  for (Block *successor : block->getSuccessors())
-    live |= getLiveIn(successor);
-  return live;
-}
+CoreLiveness::CoreLiveness(mach::FuncOp func, const TargetInfo &target)
+    : LiveRegisters(
+          func.getBody(), [&](Operation &op) { return collect(op.getOperandTypes(), target); },
+          [&](Operation &op) { return getKilled(op, target); }),
+      target(target) {}
 
 CoreSet CoreLiveness::stepBack(Operation &op, CoreSet live) const {
   if (mach::isName(&op))

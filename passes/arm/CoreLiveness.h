@@ -4,6 +4,7 @@
 #define LATHE_PASSES_ARM_CORELIVENESS_H
 
 #include "dialects/arm/TargetInfo.h"
+#include "passes/analysis/LiveRegisters.h"
 
 namespace lathe::arm {
 
@@ -16,18 +17,15 @@ CoreSet getCoreSet(mlir::TypeRange types, const TargetInfo &target);
 
 /// A register is live where a later op has it as an operand. The caller's values in callee-saved
 /// registers do not count, so this is for code that runs before the frame is built.
-class CoreLiveness {
+class CoreLiveness : public mach::LiveRegisters<CoreSet> {
 public:
   CoreLiveness(mach::FuncOp func, const TargetInfo &target);
 
-  CoreSet getLiveIn(mlir::Block *block) const { return liveIn.lookup(block); }
-  CoreSet getLiveOut(mlir::Block *block) const;
   /// What is live before `op`, given what is live after it.
   CoreSet stepBack(mlir::Operation &op, CoreSet live) const;
 
 private:
   const TargetInfo &target;
-  llvm::DenseMap<mlir::Block *, CoreSet> liveIn;
 };
 
 } // namespace lathe::arm

@@ -178,7 +178,7 @@ static bool fuseProduct(mach::InstBuilder &builder, mach::InstOp sum) {
       return false;
     SmallVector<Value, 3> operands = {product->getOperand(0), product->getOperand(1), addend};
     if (std::optional<int64_t> constant = mach::matchImm(addend))
-      return *constant >= -16 && *constant <= 64 &&
+      return isInlineInteger(*constant) &&
              replacePair(builder, sum, product, O::v_mad_u64_u32, operands);
     // Any other addend might have to be copied into its pair.
     auto source = addend.getDefiningOp<mach::InstOp>();

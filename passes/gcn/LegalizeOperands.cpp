@@ -9,6 +9,7 @@
 #include "dialects/gcn/Moves.h"
 #include "dialects/gcn/Target.h"
 #include "passes/analysis/ImplicitState.h"
+#include "passes/gcn/Operands.h"
 #include "passes/gcn/Passes.h"
 
 using namespace mlir;
@@ -27,7 +28,7 @@ static bool constrainsRegisters(const mach::Form &form) {
 
 /// Replaces `inst` by an equivalent that has room for its literal, if there is one.
 static bool tryLiteralEncoding(mach::InstBuilder &builder, mach::InstOp inst) {
-  if (&inst.getForm() != inst.getRow().forms.data() || !inst.hasDefaultFields())
+  if (!hasLongForm(inst) || !inst.hasDefaultFields())
     return false;
   SmallVector<mach::FormRef, 2> variants = {{*inst.getOpcode<Opcode>(), Variant::e32}};
   if (inst.is(Opcode::v_fma_f32))

@@ -57,14 +57,7 @@ struct Access {
 /// Without a family if the instruction cannot be merged.
 static Access describe(const Target &target, InstOp inst) {
   Access access{inst};
-  if (inst.hasImplicitRegisters() || llvm::any_of(inst->getOperands(), isPinned) ||
-      llvm::any_of(inst->getResults(), isPinned))
-    return access;
-  auto isAgpr = [&](Type type) {
-    auto reg = dyn_cast<mach::RegType>(type);
-    return reg && target.getBank(reg) == Bank::agpr;
-  };
-  if (llvm::any_of(inst->getOperandTypes(), isAgpr) || llvm::any_of(inst->getResultTypes(), isAgpr))
+  if (!hasFreeRegisters(target, inst))
     return access;
   for (const Family &family : kFamilies)
     if (const auto *found = llvm::find(family, inst.getOpcode<Opcode>()); found != family.end()) {

@@ -19,6 +19,17 @@ inline bool isPinned(mlir::Value value) {
 /// Whether `inst` is the first variant of its row, which on the VALU takes any operand anywhere.
 inline bool hasLongForm(mach::InstOp inst) { return &inst.getForm() == inst.getRow().forms.data(); }
 
+/// Whether a wider access may take the place of `access`. It would have no pin, no implicit
+/// register, and its data in VGPRs.
+inline bool hasFreeRegisters(const mach::TargetInfo &target, mach::InstOp access) {
+  auto isFree = [&](mlir::Value value) {
+    auto type = mlir::dyn_cast<mach::RegType>(value.getType());
+    return !type || (!isPinned(value) && target.getBank(type) != Bank::agpr);
+  };
+  return !access.hasImplicitRegisters() && llvm::all_of(access->getOperands(), isFree) &&
+         llvm::all_of(access->getResults(), isFree);
+}
+
 } // namespace lathe::gcn
 
 #endif

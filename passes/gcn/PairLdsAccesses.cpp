@@ -6,6 +6,7 @@
 
 #include "dialects/gcn/Target.h"
 #include "passes/analysis/ImplicitState.h"
+#include "passes/gcn/Operands.h"
 #include "passes/gcn/Passes.h"
 
 using namespace mlir;
@@ -35,12 +36,10 @@ static constexpr unsigned kStride = 64;
 static constexpr unsigned kMaxWaitingReads = 8;
 
 /// Null unless the instruction may be paired.
-static const PairRow *findRow(mach::InstOp inst) {
+static const PairRow *findPair(const mach::TargetInfo &target, mach::InstOp inst) {
   const auto *row = llvm::find_if(kPairs, [&](const PairRow &r) { return inst.is(r.single); });
-  auto isPinned = [](Type type) { return cast<mach::RegType>(type).isAssigned(); };
   if (row == std::end(kPairs) || inst.getAccess() != mach::Access::Plain ||
-      inst.hasImplicitRegisters() || llvm::any_of(inst->getResultTypes(), isPinned) ||
-      llvm::any_of(inst->getOperandTypes(), isPinned))
+      inst.getForm().hasTrait(Trait::gds) || !hasFreeRegisters(target, inst))
     return nullptr;
   return row;
 }
@@ -103,7 +102,7 @@ static void pairAccesses(mach::InstBuilder &builder, Block &block) {
     if (!orders && !form.hasTrait(Trait::ds) && !form.hasTrait(Trait::flat) &&
         !form.hasTrait(Trait::lds_dma))
       continue;
-    const PairRow *row = findRow(inst);
+    const PairRow *row = findPair(builder.getTarget(), inst);
     auto *partner = llvm::find_if(
         waiting, [&](mach::InstOp other) { return row && tryPair(builder, *row, other, inst); });
     if (partner != waiting.end()) {

@@ -6,8 +6,7 @@
 // the first of these that it can:
 //   1. s_long_branch through a pair of SGPRs that is dead at the target.
 //   2. The same through a live pair, which waits in two lanes of a VGPR that the kernel never
-//   names.
-//      A block before the target, which only such jumps reach, brings it back.
+//      names. A block before the target, which only such jumps reach, brings it back.
 //   3. Short hops, over jumps that are planted on the way. These need no register, but cannot cross
 //      one statement of inline assembly that is longer than a branch.
 // The new code needs waits and padding, which move everything again, so the pass repeats.
@@ -17,6 +16,7 @@
 #include "dialects/mach/CodeSize.h"
 #include "mlir/Pass/PassManager.h"
 #include "passes/analysis/Budget.h"
+#include "passes/analysis/LiveRegisters.h"
 #include "passes/gcn/Passes.h"
 
 #include <bitset>
@@ -69,7 +69,7 @@ private:
   /// The pairs that the budget allows, by their first unit.
   SmallVector<unsigned> pairs;
   std::optional<unsigned> spareVgpr;
-  DenseMap<Block *, Scalars> liveIn;
+  std::optional<mach::LiveRegisters<Scalars>> liveness;
   /// By destination, the block that brings its parked pair back.
   DenseMap<Block *, Block *> restores;
 };
@@ -107,30 +107,14 @@ void Relaxer::analyze() {
         named.set(reg.getFirst(), reg.getFirst() + reg.getUnits());
   };
   noteVgprs(func.getArgumentTypes());
-  DenseMap<Block *, Scalars> written;
-  for (Block &block : func.getBody()) {
-    Scalars &live = liveIn[&block];
-    for (Operation &op : llvm::reverse(block)) {
-      noteVgprs(op.getResultTypes());
-      if (mach::isName(&op))
-        continue;
-      Scalars results = getScalars(op.getResultTypes());
-      written[&block] |= results;
-      live = (live & ~results) | getScalars(op.getOperandTypes());
-    }
-  }
+  for (Operation &op : func.getOps())
+    noteVgprs(op.getResultTypes());
   if (int unit = named.find_first_unset(); isKernel && budget.contains(Bank::vgpr, unit))
     spareVgpr = unit;
 
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (Block &block : llvm::reverse(func.getBody())) {
-      Scalars live = liveIn[&block];
-      for (Block *successor : block.getSuccessors())
-        live |= liveIn[successor] & ~written[&block];
-      changed |= std::exchange(liveIn[&block], live) != live;
-    }
-  }
+  liveness.emplace(
+      func.getBody(), [&](Operation &op) { return getScalars(op.getOperandTypes()); },
+      [&](Operation &op) { return getScalars(op.getResultTypes()); });
 }
 
 static Block *insertJumpBlock(Block *after, Block *destination, Location loc) {
@@ -147,7 +131,7 @@ Block *Relaxer::isolateJump(mach::InstBuilder &builder, FarEdge edge) {
     return edge.block;
   Block *destination = branch->getSuccessor(edge.successor);
   Block *jump = insertJumpBlock(edge.block, destination, branch.getLoc());
-  liveIn[jump] = liveIn.lookup(destination);
+  liveness->setLiveIn(jump, liveness->getLiveIn(destination));
   if (edge.successor == 0) {
     branch = builder.replace(branch, branch.getFormRef().getPartner(),
                              SmallVector<Value>(branch.getSources()));
@@ -159,7 +143,7 @@ Block *Relaxer::isolateJump(mach::InstBuilder &builder, FarEdge edge) {
 
 /// The pair with the fewest live units, unless no long jump to `destination` is possible.
 std::optional<unsigned> Relaxer::choosePair(Block *destination) const {
-  Scalars live = liveIn.lookup(destination);
+  Scalars live = liveness->getLiveIn(destination);
   auto countLive = [&](unsigned pair) { return int(live[pair]) + int(live[pair + 1]); };
   const unsigned *best =
       llvm::min_element(pairs, [&](unsigned a, unsigned b) { return countLive(a) < countLive(b); });
@@ -171,7 +155,7 @@ std::optional<unsigned> Relaxer::choosePair(Block *destination) const {
 void Relaxer::buildLongJump(mach::InstBuilder &builder, mach::BranchOp jump, unsigned pair,
                             bool isForward) {
   Block *destination = jump.getDest();
-  Scalars live = liveIn.lookup(destination);
+  Scalars live = liveness->getLiveIn(destination);
   builder.moveBefore(jump);
   if (live[pair] || live[pair + 1]) {
     Value lanes = builder.physReg(Bank::vgpr, 1, spareVgpr.value_or(0));
@@ -232,8 +216,8 @@ LogicalResult Relaxer::buildHop(mach::BranchOp jump, bool isForward) {
   mach::BranchOp::create(builder, jump.getLoc(), ValueRange(), rest);
   Block *hop = insertJumpBlock(before, destination, jump.getLoc());
   jump->setSuccessor(hop, 0);
-  liveIn[rest].set();
-  liveIn[hop] = liveIn.lookup(destination);
+  liveness->setLiveIn(rest, ~Scalars());
+  liveness->setLiveIn(hop, liveness->getLiveIn(destination));
   return success();
 }
 
@@ -241,7 +225,7 @@ FailureOr<bool> Relaxer::runRound() {
   mach::CodeLayout layout(func, [&](mach::InstOp inst) { return getSizeInBytes(target, inst); });
   if (layout.getSize() < reach)
     return false;
-  if (liveIn.empty())
+  if (!liveness)
     analyze();
 
   SmallVector<FarEdge> edges;

@@ -6,6 +6,8 @@
 #include "dialects/gcn/Calls.h"
 #include "dialects/gcn/Encoding.h"
 #include "dialects/gcn/Target.h"
+#include "passes/analysis/LiveRegisters.h"
+#include "passes/gcn/Operands.h"
 #include "passes/gcn/Passes.h"
 #include "passes/gcn/Units.h"
 
@@ -55,7 +57,7 @@ static mach::FormRef getShortVariant(mach::InstOp inst) {
 
 static void shrinkVectorInstruction(mach::InstBuilder &builder, mach::InstOp inst) {
   mach::FormRef variant = getShortVariant(inst);
-  bool isLong = &inst.getForm() == inst.getRow().forms.data() && &inst.getForm() != variant.form;
+  bool isLong = hasLongForm(inst) && &inst.getForm() != variant.form;
   if (!variant || !isLong || !inst.hasDefaultFields())
     return;
   SmallVector<Value, 4> operands(inst.getSources());
@@ -78,7 +80,7 @@ static void shrinkMove(mach::InstBuilder &builder, mach::InstOp inst) {
   auto reversed = static_cast<int32_t>(llvm::reverseBits(static_cast<uint32_t>(word)));
   if (bank == Bank::sgpr && llvm::isInt<16>(word))
     builder.replace(inst, Opcode::s_movk_i32, builder.imm(word));
-  else if (reversed >= -16 && reversed <= 64)
+  else if (isInlineInteger(reversed))
     builder.replace(inst,
                     bank == Bank::sgpr ? mach::FormRef(Opcode::s_brev_b32)
                                        : mach::FormRef(Opcode::v_bfrev_b32, Variant::e32),
@@ -123,9 +125,11 @@ public:
       : builder(builder), target(builder.getTarget()) {}
 
   void run(Region &body) {
-    computeLiveness(body);
+    mach::LiveRegisters<Sgprs> liveness(
+        body, [&](Operation &op) { return getReads(&op); },
+        [&](Operation &op) { return collect(op.getResultTypes()); });
     for (Block &block : body)
-      fold(block);
+      fold(block, liveness.getLiveOut(&block));
   }
 
 private:
@@ -150,39 +154,6 @@ private:
       return ~Sgprs();
     Sgprs named = collect(op->getOperandTypes());
     return inst && inst.is(Opcode::s_return) ? named | ~Sgprs() << kReturnAddress : named;
-  }
-
-  Sgprs getLiveOut(Block &block) {
-    Sgprs live;
-    for (Block *successor : block.getSuccessors())
-      live |= liveIn[successor];
-    return live;
-  }
-
-  void computeLiveness(Region &body) {
-    if (body.hasOneBlock())
-      return;
-    DenseMap<Block *, Sgprs> written;
-    SetVector<Block *> pending;
-    for (Block &block : body) {
-      Sgprs reads, writes;
-      for (Operation &op : block)
-        if (!mach::isName(&op)) {
-          reads |= getReads(&op) & ~writes;
-          writes |= collect(op.getResultTypes());
-        }
-      liveIn[&block] = reads;
-      written[&block] = writes;
-      pending.insert(&block);
-    }
-    while (!pending.empty()) {
-      Block *block = pending.pop_back_val();
-      Sgprs through = getLiveOut(*block) & ~written[block];
-      if ((through & ~liveIn[block]).any()) {
-        liveIn[block] |= through;
-        pending.insert_range(block->getPredecessors());
-      }
-    }
   }
 
   /// `s_mov_b32 s, literal`, where the reader has room for it.
@@ -218,9 +189,9 @@ private:
     return true;
   }
 
-  void fold(Block &block) {
-    // For each SGPR, whether anything reads its value further down, and the reader if it is one.
-    Sgprs live = getLiveOut(block);
+  /// `live` starts as the SGPRs that are read after the block.
+  void fold(Block &block, Sgprs live) {
+    // For each SGPR, the reader of its value further down, if there is just one.
     std::array<Operation *, kExec> readers = {};
     Operation *following = nullptr;
     for (Operation *previous = &block.back(); previous;) {
@@ -265,11 +236,8 @@ private:
 
   mach::InstBuilder &builder;
   const mach::TargetInfo &target;
-  DenseMap<Block *, Sgprs> liveIn;
 };
-} // namespace
 
-namespace {
 /// Joins the moves of constants to the two halves of a pair, within a run of such moves.
 class ConstantPairer {
 public:

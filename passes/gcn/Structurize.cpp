@@ -1,3 +1,8 @@
+// Runs the structuriser with GCN's sources of divergence.
+//
+// Needs:  legal types.
+// Leaves: `simt` regions in place of the branches on which lanes may disagree.
+
 #include "passes/structurize/Structurize.h"
 
 #include "dialects/simt/Simt.h"

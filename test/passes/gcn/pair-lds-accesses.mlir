@@ -35,3 +35,12 @@ mach.func @keeps_order() {
   gcn.ds_write_b32 %q, %q offset(8) : (!v, !v) -> ()
   gcn.s_endpgm
 }
+
+// CHECK-LABEL: @accumulators
+// CHECK-NOT:   read2
+mach.func @accumulators() {
+  %p = mach.undef : !v
+  gcn.ds_read_b32 %p offset(4) : (!v) -> !mach.reg<agpr x 1>
+  gcn.ds_read_b32 %p offset(12) : (!v) -> !mach.reg<agpr x 1>
+  gcn.s_endpgm
+}
