@@ -42,9 +42,6 @@ public:
   /// From the start of the frame. Nothing unless the variable has a constant size and is made once,
   /// on entry.
   std::optional<unsigned> getPrivateAddress(mlir::LLVM::AllocaOp variable) const;
-  bool usesPrivateMemory() const { return hasPrivateMemory; }
-  /// Whether a flat pointer may point to private memory.
-  bool exposesPrivateMemory() const { return hasPrivateCast; }
   unsigned getLdsSize() const { return ldsSize; }
   unsigned getMaxWorkgroupSize(unsigned dimension) const {
     return requiredSize.empty() ? maxSize : requiredSize[dimension];

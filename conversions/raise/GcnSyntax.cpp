@@ -178,9 +178,8 @@ SmallVector<std::string, 1> GcnSyntax::respell(StringRef text, const Line &line)
   replace("sendmsg(", ')', low);
   replace("gpr_idx(", ')',
           Twine(text.starts_with("s_set_gpr_idx_on") ? word >> 8 & 15 : word & 15));
-  replace("hwreg(", ')',
-          "hwreg(" + Twine(word & 63) + ", " + Twine(word >> 6 & 31) + ", " +
-              Twine((word >> 11 & 31) + 1) + ")");
+  auto [id, offset, size] = HardwareBits::decode(word);
+  replace("hwreg(", ')', "hwreg(" + Twine(id) + ", " + Twine(offset) + ", " + Twine(size) + ")");
   replace("format:[", ']', "format:" + Twine(word >> 19 & 127));
 
   // These rows spell every field, and LLVM leaves out those that are 0.
