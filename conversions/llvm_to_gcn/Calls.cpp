@@ -123,7 +123,7 @@ static LogicalResult selectReturn(GcnSelector &s, LLVM::ReturnOp op) {
 static Value packWorkItemIds(GcnSelector &s, Input wanted) {
   Value packed = s.emit.word(0);
   for (auto [dimension, input] : llvm::enumerate(
-           ArrayRef{Input::workitem_id_x, Input::workitem_id_y, Input::workitem_id_z})) {
+           std::array{Input::workitem_id_x, Input::workitem_id_y, Input::workitem_id_z})) {
     if (!s.entry.has(input) || !bitEnumContainsAny(wanted, input))
       continue;
     Value ids = s.entry.getInput(input);

@@ -233,8 +233,8 @@ LogicalResult EntryInterface::analyze(LLVM::LLVMFuncOp source, prepare::TypeLayo
   if (failed(layOutArguments(source, layout)))
     return failure();
   // In a dimension of one work-item the id is 0.
-  for (auto [dimension, input] :
-       llvm::enumerate(ArrayRef{Input::workitem_id_x, Input::workitem_id_y, Input::workitem_id_z}))
+  for (auto [dimension, input] : llvm::enumerate(
+           std::array{Input::workitem_id_x, Input::workitem_id_y, Input::workitem_id_z}))
     if (getMaxWorkgroupSize(dimension) == 1)
       inputs = bitEnumClear(inputs, input);
   if (bitEnumContainsAny(summary.passedInputs, Input::kernarg_ptr))
