@@ -329,6 +329,8 @@ LogicalResult Selector::dispatch(Operation *op) {
     return selectUndef(op->getResult(0));
   if (isa<UnrealizedConversionCastOp>(op))
     return selectCast(op);
+  if (auto freeze = dyn_cast<LLVM::FreezeOp>(op))
+    return define(op, getParts(freeze.getVal()));
   if (auto extract = dyn_cast<LLVM::ExtractValueOp>(op)) {
     auto member = findMember(extract.getContainer().getType(), extract.getPosition());
     SmallVector<Value, 2> parts = getParts(extract.getContainer());

@@ -95,21 +95,39 @@ Value Legalizer::lowerConstant(Operation *op) {
   return result;
 }
 
-/// A register holds one value, so only what has no register needs to be fixed.
+/// Whether later passes may conclude something about a legal value from how it is made. They take
+/// flags such as `nuw` and ranges on trust, and what they conclude is false of frozen poison.
+static bool invitesConclusions(Value value) {
+  Type lane = getElementTypeOrSelf(value.getType());
+  if (!lane.isInteger() || lane.isInteger(1))
+    return false;
+  Operation *op = value.getDefiningOp();
+  return op ? !isa<LLVM::ConstantOp, LLVM::ZeroOp, LLVM::FreezeOp>(op)
+            : !value.getParentBlock()->isEntryBlock();
+}
+
+/// A register holds one value, so what has none becomes zero. An `llvm.freeze` that stays emits
+/// nothing, and only hides its operand.
 Value Legalizer::lowerFreeze(Value value) {
   Type type = value.getType();
   if (isUndefined(value))
     return visit(LLVM::ZeroOp::create(builder, type));
   Record *record = findRecord(value);
   if (!record)
-    return value;
+    return invitesConclusions(value) ? keep(LLVM::FreezeOp::create(builder, value)) : value;
   if (record->lanes.empty())
     return join(
         type, llvm::map_to_vector(record->values, [&](Value piece) { return lowerFreeze(piece); }));
   Lanes lanes(record->lanes.begin(), record->lanes.end());
-  for (Lane &lane : lanes)
-    if (lane.isUndefined())
+  llvm::SmallDenseMap<Value, Value> frozen;
+  for (Lane &lane : lanes) {
+    if (lane.isUndefined()) {
       lane = Lane::ofScalar(lowerFreeze(poison(getElementTypeOrSelf(type))));
+    } else if (lane.source) {
+      Value &source = frozen[lane.source];
+      lane.source = source = source ? source : lowerFreeze(lane.source);
+    }
+  }
   return fromLanes(type, lanes);
 }
 
