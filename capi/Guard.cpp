@@ -3,6 +3,7 @@
 
 #include "capi/Guard.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/raw_ostream.h"
@@ -11,6 +12,7 @@
 #include <csignal>
 #include <cstring>
 #include <mutex>
+#include <pthread.h>
 #include <vector>
 
 using llvm::CrashRecoveryContext;
@@ -64,6 +66,27 @@ private:
 
 } // namespace
 
+/// The far end of this thread's stack, which only an overflow reaches.
+static llvm::MutableArrayRef<char> getStackEnd() {
+  constexpr size_t kEndBytes = 16 << 10;
+  pthread_attr_t attributes;
+  void *lowest = nullptr;
+  size_t size = 0;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0)
+    return {};
+  pthread_attr_getstack(&attributes, &lowest, &size);
+  pthread_attr_destroy(&attributes);
+  return {static_cast<char *>(lowest), kEndBytes};
+}
+
+/// Abandoned frames may have left the sanitizer's marks there.
+__attribute__((no_sanitize("address"))) static bool isUntouched(llvm::ArrayRef<char> bytes) {
+  char bits = 0;
+  for (char byte : bytes)
+    bits = static_cast<char>(bits | byte);
+  return bits == 0;
+}
+
 std::optional<std::string> lathe::runGuarded(llvm::function_ref<void()> work) {
   Handlers handlers;
   std::optional<std::string> result;
@@ -72,9 +95,13 @@ std::optional<std::string> lathe::runGuarded(llvm::function_ref<void()> work) {
     stack_t spare = {signalStack.data(), 0, signalStack.size()}, usual = {};
     sigaltstack(&spare, &usual);
     cause = &result;
+    llvm::MutableArrayRef<char> end = getStackEnd();
+    llvm::fill(end, 0);
     CrashRecoveryContext recovery;
     if (!recovery.RunSafely(work) && !result)
-      result = std::string("the compiler crashed: ") + strsignal(recovery.RetCode - 128);
+      result = isUntouched(end)
+                   ? std::string("the compiler crashed: ") + strsignal(recovery.RetCode - 128)
+                   : "the input nests too deeply for the stack";
     sigaltstack(&usual, nullptr);
   }).join();
   return result;

@@ -4,6 +4,7 @@
 #include "conversions/link/Link.h"
 #include "conversions/import/Import.h"
 #include "conversions/link/DeviceLibraries.h"
+#include "support/SourceFile.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/IR/Verifier.h"
@@ -190,10 +191,9 @@ LogicalResult LibraryLinker::run() {
   SmallVector<std::unique_ptr<llvm::MemoryBuffer>> files;
   SmallVector<llvm::MemoryBufferRef> all;
   for (const std::string &path : libraries.files) {
-    auto file = llvm::MemoryBuffer::getFile(path);
+    auto file = readSourceFile(path);
     if (!file)
-      return emitError(module.getLoc())
-             << "cannot read '" << path << "': " << file.getError().message();
+      return emitError(module.getLoc(), toString(file.takeError()));
     all.push_back(*files.emplace_back(std::move(*file)));
   }
   llvm::append_range(all, libraries.buffers);

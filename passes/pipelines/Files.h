@@ -1,21 +1,11 @@
-// Several output files that appear together or not at all.
+// Lets a tool write the files of passes together with its own output.
 
 #ifndef LATHE_PASSES_PIPELINES_FILES_H
 #define LATHE_PASSES_PIPELINES_FILES_H
 
-#include "llvm/ADT/SmallString.h"
-#include "llvm/Support/Error.h"
+#include "support/Files.h"
 
 namespace lathe {
-
-struct OutputFile {
-  /// `-` is standard output.
-  std::string path;
-  llvm::SmallString<0> bytes;
-};
-
-/// Replaces no file until all have been written. The error's message names the one that failed.
-llvm::Error writeFiles(llvm::ArrayRef<OutputFile> files);
 
 /// While one exists, the passes on its thread leave their files to it.
 class HeldFiles {

@@ -1,6 +1,7 @@
 #include "passes/pipelines/Source.h"
 #include "conversions/import/Import.h"
 #include "passes/pipelines/Compile.h"
+#include "support/SourceFile.h"
 
 #include "mlir/Parser/Parser.h"
 #include "llvm/Support/SourceMgr.h"
@@ -10,11 +11,17 @@ using namespace lathe;
 
 static OwningOpRef<ModuleOp> read(llvm::MemoryBufferRef source, StringRef triple,
                                   MLIRContext &context) {
+  llvm::Expected<StringRef> bytes = checkSource(source);
+  if (!bytes) {
+    emitError(FileLineColLoc::get(&context, source.getBufferIdentifier(), 0, 0),
+              toString(bytes.takeError()));
+    return nullptr;
+  }
   // Both parsers need a null character at the end.
   llvm::SourceMgr sources;
   unsigned copy = sources.AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBufferCopy(source.getBuffer(), source.getBufferIdentifier()), {});
-  if (isMlir(source))
+      llvm::MemoryBuffer::getMemBufferCopy(*bytes, source.getBufferIdentifier()), {});
+  if (isMlir(*sources.getMemoryBuffer(copy)))
     return parseSourceFile<ModuleOp>(sources, &context);
   ImportOptions options;
   options.locations = true;

@@ -4,6 +4,8 @@
 #include "dialects/mach/InstOp.h"
 #include "passes/pipelines/Reports.h"
 #include "passes/pipelines/Streaming.h"
+#include "support/FatalErrors.h"
+#include "support/SourceFile.h"
 #include "tools/lathe-llc/Flags.h"
 #include "tools/lathe-llc/InputDialects.h"
 
@@ -11,7 +13,6 @@
 #include "mlir/Parser/Parser.h"
 #include "mlir/Support/Timing.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/SourceMgr.h"
@@ -31,17 +32,6 @@ constexpr size_t kBytesWorthThreads = 1 << 20;
 
 [[noreturn]] static void fail(const Twine &message) {
   llvm::WithColor::error(llvm::errs(), "lathe-llc") << message << '\n';
-  finish(1);
-}
-
-[[noreturn]] static void failOnInput(void *flags, const char *reason, bool) {
-  llvm::WithColor::error(llvm::errs(), static_cast<Flags *>(flags)->input) << reason << '\n';
-  finish(1);
-}
-
-/// It must not allocate.
-[[noreturn]] static void failOnMemory(void *, const char *, bool) {
-  llvm::errs() << "lathe-llc: error: out of memory\n";
   finish(1);
 }
 
@@ -171,14 +161,11 @@ static LogicalResult enableRemarks(MLIRContext &context, const std::string &filt
 int main(int argc, char **argv) {
   llvm::InitLLVM crashReports(argc, argv);
   Flags flags = parseFlags(argc, argv);
-  // On some malformed input, LLVM's readers give up with a fatal error, or crash.
-  llvm::install_fatal_error_handler(failOnInput, &flags);
-  llvm::install_bad_alloc_error_handler(failOnMemory);
-  llvm::CrashRecoveryContext::Enable();
+  exitOnFatalErrors("lathe-llc", flags.input);
 
-  auto input = llvm::MemoryBuffer::getFileOrSTDIN(flags.input);
+  auto input = readSourceFile(flags.input);
   if (!input)
-    fail("cannot read '" + flags.input + "': " + input.getError().message());
+    fail(toString(input.takeError()));
   bool isLarge = (*input)->getBufferSize() >= kBytesWorthThreads;
   bool isImported = flags.pipeline.isImported = !isMlir(**input);
   llvm::SourceMgr sources;

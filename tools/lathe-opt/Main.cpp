@@ -4,14 +4,15 @@
 #include "passes/pipelines/Output.h"
 #include "passes/pipelines/Registration.h"
 #include "support/CommandLine.h"
+#include "support/FatalErrors.h"
+#include "support/SourceFile.h"
+#include "tools/lathe-opt/Preconditions.h"
 #include "tools/lathe-opt/UpstreamPasses.h"
 
 #include "mlir/Pass/Pass.h"
 #include "mlir/Pass/PassManager.h"
-#include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace mlir;
@@ -50,40 +51,43 @@ struct EmitPass : PassWrapper<EmitPass, OperationPass<ModuleOp>> {
 
 } // namespace
 
-static LogicalResult report(const Twine &message) {
-  llvm::WithColor::error(llvm::errs(), "lathe-opt") << message << '\n';
+static LogicalResult report(llvm::Error error) {
+  if (!error)
+    return success();
+  llvm::WithColor::error(llvm::errs(), "lathe-opt") << toString(std::move(error)) << '\n';
   return failure();
 }
 
 /// Holds the output back until all has succeeded. mlir-opt would delete an existing file.
-static LogicalResult runBuffered(StringRef inputPath, StringRef outputPath,
-                                 DialectRegistry &registry, lathe::HeldFiles &held) {
-  std::string problem;
-  std::unique_ptr<llvm::MemoryBuffer> input = openInputFile(inputPath, &problem);
+static LogicalResult run(StringRef inputPath, StringRef outputPath, DialectRegistry &registry,
+                         const MlirOptMainConfig &flags) {
+  auto input = lathe::readSourceFile(inputPath);
   if (!input)
-    return report(problem);
+    return report(input.takeError());
 
+  lathe::HeldFiles held;
   SmallString<0> bytes;
   llvm::raw_svector_ostream out(bytes);
-  const MlirOptMainConfig flags = MlirOptMainConfig::createFromCLOptions();
   MlirOptMainConfig config = flags;
-  if (outputKind != OutputKind::Mlir)
-    config.setPassPipelineSetupFn([&](PassManager &manager) {
-      if (failed(flags.setupPassPipeline(manager)))
-        return failure();
+  config.setPassPipelineSetupFn([&](PassManager &manager) {
+    if (failed(flags.setupPassPipeline(manager)))
+      return failure();
+    lathe::checkPreconditions(manager);
+    if (outputKind != OutputKind::Mlir)
       manager.addPass(std::make_unique<EmitPass>(out));
-      return success();
-    });
+    return success();
+  });
   raw_ostream &mlirOut = outputKind == OutputKind::Mlir ? out : llvm::nulls();
-  if (failed(MlirOptMain(mlirOut, std::move(input), registry, config)))
+  if (failed(MlirOptMain(mlirOut, std::move(*input), registry, config))) {
+    // As from mlir-opt, the chunks of a split file that succeeded are shown.
+    if (outputPath == "-" && outputKind == OutputKind::Mlir)
+      llvm::outs() << bytes;
     return failure();
+  }
   held.files.push_back({outputPath.str(), std::move(bytes)});
-  return success();
-}
-
-static LogicalResult write(const lathe::HeldFiles &held) {
-  llvm::Error error = lathe::writeFiles(held.files);
-  return error ? report(toString(std::move(error))) : success();
+  // Some passes print.
+  llvm::outs().flush();
+  return report(lathe::writeFiles(held.files));
 }
 
 int main(int argc, char **argv) {
@@ -93,11 +97,10 @@ int main(int argc, char **argv) {
   lathe::registerDialects(registry);
   lathe::registerPasses();
   auto [input, output] = registerAndParseCLIOptions(argc, argv, "Lathe's pass driver\n", registry);
-  lathe::HeldFiles held;
-  if (output == "-" && outputKind == OutputKind::Mlir)
-    return asMainReturnCode(failed(MlirOptMain(argc, argv, input, output, registry)) ? failure()
-                                                                                     : write(held));
+  const MlirOptMainConfig flags = MlirOptMainConfig::createFromCLOptions();
+  if (flags.shouldListPasses() || flags.shouldShowDialects())
+    return asMainReturnCode(MlirOptMain(argc, argv, input, output, registry));
   llvm::InitLLVM crashReports(argc, argv);
-  return asMainReturnCode(failed(runBuffered(input, output, registry, held)) ? failure()
-                                                                             : write(held));
+  lathe::exitOnFatalErrors("lathe-opt", input);
+  return asMainReturnCode(run(input, output, registry, flags));
 }

@@ -1,10 +1,10 @@
 #include "tools/lathe-sim/Launch.h"
+#include "support/Files.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
 
@@ -15,6 +15,8 @@ namespace {
 constexpr uint32_t dynamicStackBytes = 16 << 10;
 /// The hardware's limit: 8191 KiB for a wave.
 constexpr uint32_t maxScratchPerLane = 8191 * 1024 / waveSize;
+/// That many take minutes even if they end at once, so more are a mistake.
+constexpr uint64_t maxWaves = 1 << 24;
 
 /// An HSA kernel dispatch packet.
 struct DispatchPacket {
@@ -42,13 +44,6 @@ template <typename T>
 std::vector<uint8_t> bytesOf(const T &value) {
   const auto *first = reinterpret_cast<const uint8_t *>(&value);
   return {first, first + sizeof(T)};
-}
-
-Expected<std::vector<uint8_t>> readFile(StringRef path) {
-  auto file = MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!file)
-    return createStringError("cannot read '" + path + "': " + file.getError().message());
-  return arrayRefFromStringRef((*file)->getBuffer()).vec();
 }
 
 /// Accepts the signed and the unsigned range.
@@ -103,6 +98,11 @@ Error LaunchBuilder::checkShape() const {
   if (const auto &block = kernel.requiredBlock; block && *block != request.block)
     return createStringError(
         formatv("the kernel requires --block {0},{1},{2}", (*block)[0], (*block)[1], (*block)[2]));
+  uint64_t waves = divideCeil(size, waveSize);
+  for (uint64_t groups : request.grid)
+    waves = SaturatingMultiply(waves, groups);
+  if (waves > maxWaves)
+    return createStringError(formatv("the grid has more than {0} waves", maxWaves));
   return Error::success();
 }
 
@@ -131,14 +131,15 @@ uint64_t LaunchBuilder::hiddenValue(StringRef kind) const {
 }
 
 Error LaunchBuilder::passFile(const Parameter &parameter, StringRef path) {
-  auto bytes = readFile(path);
-  if (!bytes)
-    return bytes.takeError();
+  auto file = readFile(path);
+  if (!file)
+    return file.takeError();
+  ArrayRef<uint8_t> bytes = arrayRefFromStringRef((*file)->getBuffer());
   if (parameter.kind == "by_value") {
-    if (bytes->size() != parameter.size)
+    if (bytes.size() != parameter.size)
       return createStringError(formatv("the kernel takes {0} bytes by value; the file has {1}",
-                                       parameter.size, bytes->size()));
-    copy(*bytes, launch.arguments->bytes.data() + parameter.offset);
+                                       parameter.size, bytes.size()));
+    copy(bytes, launch.arguments->bytes.data() + parameter.offset);
     return Error::success();
   }
   if (parameter.kind != "global_buffer")
@@ -150,7 +151,7 @@ Error LaunchBuilder::passFile(const Parameter &parameter, StringRef path) {
       store(parameter, buffer.region->base);
       return Error::success();
     }
-  Region &region = memory.allocate(("'" + path + "'").str(), Permission::Write, std::move(*bytes));
+  Region &region = memory.allocate(("'" + path + "'").str(), Permission::Write, bytes.vec());
   launch.buffers.push_back({path.str(), &region});
   store(parameter, region.base);
   return Error::success();
@@ -263,21 +264,12 @@ Expected<Launch> LaunchBuilder::build() {
 } // namespace
 
 Error Launch::saveBuffers() const {
-  for (const FileBuffer &buffer : buffers) {
-    if (buffer.region->storeStamps.empty())
-      continue;
-    std::error_code code;
-    raw_fd_ostream file(buffer.path, code);
-    if (!code) {
-      file << toStringRef(buffer.region->bytes);
-      file.close();
-      code = file.error();
-      file.clear_error();
-    }
-    if (code)
-      return createStringError("cannot write '" + buffer.path + "': " + code.message());
-  }
-  return Error::success();
+  std::vector<OutputFile> files;
+  for (const FileBuffer &buffer : buffers)
+    if (!buffer.region->storeStamps.empty())
+      files.push_back({buffer.path, toStringRef(buffer.region->bytes)});
+  outs().flush();
+  return writeFiles(files);
 }
 
 Expected<Launch> prepareLaunch(const CodeObject &object, const LaunchRequest &request,

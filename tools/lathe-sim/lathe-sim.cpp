@@ -1,12 +1,13 @@
 // Runs one kernel of an AMDGPU code object on the host. See docs/simulator.md.
 
 #include "support/CommandLine.h"
+#include "support/FatalErrors.h"
+#include "support/Files.h"
 #include "tools/lathe-sim/Decoder.h"
 #include "tools/lathe-sim/EntryState.h"
 #include "tools/lathe-sim/Simulator.h"
 
 #include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -136,9 +137,10 @@ Error run(ArrayRef<char *> words) {
     return Error::success();
   }
 
-  auto file = MemoryBuffer::getFile(line->path);
+  lathe::exitOnFatalErrors("lathe-sim", line->path, badUsage);
+  auto file = lathe::readFile(line->path);
   if (!file)
-    return createFileError(line->path, file.getError());
+    return file.takeError();
   Memory memory;
   auto object = loadCodeObject((*file)->getBuffer(), line->kernel, memory);
   if (!object)
