@@ -33,6 +33,8 @@ struct AssemblerJob {
   llvm::function_ref<llvm::LogicalResult(llvm::MCAssembler &)> inspect;
   /// Whether the text has been through InstCache::markRuns.
   bool isMarked = false;
+  /// Whether QuotedNames::mark may have changed it.
+  bool hasQuotedNames = false;
 };
 
 /// Null if there is none.

@@ -7,6 +7,11 @@ using namespace mlir;
 using namespace lathe;
 using LLVM::Linkage;
 
+/// What takes room in the file is built in memory.
+constexpr uint64_t kMaxStoredBytes = uint64_t(1) << 30;
+/// No target has more bits in a virtual address.
+constexpr unsigned kMaxAddressBits = 48;
+
 namespace {
 class DataPrinter {
 public:
@@ -62,9 +67,10 @@ static void printLinkageOf(raw_ostream &out, Op op) {
 }
 
 template <typename Op>
-static void printDeclaration(raw_ostream &out, Op op) {
+static LogicalResult printDeclaration(raw_ostream &out, const Sections &sections, Op op) {
   if (op.getLinkage() == Linkage::ExternWeak || op.getVisibility_() != LLVM::Visibility::Default)
     printLinkageOf(out, op);
+  return sections.checkName(op.getSymName(), op.getLoc());
 }
 
 LogicalResult DataPrinter::printAlias(LLVM::AliasOp alias) {
@@ -123,10 +129,8 @@ LogicalResult DataPrinter::addVariable(LLVM::GlobalOp global) {
   if (global.getSection() == "llvm.metadata" || name == "llvm.used" || name == "llvm.compiler.used")
     return success();
   if (linkage == Linkage::ExternWeak || linkage == Linkage::AvailableExternally ||
-      (linkage == Linkage::External && !initializer && !value)) {
-    printDeclaration(out, global);
-    return success();
-  }
+      (linkage == Linkage::External && !initializer && !value))
+    return printDeclaration(out, sections, global);
   if (linkage == Linkage::Appending)
     return emitError(global.getLoc()) << "'" << name << "' has appending linkage, which ELF lacks";
 
@@ -144,12 +148,22 @@ LogicalResult DataPrinter::addVariable(LLVM::GlobalOp global) {
     return emitError(global.getLoc()) << "'" << name << "' must be zero to lie in " << section;
   if (kind != SectionKind::Constant)
     sections.markWritable(section);
+  uint64_t size = layout.getAllocSize(global.getType());
+  unsigned addressBits = std::min(layout.getDataLayout().getPointerSizeInBits(), kMaxAddressBits);
+  if (!llvm::isUIntN(addressBits, size))
+    return emitError(global.getLoc())
+           << "'" << name << "' is too large for addresses of " << addressBits << " bits";
+  bool isStored = section.empty() ? kind != SectionKind::Zero && kind != SectionKind::ThreadZero
+                                  : !Sections::holdsOnlyZeros(section);
+  if (isStored && size > kMaxStoredBytes)
+    return emitError(global.getLoc())
+           << "'" << name << "' would take more than the limit of 1 GiB in the object";
   uint64_t alignment = global.getAlignment().value_or(0);
   variables.push_back({global,
                        std::move(image),
                        {name, kind, section, global.getComdatAttr(),
                         alignment != 0 ? alignment : layout.getAlignment(global.getType())},
-                       layout.getAllocSize(global.getType())});
+                       size});
   allowMerging(variables.back());
   return success();
 }
@@ -207,7 +221,8 @@ LogicalResult lathe::printData(ModuleOp module, bool isRelocated, Sections &sect
                                raw_ostream &out) {
   printNotes(module, out);
   for (auto declaration : module.getOps<LLVM::LLVMFuncOp>())
-    printDeclaration(out, declaration);
+    if (failed(printDeclaration(out, sections, declaration)))
+      return failure();
   auto globals = module.getOps<LLVM::GlobalOp>();
   auto aliases = module.getOps<LLVM::AliasOp>();
   if (globals.empty() && aliases.empty())

@@ -3,8 +3,15 @@
 #include "dialects/mach/InlineAsm.h"
 #include "conversions/emit/AsmPrinter.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace mlir;
 using namespace lathe::mach;
+
+/// Lines end in a newline alone, whatever the source had.
+static void printLines(raw_ostream &out, StringRef text) {
+  llvm::interleave(llvm::split(text, "\r\n"), out, "\n");
+}
 
 ArrayRef<Attribute> lathe::AsmPrinter::getModuleAsm(ModuleOp module) {
   auto lines = module->getAttrOfType<ArrayAttr>("llvm.module_asm");
@@ -14,7 +21,7 @@ ArrayRef<Attribute> lathe::AsmPrinter::getModuleAsm(ModuleOp module) {
 void lathe::AsmPrinter::printModuleAsm(ModuleOp module) {
   for (Attribute line : getModuleAsm(module))
     if (auto text = dyn_cast<StringAttr>(line))
-      out << text.getValue() << '\n';
+      printLines(out, (text.getValue() + "\n").str());
   if (!getModuleAsm(module).empty())
     printAfterModuleAsm();
 }
@@ -45,7 +52,7 @@ LogicalResult lathe::AsmPrinter::printInlineAsm(InlineAsmOp op) {
   for (const AsmPiece &piece : *pieces) {
     switch (piece.kind) {
     case AsmPiece::Kind::Text:
-      out << piece.text;
+      printLines(out, piece.text);
       break;
     case AsmPiece::Kind::UniqueId:
       out << inlineAsmNumber;

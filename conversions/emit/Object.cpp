@@ -1,6 +1,7 @@
 #include "conversions/emit/Object.h"
 #include "conversions/emit/Assembler.h"
 #include "conversions/emit/InstCache.h"
+#include "conversions/emit/QuotedNames.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "llvm/ADT/StringExtras.h"
@@ -22,6 +23,7 @@ static std::unique_ptr<T> own(T *pointer) {
 LogicalResult lathe::runAssembler(const AssemblerJob &job, raw_pwrite_stream &object) {
   const Triple &triple = job.triple;
   InstCache cache(triple.isAMDGCN() ? "vsa" : triple.isAArch64() ? "xwvqdshb" : "rsdq");
+  QuotedNames names;
   AssemblerContext mc(job);
   auto backend = own(mc.target.createMCAsmBackend(*mc.subtarget, *mc.registers, mc.options));
   auto writer = backend->createObjectWriter(object);
@@ -31,6 +33,8 @@ LogicalResult lathe::runAssembler(const AssemblerJob &job, raw_pwrite_stream &ob
   if (!mc.parse(*streamer, [&](MCAsmParser &parser) {
         if (job.isMarked)
           cache.Initialize(parser);
+        if (job.hasQuotedNames)
+          names.Initialize(parser);
       }))
     return failure();
   return job.inspect ? job.inspect(static_cast<MCObjectStreamer &>(*streamer).getAssembler())
@@ -50,11 +54,13 @@ LogicalResult lathe::assembleObject(SmallVectorImpl<char> &bytes, const Triple &
   };
   SmallString<0> text;
   text.swap(bytes);
-  if (isOwnText)
+  bool isPlain = QuotedNames::mark(text), isCached = isPlain && isOwnText;
+  if (isCached)
     InstCache::markRuns(text);
   raw_svector_ostream stream(bytes);
   return runAssembler(
-      {{text.c_str(), text.size()}, triple, cpu, features, report, nullptr, isOwnText}, stream);
+      {{text.c_str(), text.size()}, triple, cpu, features, report, nullptr, isCached, !isPlain},
+      stream);
 }
 
 StringSet<> lathe::getEnabledFeatures(const Triple &triple, StringRef cpu, StringRef features) {

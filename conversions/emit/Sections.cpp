@@ -11,6 +11,9 @@ struct Usual {
 };
 } // namespace
 
+/// Padding takes room in the file.
+constexpr uint64_t kMaxAlignment = 1 << 28;
+
 /// By SectionKind.
 constexpr Usual kUsual[] = {{".text", "ax"}, {".rodata", "a"}, {".data.rel.ro", "aw"},
                             {".data", "aw"}, {".bss", "aw"},   {".tdata", "awT"},
@@ -62,7 +65,19 @@ unsigned Sections::getNumber(const std::string &name, const std::string &details
   return known.try_emplace(details, known.size()).first->second;
 }
 
+LogicalResult Sections::checkName(StringRef symbol, Location loc) const {
+  if (symbol == "." || (symbol.starts_with(".") && numbers.contains(symbol)))
+    return emitError(loc) << "a symbol cannot be called '" << symbol
+                          << "', which has another meaning in assembly";
+  return success();
+}
+
 LogicalResult Sections::enter(const Placement &placement, Location loc) {
+  if (failed(checkName(placement.symbol, loc)))
+    return failure();
+  if (placement.alignment > kMaxAlignment)
+    return emitError(loc) << "the alignment of '" << placement.symbol
+                          << "' is more than the limit of 256 MiB";
   using LLVM::comdat::Comdat;
   LLVM::ComdatSelectorOp comdat;
   if (placement.comdat) {

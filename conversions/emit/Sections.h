@@ -38,6 +38,9 @@ public:
   /// Whether a section of this name has no contents in the file.
   static bool holdsOnlyZeros(llvm::StringRef name);
 
+  /// Fails if the assembler would take the symbol for a section, or for the current address.
+  mlir::LogicalResult checkName(llvm::StringRef symbol, mlir::Location loc) const;
+
 private:
   /// The assembler wants a number on each further section of a name that has other flags.
   unsigned getNumber(const std::string &name, const std::string &details);

@@ -7,6 +7,7 @@
 #include "conversions/import/Globals.h"
 #include "conversions/import/Hints.h"
 #include "conversions/import/KernelNotes.h"
+#include "conversions/import/Limits.h"
 #include "conversions/import/Locations.h"
 #include "conversions/import/Rewrites.h"
 #include "support/Walk.h"
@@ -115,6 +116,8 @@ LogicalResult Importer::parse() {
 }
 
 LogicalResult Importer::verifySource() {
+  if (std::optional<Refusal> refusal = findLongAliasChain(*source))
+    return this->report(*refusal);
   std::string report;
   llvm::raw_string_ostream stream(report);
   bool brokenDebugInfo = false;

@@ -1,11 +1,14 @@
 #include "conversions/import/Refusals.h"
+#include "conversions/import/Limits.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/JSON.h"
 
 using namespace llvm;
+using lathe::NestingLimits;
 using lathe::Refusal;
 
 static bool isSupportedConvention(CallingConv::ID convention) {
@@ -69,22 +72,46 @@ static std::string checkCall(const CallBase &call) {
   return "";
 }
 
-static std::string checkInstruction(const Instruction &instruction) {
+static const char *checkType(const Type *type, NestingLimits &limits) {
+  if (type->getNumContainedTypes() == 0 && !type->isTargetExtTy())
+    return nullptr;
+  if (const char *cause = limits.check(type))
+    return cause;
+  return type->isScalableTy() ? "uses a scalable vector of SVE" : nullptr;
+}
+
+static const char *checkTypes(const Instruction &instruction, NestingLimits &limits) {
+  for (const Value *operand : instruction.operand_values()) {
+    if (const char *cause = checkType(operand->getType(), limits))
+      return cause;
+    if (const char *cause = limits.check(operand))
+      return cause;
+  }
+  if (const auto *variable = dyn_cast<AllocaInst>(&instruction)) {
+    // The importer keeps 32 bits.
+    if (!isUInt<32>(variable->getAlign().value()))
+      return "has a variable with an alignment of 4 GiB";
+    return checkType(variable->getAllocatedType(), limits);
+  }
+  if (const auto *address = dyn_cast<GetElementPtrInst>(&instruction))
+    if (const char *cause = checkType(address->getSourceElementType(), limits))
+      return cause;
+  return checkType(instruction.getType(), limits);
+}
+
+static std::string checkInstruction(const Instruction &instruction, NestingLimits &limits) {
   if (isa<InvokeInst, ResumeInst>(instruction) || instruction.isEHPad())
     return "handles C++ exceptions, or cleans up under -fexceptions";
   if (const auto *call = dyn_cast<CallBase>(&instruction))
     if (std::string cause = checkCall(*call); !cause.empty())
       return cause;
-  const auto *variable = dyn_cast<AllocaInst>(&instruction);
-  const auto *address = dyn_cast<GetElementPtrInst>(&instruction);
-  if (isScalable(&instruction) || any_of(instruction.operands(), isScalable) ||
-      (variable && variable->getAllocatedType()->isScalableTy()) ||
-      (address && address->getSourceElementType()->isScalableTy()))
-    return "uses a scalable vector of SVE";
-  return "";
+  const char *cause = checkTypes(instruction, limits);
+  return cause ? cause : "";
 }
 
-static std::string checkGlobal(const GlobalObject &global) {
+static std::string checkGlobal(const GlobalObject &global, NestingLimits &limits) {
+  if (const char *cause = limits.check(global.getValueType()))
+    return cause;
   if (global.hasMetadata(LLVMContext::MD_absolute_symbol))
     return "has an absolute address";
   if (global.hasMetadata(LLVMContext::MD_associated))
@@ -94,11 +121,19 @@ static std::string checkGlobal(const GlobalObject &global) {
     return "has a type for -fsanitize=function or -fsanitize=kcfi";
   if (global.isTagged())
     return "has a tag for -fsanitize=memtag";
-  if (const auto *variable = dyn_cast<GlobalVariable>(&global))
+  if (const auto *variable = dyn_cast<GlobalVariable>(&global)) {
+    if (variable->hasInitializer())
+      if (const char *cause = limits.check(variable->getInitializer()))
+        return cause;
     return variable->getCodeModel() ? "has a code model of its own" : "";
+  }
   const auto *function = dyn_cast<Function>(&global);
   if (!function)
     return "";
+  // The metadata, through which the runtime finds a kernel, could not hold the name.
+  if (function->getCallingConv() == CallingConv::AMDGPU_KERNEL &&
+      !json::isUTF8(function->getName()))
+    return "is a kernel whose name is not UTF-8";
   if (function->hasPrefixData() || function->hasPrologueData())
     return "has prefix or prologue data";
   if (!isSupportedConvention(function->getCallingConv())) {
@@ -118,12 +153,13 @@ static std::string checkGlobal(const GlobalObject &global) {
 }
 
 std::optional<Refusal> lathe::findRefusal(const Module &module) {
+  NestingLimits limits;
   for (const GlobalObject &global : module.global_objects()) {
-    if (std::string cause = checkGlobal(global); !cause.empty())
+    if (std::string cause = checkGlobal(global, limits); !cause.empty())
       return Refusal{&global, cause};
     if (const auto *function = dyn_cast<Function>(&global))
       for (const Instruction &instruction : instructions(*function))
-        if (std::string cause = checkInstruction(instruction); !cause.empty())
+        if (std::string cause = checkInstruction(instruction, limits); !cause.empty())
           return Refusal{&instruction, cause};
   }
   return std::nullopt;

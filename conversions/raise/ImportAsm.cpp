@@ -4,6 +4,9 @@
 
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/MC/MCAssembler.h"
+#include "llvm/MC/MCSection.h"
+#include "llvm/MC/MCSymbol.h"
 
 using namespace mlir;
 using namespace lathe;
@@ -100,18 +103,26 @@ lathe::importAsm(llvm::MemoryBufferRef input, MLIRContext &context, AsmTarget fl
     return nullptr;
 
   auto attr = (*module)->getAttrOfType<mach::TargetAttr>(mach::kTargetAttrName);
+  // Text of another kind has an error on every line.
+  bool hasError = false;
   auto report = [&](const llvm::SMDiagnostic &message, llvm::MCContext &) {
-    if (message.getKind() == llvm::SourceMgr::DK_Error)
+    if (message.getKind() == llvm::SourceMgr::DK_Error && !std::exchange(hasError, true))
       emitError(locate(message.getFilename().empty() ? message.getLineNo() : 0,
                        message.getColumnNo() + 1),
                 message.getMessage());
   };
-  AssemblerJob job = {input.getBuffer(),
-                      llvm::Triple(attr.getTriple()),
-                      attr.getCpu(),
-                      attr.getFeatures(),
-                      report,
-                      nullptr};
+  // The listing is read line by line, and its names without their escapes.
+  auto checkNames = [&](llvm::MCAssembler &code) -> LogicalResult {
+    auto isOdd = [](const auto &named) {
+      return named.getName().find_first_of("\"\\\n") != StringRef::npos;
+    };
+    if (llvm::any_of(code, isOdd) || llvm::any_of(code.symbols(), isOdd))
+      return emitError(locate(0, 0), "a name with a quote, backslash or newline cannot be raised");
+    return success();
+  };
+  AssemblerJob job = {
+      input.getBuffer(), llvm::Triple(attr.getTriple()), attr.getCpu(), attr.getFeatures(), report,
+      checkNames};
   SmallString<0> object;
   llvm::raw_svector_ostream stream(object);
   if (failed(runAssembler(job, stream)))

@@ -120,6 +120,9 @@ LogicalResult CallLowering::lowerCall(LLVM::CallOp call) {
     return attrs.getDictionary(call.getContext());
   };
   Signature signature(source, layout, getArgumentSgprs(target, callee).size(), getAttrs);
+  if (signature.stackBytes > kMaxFrameSize)
+    return emitError(call.getLoc()) << "the arguments need " << signature.stackBytes
+                                    << " bytes of scratch memory, but can have " << kMaxFrameSize;
 
   builder.moveBefore(call);
   SmallVector<Value> values;

@@ -82,6 +82,18 @@ static void wrapInGpuModule(ModuleOp module) {
   module.push_back(device);
 }
 
+/// The time of upstream's passes grows with the cube of the depth.
+static LogicalResult checkNesting(Operation *op, unsigned depth) {
+  constexpr unsigned kMaxDepth = 512;
+  if (depth > kMaxDepth)
+    return emitError(op->getLoc()) << "regions nest more than " << kMaxDepth << " deep";
+  for (Region &region : op->getRegions())
+    for (Operation &nested : region.getOps())
+      if (failed(checkNesting(&nested, depth + 1)))
+        return failure();
+  return success();
+}
+
 namespace {
 
 struct LowerUpstreamPass
@@ -92,7 +104,7 @@ struct LowerUpstreamPass
     ModuleOp module = getOperation();
     if (!findUpstreamOp(module))
       return;
-    if (failed(setTarget(module, {})))
+    if (failed(checkNesting(module, 0)) || failed(setTarget(module, {})))
       return signalPassFailure();
     auto target = module->getAttrOfType<mach::TargetAttr>(mach::kTargetAttrName);
     bool isGpu = llvm::Triple(target.getTriple()).isAMDGCN();

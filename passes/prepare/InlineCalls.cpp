@@ -20,7 +20,7 @@ namespace lathe::prepare {
 namespace {
 
 /// Nested calls can multiply a function's size at each level.
-constexpr uint64_t kMaxInlinedOps = 10'000'000;
+constexpr uint64_t kMaxInlinedOps = 10'000'000, kMaxGrowth = 3 * kMaxInlinedOps;
 
 class Inliner {
 public:
@@ -28,7 +28,19 @@ public:
       : symbols(module), layout(module), discardablePrefix(discardablePrefix),
         threshold(threshold) {
     for (Operation &op : module.getOps())
-      forEachReference(&op, [&](LLVM::LLVMFuncOp function) { ++uses[function]; });
+      forEachReference(&op, [&](LLVM::LLVMFuncOp function) {
+        ++uses[function];
+        users.insert(&op);
+      });
+  }
+
+  /// Finds code that is too large before any has been made.
+  LogicalResult plan() {
+    for (Operation *op : users)
+      if (auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
+          function && !isDiscardable(function) && failed(decide(function)))
+        return failure();
+    return success();
   }
 
   bool isDiscardable(LLVM::LLVMFuncOp function) const {
@@ -140,7 +152,12 @@ private:
         continue;
       Decision &decision = decisions[callee];
       decision.isRecursive |= decision.size == 0;
-      frame.size += decision.isInlined ? decision.size : 0;
+      uint64_t added = decision.isInlined ? decision.size : 0;
+      frame.size += added;
+      growth += isDiscardable(frame.function) ? 0 : added;
+      if (growth > kMaxGrowth)
+        return frame.function.emitError()
+               << "inlining would add more than " << kMaxGrowth << " operations to the module";
       frame.calls.pop_back();
     }
     return success();
@@ -243,6 +260,9 @@ private:
   StringRef discardablePrefix;
   unsigned threshold;
   DenseMap<Operation *, unsigned> uses;
+  llvm::SetVector<Operation *> users;
+  /// What inlining adds to the functions that are sure to remain.
+  uint64_t growth = 0;
   DenseMap<Operation *, Decision> decisions;
 };
 
@@ -256,6 +276,8 @@ private:
     if (failed(TypeLayout::verify(module)))
       return signalPassFailure();
     Inliner inliner(module, discardablePrefix, threshold);
+    if (failed(inliner.plan()))
+      return signalPassFailure();
     llvm::SetVector<Operation *> kept;
     for (Operation &op : module.getOps())
       if (auto function = dyn_cast<LLVM::LLVMFuncOp>(op);

@@ -12,10 +12,33 @@ using namespace mlir;
 
 namespace lathe::prepare {
 
+/// More than any target can address, and little enough to count in bits and to add up.
+constexpr uint64_t kHugeBytes = uint64_t(1) << 56;
+
 struct TypeLayout::Translator {
+  /// LLVM's layout wraps around.
+  uint64_t getAllocSize(llvm::Type *type, const llvm::DataLayout &layout);
+
+  DenseMap<llvm::Type *, uint64_t> structSizes;
   llvm::LLVMContext context;
   LLVM::TypeToLLVMIRTranslator types{context};
 };
+
+uint64_t TypeLayout::Translator::getAllocSize(llvm::Type *type, const llvm::DataLayout &layout) {
+  if (auto *array = dyn_cast<llvm::ArrayType>(type))
+    return std::min(kHugeBytes,
+                    llvm::SaturatingMultiply(array->getNumElements(),
+                                             getAllocSize(array->getElementType(), layout)));
+  if (!type->isStructTy())
+    return layout.getTypeAllocSize(type).getKnownMinValue();
+  if (auto known = structSizes.find(type); known != structSizes.end())
+    return known->second;
+  uint64_t sum = 0;
+  for (llvm::Type *member : type->subtypes())
+    sum = std::min(kHugeBytes, sum + getAllocSize(member, layout));
+  return structSizes[type] =
+             sum == kHugeBytes ? sum : layout.getTypeAllocSize(type).getKnownMinValue();
+}
 
 /// The result lasts until the thread's next call.
 static llvm::Expected<const llvm::DataLayout &> parseLayout(Operation *op) {
@@ -65,7 +88,8 @@ uint64_t TypeLayout::getSizeInBits(Type type) {
 }
 
 uint64_t TypeLayout::getAllocSize(Type type) {
-  return layout.getTypeAllocSize(translate(type)).getKnownMinValue();
+  llvm::Type *translated = translate(type);
+  return translator->getAllocSize(translated, layout);
 }
 
 uint64_t TypeLayout::getAlignment(Type type) {
@@ -85,7 +109,9 @@ uint64_t TypeLayout::getMemberOffset(Type aggregate, uint64_t index) {
     return layout.getStructLayout(cast<llvm::StructType>(translate(aggregate)))
         ->getElementOffset(index);
   Type element = getMemberType(aggregate, index);
-  return index * (isa<VectorType>(aggregate) ? getSizeInBits(element) / 8 : getAllocSize(element));
+  if (isa<VectorType>(aggregate))
+    return index * (getSizeInBits(element) / 8);
+  return index * layout.getTypeAllocSize(translate(element)).getKnownMinValue();
 }
 
 Address TypeLayout::decompose(LLVM::GEPOp gep) {
@@ -103,7 +129,9 @@ Address TypeLayout::decompose(LLVM::GEPOp gep) {
       type = getMemberType(type, member);
       continue;
     }
-    uint64_t scale = type ? getMemberOffset(type, 1) : getAllocSize(gep.getElemType());
+    uint64_t scale = type
+                         ? getMemberOffset(type, 1)
+                         : layout.getTypeAllocSize(translate(gep.getElemType())).getKnownMinValue();
     type = type ? getMemberType(type, 0) : gep.getElemType();
     if (constant)
       offset += constant->sextOrTrunc(64).getZExtValue() * scale;
