@@ -1,8 +1,12 @@
 // Inlines calls, and removes the functions left unused.
 //
+// Needs:  the LLVM dialect, and a data layout.
+// Leaves: the same, with the variables of inlined bodies in their caller's entry block.
+//
 // Bodies are copied only into the functions that remain, so the work is proportional to the result.
 
 #include "mlir/IR/IRMapping.h"
+#include "passes/prepare/Carriers.h"
 #include "passes/prepare/Intrinsics.h"
 #include "passes/prepare/Passes.h"
 #include "passes/prepare/Patterns.h"
@@ -60,10 +64,13 @@ public:
     auto function = dyn_cast<LLVM::LLVMFuncOp>(op);
     if (!function)
       return op->walk([&](Operation *nested) { nested->getAttrDictionary().walk(note); });
-    for (Operation &nested : function.getBody().getOps())
-      llvm::TypeSwitch<Operation *>(&nested)
+    walkOps(function.getBody(), [&](Operation *nested) {
+      llvm::TypeSwitch<Operation *>(nested)
           .Case([&](LLVM::AddressOfOp address) { note(address.getGlobalNameAttr()); })
+          .Case([&](LLVM::DSOLocalEquivalentOp address) { note(address.getFunctionNameAttr()); })
+          .Case([&](mach::SymbolOp address) { note(address.getSymbolAttr()); })
           .Case<LLVM::CallOp, LLVM::InvokeOp>([&](auto call) { note(call.getCalleeAttr()); });
+    });
   }
 
   LogicalResult inlineCalls(LLVM::LLVMFuncOp function) {
@@ -201,8 +208,12 @@ private:
       mapping.map(argument, passArgument(call, caller, callee, argument.getArgNumber()));
     Region body;
     callee.getBody().cloneInto(&body, mapping);
+    // If the entry returns, the other blocks are unreachable, and go with their calls.
+    auto copied = llvm::make_range(body.begin(), isa<LLVM::ReturnOp>(body.front().back())
+                                                     ? std::next(body.begin())
+                                                     : body.end());
 
-    for (Block &block : body) {
+    for (Block &block : copied) {
       for (Operation &op : llvm::make_early_inc_range(block)) {
         // A scope speaks of one call of the callee, and does not hold between two.
         if (auto access = dyn_cast<LLVM::AliasAnalysisOpInterface>(op)) {

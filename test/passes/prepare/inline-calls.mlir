@@ -131,6 +131,41 @@ module attributes {llvm.data_layout = "e"} {
 
 // -----
 
+module attributes {llvm.data_layout = "e"} {
+  llvm.func internal @leaf() {
+    llvm.return
+  }
+  llvm.func internal @returns_at_once() {
+    llvm.return
+  ^unreachable:
+    llvm.call @leaf() : () -> ()
+    llvm.return
+  }
+  // CHECK:      llvm.func @drops_unreachable_calls
+  // CHECK-NEXT:   llvm.return
+  llvm.func @drops_unreachable_calls() {
+    llvm.call @returns_at_once() : () -> ()
+    llvm.return
+  }
+
+  // CHECK: llvm.func internal @named_by_machine_code
+  llvm.func internal @named_by_machine_code() {
+    llvm.return
+  }
+  // CHECK: llvm.func internal @named_as_equivalent
+  llvm.func internal @named_as_equivalent() {
+    llvm.return
+  }
+  // CHECK: llvm.func @keeps_what_it_names
+  llvm.func @keeps_what_it_names() -> !llvm.ptr {
+    %symbol = mach.symbol @named_by_machine_code
+    %address = llvm.dso_local_equivalent @named_as_equivalent : !llvm.ptr
+    llvm.return %address : !llvm.ptr
+  }
+}
+
+// -----
+
 // expected-error @below {{the module has no 'llvm.data_layout'}}
 module {
 }
