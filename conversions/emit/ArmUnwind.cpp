@@ -3,6 +3,7 @@
 
 #include "conversions/emit/ArmUnwind.h"
 #include "conversions/emit/AsmPrinter.h"
+#include "conversions/emit/Attributes.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "llvm/ADT/StringExtras.h"
@@ -129,15 +130,12 @@ void UnwindPrinter::endModule(ModuleOp module) {
   using namespace llvm::ELF;
   if (!target.isA64())
     return;
-  unsigned features = 0;
-  for (auto flags : module.getOps<LLVM::ModuleFlagsOp>())
-    for (auto flag : flags.getFlags().getAsRange<LLVM::ModuleFlagAttr>())
-      if (auto value = dyn_cast<IntegerAttr>(flag.getValue()); value && !value.getValue().isZero())
-        features |= llvm::StringSwitch<unsigned>(flag.getKey().getValue())
-                        .Case("branch-target-enforcement", GNU_PROPERTY_AARCH64_FEATURE_1_BTI)
-                        .Case("sign-return-address", GNU_PROPERTY_AARCH64_FEATURE_1_PAC)
-                        .Case("guarded-control-stack", GNU_PROPERTY_AARCH64_FEATURE_1_GCS)
-                        .Default(0);
+  auto getBit = [&](StringRef flag, unsigned bit) {
+    return findModuleFlag(module, flag).value_or(0) != 0 ? bit : 0;
+  };
+  unsigned features = getBit("branch-target-enforcement", GNU_PROPERTY_AARCH64_FEATURE_1_BTI) |
+                      getBit("sign-return-address", GNU_PROPERTY_AARCH64_FEATURE_1_PAC) |
+                      getBit("guarded-control-stack", GNU_PROPERTY_AARCH64_FEATURE_1_GCS);
   if (features == 0)
     return;
   // The sizes of the name and of the property, then the property's type, size and value.
