@@ -50,7 +50,7 @@ def InlineCalls : PreparePass<"prepare-inline-calls"> {
 def PromoteAllocas : PreparePass<"prepare-promote-allocas"> {
   let summary = "Turn stack slots into values";
   let description = [{
-    Runs MLIR's scalar replacement and promotion on the functions that have allocas.
+    Splits each alloca that is only accessed at constant offsets, and runs MLIR's promotion on the pieces.
   }];
 }
 
