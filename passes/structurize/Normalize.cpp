@@ -75,20 +75,48 @@ void lathe::structurize::eraseUnreachableBlocks(Region &region) {
   }
 }
 
+/// The cast that makes the struct that `op` returns out of values that registers can hold.
+static UnrealizedConversionCastOp getJoin(Operation *op) {
+  if (!isa<LLVM::ReturnOp>(op) || op->getNumOperands() == 0 ||
+      !isa<LLVM::LLVMStructType>(op->getOperand(0).getType()))
+    return nullptr;
+  return op->getOperand(0).getDefiningOp<UnrealizedConversionCastOp>();
+}
+
 /// Sends every return to a new block. Lanes that reach `unreachable` go there
 /// too, since the other lanes of their wave must be able to go on.
 static Block *unifyReturns(LLVM::LLVMFuncOp function, Constants &constants) {
   Region &region = function.getBody();
-  Block *exit = appendBlock(region, function.getResultTypes(), function.getLoc());
-  for (Block &block : llvm::drop_end(region)) {
-    Operation *terminator = &block.back();
-    if (isa<LLVM::ReturnOp>(terminator))
-      replaceWithBranch(terminator, exit, terminator->getOperands());
-    else if (isa<LLVM::UnreachableOp>(terminator))
-      replaceWithBranch(terminator, exit, constants.getPoisons(exit->getArgumentTypes()));
+  SmallVector<Operation *> returns;
+  for (Block &block : region)
+    if (isa<LLVM::ReturnOp>(block.back()))
+      returns.push_back(&block.back());
+  bool inParts = !returns.empty() && llvm::all_of(returns, getJoin);
+  TypeRange types = function.getResultTypes();
+  if (inParts || returns.empty())
+    types = inParts ? TypeRange(getJoin(returns.front()).getInputs()) : TypeRange();
+
+  Block *exit = appendBlock(region, types, function.getLoc());
+  for (Block &block : llvm::drop_end(region))
+    if (isa<LLVM::UnreachableOp>(block.back()))
+      replaceWithBranch(&block.back(), exit, constants.getPoisons(exit->getArgumentTypes()));
+  for (Operation *op : returns) {
+    Operation *source = inParts ? getJoin(op) : op;
+    replaceWithBranch(op, exit, source->getOperands());
+    if (inParts && source->use_empty())
+      source->erase();
   }
-  auto builder = OpBuilder::atBlockEnd(exit);
-  LLVM::ReturnOp::create(builder, function.getLoc(), exit->getArguments());
+
+  ImplicitLocOpBuilder builder(function.getLoc(), function.getContext());
+  builder.setInsertionPointToEnd(exit);
+  ValueRange results = exit->getArguments();
+  if (inParts)
+    results = UnrealizedConversionCastOp::create(builder, function.getResultTypes(), results)
+                  .getResults();
+  if (returns.empty())
+    LLVM::UnreachableOp::create(builder);
+  else
+    LLVM::ReturnOp::create(builder, results);
   return exit;
 }
 
