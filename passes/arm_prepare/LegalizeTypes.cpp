@@ -73,7 +73,8 @@ public:
     }
     if (opcode == Code::Mul && isVector && getLaneBits(op->getResult(0).getType()) == 64)
       return llvm::any_of(std::array{false, true}, [&](bool isSigned) {
-        return isWidened(op->getOperand(0), isSigned) && isWidened(op->getOperand(1), isSigned);
+        return isWidened(op->getOperand(0), isSigned) && isWidened(op->getOperand(1), isSigned) &&
+               !llvm::all_of(op->getOperands(), prepare::matchInteger);
       });
     return true;
   }
