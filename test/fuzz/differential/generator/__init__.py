@@ -1,0 +1,1 @@
+"""A seeded generator of LLVM IR that is free of undefined behaviour."""
