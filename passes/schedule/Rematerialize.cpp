@@ -74,6 +74,7 @@ private:
 
   void addRecipe(Operation *op);
   void addUses(unsigned step);
+  bool isStale(Value anchor, const Recipe &recipe, unsigned step) const;
   void admitLoads(const Pressure &peak);
   /// As they would be if every candidate lived at its uses only.
   Profiles getLowestProfiles() const;
@@ -164,7 +165,21 @@ void Rematerializer::addUses(unsigned step) {
     bool seesOtherLanes = inst ? inst.has(Flag::ReadsLanes) : isa<InlineAsmOp>(user);
     if (seesOtherLanes && user->getParentRegion() != recipe.op->getParentRegion())
       recipe.isCandidate = false;
+    if (llvm::any_of(recipe.anchors, [&](Value anchor) { return isStale(anchor, recipe, step); }))
+      recipe.isCandidate = false;
   }
+}
+
+/// Lanes may leave a loop in different iterations. A register that they share then holds only
+/// what the last of them saw.
+bool Rematerializer::isStale(Value anchor, const Recipe &recipe, unsigned step) const {
+  auto isPerLane = [&](unsigned bank) {
+    return target.getBanks()[bank].kind == BankInfo::Kind::PerLane;
+  };
+  const FlatCode::AtomInfo &info = code[code.getAtom(anchor)];
+  unsigned loop = graph[code.getSteps()[info.step].node].loop;
+  return isPerLane(recipe.bank) && !isPerLane(info.bank) && loop != FlowGraph::kNone &&
+         !graph.isInLoop(code.getSteps()[step].node, loop);
 }
 
 /// A load is repeated only to save a spill, and only if its address serves much more than it takes.

@@ -162,6 +162,34 @@ mach.func @invariant_loads_are_not_spilled(%p: !p) attributes {mach.max_register
   toy.halt
 }
 
+// After a loop, a scalar address is only that of the lanes that left last.
+// CHECK-LABEL: @loads_are_not_repeated_after_the_loop_of_their_address
+// CHECK-COUNT-3: toy.get
+// CHECK-NOT:   toy.get
+// CHECK:       toy.halt
+mach.func @loads_are_not_repeated_after_the_loop_of_their_address()
+    attributes {mach.max_registers = {v = 3}} {
+  mach.br ^loop
+^loop:
+  %p = toy.load s1 : () -> !s
+  %a = toy.get far %p offset(0) invariant : (!s) -> !v
+  %b = toy.get far %p offset(4) invariant : (!s) -> !v
+  %c = toy.get far %p offset(8) invariant : (!s) -> !v
+  %cc = toy.test_memory : () -> !cc
+  toy.branch %cc ^again, ^busy : (!cc) -> ()
+^again:
+  mach.br ^loop
+^busy:
+  %wide = toy.load v3 : () -> !v3
+  toy.store v3 %wide : (!v3) -> ()
+  mach.br ^done
+^done:
+  toy.store v1 %a : (!v) -> ()
+  toy.store v1 %b : (!v) -> ()
+  toy.store v1 %c : (!v) -> ()
+  toy.halt
+}
+
 // CHECK-LABEL: @plain_loads_are_not_repeated
 // CHECK-COUNT-3: toy.get
 // CHECK:       ^bb1:

@@ -250,12 +250,20 @@ Constant *Interpreter::runOnMemory(Instruction &inst, unsigned item) {
   return nullptr;
 }
 
+static bool isFence(Instruction *inst, AtomicOrdering ordering) {
+  auto *fence = dyn_cast_or_null<FenceInst>(inst);
+  return fence && fence->getOrdering() == ordering;
+}
+
 Interpreter::Values Interpreter::runAcrossLanes(IntrinsicInst &inst, ArrayRef<unsigned> items) {
   Values results(numItems);
   if (inst.getIntrinsicID() == Intrinsic::amdgcn_s_barrier) {
     if (items.size() != numItems)
       stop(Verdict::Invalid, "only some work-items reach the barrier");
-    memory.synchronize();
+    // A barrier alone orders no memory.
+    if (isFence(inst.getPrevNode(), AtomicOrdering::Release) &&
+        isFence(inst.getNextNode(), AtomicOrdering::Acquire))
+      memory.synchronize();
     return results;
   }
   SmallVector<uint64_t> active(divideCeil(numItems, kWaveSize));
