@@ -8,6 +8,7 @@
 
 #include "dialects/gcn/Calls.h"
 #include "dialects/gcn/Limits.h"
+#include "passes/gcn/Callee.h"
 #include "passes/gcn_virtualize/InactiveLanes.h"
 #include "passes/gcn_virtualize/Waits.h"
 #include "passes/virtualize/Conventions.h"
@@ -361,19 +362,16 @@ static Value skipViews(mach::InstBuilder &builder, Value value) {
   return tuple ? builder.pack(tuple.getParts()) : value;
 }
 
-/// The symbol whose address `callee` is, so that a kernel need not allow for any callee.
-static Value findCallee(mach::InstBuilder &builder, Value callee) {
-  Value address = skipViews(builder, callee);
-  InstOp load = mach::matchInst(address, O::s_load_dwordx2);
-  if (load && (load->getNumOperands() != 1 || !load.hasDefaultFields()))
-    return callee;
-  InstOp source =
-      mach::matchInst(load ? skipViews(builder, load->getOperand(0)) : address, O::s_address_of);
-  if (!source || (source.getVariant<Variant>() == Variant::got) != static_cast<bool>(load))
-    return callee;
-  auto symbol = source->getOperand(0).getDefiningOp<mach::SymbolOp>();
-  return symbol.getOffset() != 0 ? callee
-                                 : builder.symbol(symbol.getSymbol(), 0, load ? "gotpcrel32" : "");
+/// Names the callee if it is known, so that a kernel need not allow for any.
+static void nameCallee(mach::InstBuilder &builder, mach::CallOp call) {
+  if (!isa<mach::RegType>(call.getCallee().getType()))
+    return;
+  auto [symbol, isLoaded] = findCallee(call, call.getCallee(), [&](Value source, Operation *) {
+    return dyn_cast_if_present<InstOp>(skipViews(builder, source).getDefiningOp());
+  });
+  if (symbol)
+    call.getCalleeMutable().set(
+        builder.symbol(symbol.getSymbol(), 0, isLoaded ? "gotpcrel32" : ""));
 }
 
 /// Whether it stores a register of the caller's, which is undefined here.
@@ -393,7 +391,7 @@ void GcnConventions::finish() {
     auto inst = dyn_cast<InstOp>(op);
     rebuilder.moveBefore(&op);
     if (auto call = dyn_cast<mach::CallOp>(op))
-      call.getCalleeMutable().set(findCallee(rebuilder, call.getCallee()));
+      nameCallee(rebuilder, call);
     else if (inst && !getKernel(func) && savesRegister(inst))
       op.erase();
   }

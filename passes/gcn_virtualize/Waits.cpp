@@ -5,6 +5,7 @@
 
 #include "passes/gcn_virtualize/Waits.h"
 
+#include "passes/gcn/Counters.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace mlir;
@@ -13,10 +14,13 @@ using namespace lathe::gcn;
 using mach::Flag;
 using mach::InstOp;
 
-/// A bit for each of kCounters.
+/// A bit for each counter.
 using Counters = unsigned;
-constexpr Field kCounters[] = {Field::vmcnt, Field::lgkmcnt};
-constexpr Counters kVector = 1, kScalarAndLds = 2, kBoth = kVector | kScalarAndLds;
+
+static Counters selectCounters(function_ref<bool(unsigned)> isIncluded) {
+  return unsigned(isIncluded(kVector)) << kVector | unsigned(isIncluded(kScalarAndLds))
+                                                        << kScalarAndLds;
+}
 
 static bool is(Operation *op, Opcode opcode) {
   auto inst = dyn_cast<InstOp>(op);
@@ -24,25 +28,14 @@ static bool is(Operation *op, Opcode opcode) {
 }
 
 static Counters getAwaited(InstOp wait) {
-  Counters awaited = 0;
-  for (auto [index, field] : llvm::enumerate(kCounters))
-    if (wait.getField(field) != wait.getForm().fields[wait.getForm().findField(field)].max)
-      awaited |= 1U << index;
-  return awaited;
+  return selectCounters(
+      [counts = getCounts(wait)](unsigned own) { return counts[own] != kNoWait; });
 }
 
-static Counters getCounting(const mach::Form &form) {
-  bool isScalarOrLds =
-      form.hasTrait(Trait::ds) || form.hasTrait(Trait::smem) || form.hasTrait(Trait::flat);
-  return (form.hasTrait(Trait::vmem) ? kVector : 0) | (isScalarOrLds ? kScalarAndLds : 0);
-}
-
-/// Cache bits are all that tells an atomic load or store from a plain one.
 static void markIfAtomic(InstOp inst) {
   const mach::Form &form = inst.getForm();
-  bool mayBeAtomic = form.hasTrait(Trait::atomic) || inst.getField(Field::sc0) != 0 ||
-                     inst.getField(Field::sc1) != 0 || inst.getField(Field::glc) != 0;
-  if (!mayBeAtomic || (!inst.has(Flag::MayLoad) && !inst.has(Flag::MayStore)))
+  if ((!form.hasTrait(Trait::atomic) && !hasCacheBits(inst)) ||
+      (!inst.has(Flag::MayLoad) && !inst.has(Flag::MayStore)))
     return;
   inst.setAccess(mach::Access::Volatile);
   // At this scope the memory model adds no bit and no wait.
@@ -84,7 +77,8 @@ static void findFences(mach::FuncOp func, const mach::TargetInfo &target,
       unexplained.push_back(&op);
       continue;
     }
-    Counters counting = inst ? getCounting(inst.getForm()) : 0;
+    Counters counting =
+        selectCounters([&](unsigned own) { return inst && countsOn(inst.getForm(), own); });
     Counters needed = touch(op.getOperandTypes(), 0);
     needed |= touch(op.getResultTypes(), counting);
     for (Operation *wait : std::exchange(unexplained, {}))
@@ -103,7 +97,7 @@ static void findReleases(mach::FuncOp func, llvm::DenseMap<Operation *, Counters
     Counters needed = atEnd[block];
     for (Operation &op : llvm::reverse(*block)) {
       if (isSeenByOthers(&op)) {
-        needed = kBoth;
+        needed = llvm::maskTrailingOnes<Counters>(kNumCounters);
       } else if (is(&op, Opcode::s_waitcnt)) {
         Counters awaited = getAwaited(cast<InstOp>(op));
         kept[&op] |= awaited & needed;
@@ -136,7 +130,7 @@ void gcn::removeWaits(mach::FuncOp func, const mach::TargetInfo &target) {
     auto wait = cast<InstOp>(op);
     wait.getProperties().reset(wait.getFormRef());
     wait.setField(Field::optional, 1);
-    for (auto [index, field] : llvm::enumerate(kCounters))
+    for (auto [index, field] : llvm::enumerate(kCounterFields))
       if ((counters >> index & 1) != 0)
         wait.setField(field, 0);
   }
