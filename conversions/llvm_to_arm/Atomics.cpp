@@ -1,5 +1,5 @@
-// Atomic accesses and fences. AArch64's instructions acquire and release; on ARMv7 barriers stand
-// around them, as in GCC's and clang's code.
+// Atomic accesses and fences. AArch64's instructions acquire and release (ATOMICS64, "Mappings for
+// 32-bit types"); on ARMv7 barriers stand around them, as in llc's code.
 
 #include "conversions/llvm_to_arm/ScalarSelector.h"
 #include "passes/prepare/Patterns.h"

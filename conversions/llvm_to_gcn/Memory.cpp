@@ -121,7 +121,7 @@ static mach::InstOp mark(mach::InstOp inst, const Address &address, const Semant
 /// Only this lane sees its private memory, so no scope applies.
 static mach::InstOp emitPrivateAccess(GcnSelector &s, Opcode opcode, Address address,
                                       ArrayRef<Value> data, const Semantics &semantics) {
-  // The hardware takes the register for an unsigned number.
+  // The hardware takes the register for an unsigned number (CDNA3 10.5 and 8.2.1.1).
   limitOffset(s, address, 0, address.isBaseUnsigned ? kMaxScratchOffset : 0);
   bool hasBase = mach::matchImm(address.base) != 0;
   SmallVector<Value, 4> operands(data);
@@ -154,7 +154,7 @@ mach::InstOp gcn::emitAccess(GcnSelector &s, Opcode opcode, Address address, Arr
   Emitter &emit = s.emit;
   mach::FormRef variant = returns ? mach::FormRef(opcode, Variant::rtn) : mach::FormRef(opcode);
   const mach::FieldDesc &range = variant.form->fields[variant.form->findField(Field::offset)];
-  // The base alone decides which memory a flat address lies in.
+  // The base alone decides which memory a flat address lies in (llvm-project#165427).
   bool takesOffset = !isFlat(address) || (address.isBaseInside && address.offset >= 0);
   limitOffset(s, address, range.min, takesOffset ? range.max : 0);
   if (isFlat(address))

@@ -325,7 +325,7 @@ static void fuseStore(mach::InstBuilder &builder, mach::InstOp store) {
   shift->erase();
 }
 
-/// With SRAM ECC, such a load does not keep the low half.
+/// With SRAM ECC, such a load does not keep the low half (CDNA2 9.1.6).
 static void fuseLoad(mach::InstBuilder &builder, mach::InstOp pack) {
   Value high = pack->getOperand(0), low = pack->getOperand(1), pattern = pack->getOperand(2);
   if (mach::InstOp move = mach::matchInst(pattern, O::s_mov_b32))
