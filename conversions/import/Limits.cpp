@@ -1,5 +1,7 @@
 #include "conversions/import/Limits.h"
 
+#include "llvm/ADT/DepthFirstIterator.h"
+#include "llvm/IR/CFG.h"
 #include "llvm/IR/Module.h"
 
 using namespace llvm;
@@ -17,6 +19,48 @@ std::optional<Refusal> lathe::findLongAliasChain(const Module &module) {
         return Refusal{&first, "starts a cycle of aliases, or a chain of more than 256"};
   }
   return std::nullopt;
+}
+
+/// Merges each loop into its header, the inner ones first. Side entries are ignored.
+const char *lathe::checkLoopDepth(const Function &function) {
+  if (function.getMaxBlockNumber() <= kMaxDepth)
+    return nullptr;
+  struct Node {
+    const BasicBlock *block;
+    /// What the search reached from this node lies before `end`.
+    unsigned end, leader;
+    uint64_t depth = 0;
+  };
+  std::vector<Node> nodes;
+  std::vector<unsigned> numbers(function.getMaxBlockNumber(), UINT_MAX), path;
+  for (auto at = df_begin(&function), last = df_end(&function); at != last; ++at) {
+    unsigned number = numbers[at->getNumber()] = nodes.size();
+    while (path.size() >= at.getPathLength()) {
+      nodes[path.back()].end = number;
+      path.pop_back();
+    }
+    path.push_back(number);
+    nodes.push_back({*at, UINT_MAX, number});
+  }
+  for (unsigned header = nodes.size(); header-- > 0;) {
+    for (SmallVector<unsigned> pending = {header}; !pending.empty();)
+      for (const BasicBlock *from : predecessors(nodes[pending.pop_back_val()].block)) {
+        unsigned inner = numbers[from->getNumber()];
+        if (inner < header || inner >= nodes[header].end)
+          continue;
+        while (nodes[inner].leader != inner)
+          inner = std::exchange(nodes[inner].leader, nodes[nodes[inner].leader].leader);
+        uint64_t depth = inner == header ? 1 : nodes[inner].depth + 1;
+        nodes[header].depth = std::max(nodes[header].depth, depth);
+        if (inner != header) {
+          nodes[inner].leader = header;
+          pending.push_back(inner);
+        }
+      }
+    if (nodes[header].depth > kMaxDepth)
+      return "has loops that nest more than 4096 deep";
+  }
+  return nullptr;
 }
 
 NestingLimits::Extent NestingLimits::measure(const Type *type, uint64_t level) {

@@ -13,6 +13,9 @@ namespace lathe {
 /// For a module that has not been verified: the verifier is what such a chain slows.
 std::optional<Refusal> findLongAliasChain(const llvm::Module &module);
 
+/// Gives the cause of a Refusal, or null. Loop analyses take time and memory by the depth's square.
+const char *checkLoopDepth(const llvm::Function &function);
+
 /// Each check gives the cause of a Refusal, or null. It looks at no type or constant twice.
 class NestingLimits {
 public:

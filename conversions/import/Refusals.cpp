@@ -145,6 +145,8 @@ static std::string checkGlobal(const GlobalObject &global, NestingLimits &limits
   }
   if (function->isDeclaration())
     return "";
+  if (const char *cause = lathe::checkLoopDepth(*function))
+    return cause;
   if (std::string cause = checkParameters(function->getAttributes()); !cause.empty())
     return cause;
   if (any_of(make_pointer_range(function->args()), isScalable))

@@ -15,8 +15,10 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -206,9 +208,20 @@ LogicalResult LibraryLinker::run() {
     });
   };
   for (ptrdiff_t before = -1; std::exchange(before, countDefinitions()) != countDefinitions();)
-    for (llvm::MemoryBufferRef library : all)
-      if (failed(take(library)))
+    for (llvm::MemoryBufferRef library : all) {
+      bool isTaken = false;
+      // LLVM's reader crashes on some damaged files, and leaves nothing that is safe to free.
+      if (!llvm::CrashRecoveryContext().RunSafely([&] { isTaken = succeeded(take(library)); }))
+        llvm::reportFatalUsageError("cannot link '" + library.getBufferIdentifier() +
+                                    "': the file is damaged");
+      if (!isTaken)
         return failure();
+    }
+  std::string problems;
+  llvm::raw_string_ostream log(problems);
+  if (bool brokenDebugInfo = false; llvm::verifyModule(linked, &log, &brokenDebugInfo))
+    return emitError(module.getLoc())
+           << "a library has invalid IR: " << StringRef(problems).rtrim();
   llvm::StripDebugInfo(linked);
   internalize();
   applySettings();

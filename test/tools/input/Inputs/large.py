@@ -14,7 +14,7 @@ def copy(type: str) -> str:
 
 
 def repeat(pattern: str) -> str:
-    return "".join(pattern.format(this=i + 1, last=i) + "\n" for i in range(n))
+    return "".join(pattern.format(last=i, this=i + 1, next=i + 2) + "\n" for i in range(n))
 
 
 def calls(count: int) -> str:
@@ -22,6 +22,12 @@ def calls(count: int) -> str:
     head = "define void @c{this}(ptr %p) alwaysinline {{\n"
     first = function("store volatile i32 1, ptr %p").replace("@f", "@c0")
     return first + repeat(head + body + "ret void }}")
+
+
+def loops(body: str, after: str, ending: str) -> str:
+    """Each loop goes from its header to the block `body`, and leaves for `after`."""
+    loop = f"h{{this}}: br label %{body}\nl{{this}}: br i1 undef, label %h{{this}}, label %{after}"
+    return function(f"br label %h{n}\n" + repeat(loop) + ending)
 
 
 ADDRESS = "ptrtoint (ptr @f to i64)"
@@ -40,6 +46,8 @@ KINDS = {
         function("store i32 1, ptr %p, !x !0") + repeat("!{last} = !{{!{this}}}") + f"!{n} = !{{}}"
     ),
     "aliases": lambda: "@a0 = global i32 0\n" + repeat("@a{this} = alias i32, ptr @a{last}"),
+    "nested-loops": lambda: loops("h{last}", "l{next}", f"h0: br label %l1\nl{n + 1}:"),
+    "successive-loops": lambda: loops("l{this}", "h{last}", "h0:"),
     "integer": lambda: copy(f"i{n}"),
     "vector": lambda: copy(f"<{n} x i8>"),
     "arguments": lambda: function("call void @g(" + ", ".join(["i32 1"] * n) + ")")
