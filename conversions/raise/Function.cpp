@@ -96,6 +96,8 @@ LogicalResult FunctionRaiser::labelDistances() {
                   lines[index].line};
     lines[index].text = (lines[index].getHead() + " " + label.text).str();
     lines.insert(lines.begin() + static_cast<ptrdiff_t>(at), label);
+    // A label before the branch has moved it on.
+    index += at <= index ? 1 : 0;
   }
   return success();
 }

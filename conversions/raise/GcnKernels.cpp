@@ -2,11 +2,13 @@
 
 #include "conversions/raise/GcnKernels.h"
 #include "dialects/gcn/Calls.h"
+#include "support/MessagePack.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/BinaryFormat/MsgPackDocument.h"
 #include "llvm/Object/ELFObjectFile.h"
 #include "llvm/Support/AMDHSAKernelDescriptor.h"
+
+#include <deque>
 
 using namespace mlir;
 using namespace lathe;
@@ -154,18 +156,21 @@ static LogicalResult describeKernel(mach::FuncOp func, const kernel_descriptor_t
 
 LogicalResult raise::describeKernels(ModuleOp module, StringRef object) {
   auto file = cantFail(llvm::object::ELF64LEObjectFile::create({object, "object"}));
-  msgpack::Document metadata;
+  std::deque<msgpack::Document> documents;
   for (const auto &section : cantFail(file.getELFFile().sections())) {
     if (section.sh_type != llvm::ELF::SHT_NOTE)
       continue;
     llvm::Error error = llvm::Error::success();
+    bool isReadable = true;
     for (auto note : file.getELFFile().notes(section, error))
-      if (note.getType() == llvm::ELF::NT_AMDGPU_METADATA)
-        metadata.readFromBlob(note.getDescAsStringRef(4), /*Multi=*/false);
+      if (note.getType() == llvm::ELF::NT_AMDGPU_METADATA && note.getName() == "AMDGPU")
+        isReadable &= readMessagePack(note.getDescAsStringRef(4), documents.emplace_back());
     llvm::consumeError(std::move(error));
+    if (!isReadable)
+      return emitError(module.getLoc(), "a note holds malformed kernel metadata");
   }
   llvm::StringMap<msgpack::DocNode> notes;
-  if (!metadata.getRoot().isEmpty())
+  for (msgpack::Document &metadata : documents)
     for (msgpack::DocNode kernel : getItems(find(metadata.getRoot(), "amdhsa.kernels")))
       notes[getText(find(kernel, ".symbol"))] = kernel;
 
@@ -175,10 +180,14 @@ LogicalResult raise::describeKernels(ModuleOp module, StringRef object) {
     auto func = name.ends_with(".kd") ? symbols.lookup<mach::FuncOp>(name.drop_back(3)) : nullptr;
     if (!func || symbol.getSize() != sizeof(kernel_descriptor_t))
       continue;
-    StringRef bytes = cantFail(cantFail(symbol.getSection())->getContents());
+    llvm::object::section_iterator section = cantFail(symbol.getSection());
+    StringRef bytes;
+    if (section != file.section_end() && !section->isVirtual())
+      bytes = cantFail(section->getContents()).substr(cantFail(symbol.getValue()));
     kernel_descriptor_t descriptor = {};
-    bytes = bytes.substr(cantFail(symbol.getValue()), sizeof(descriptor));
-    std::memcpy(&descriptor, bytes.data(), bytes.size());
+    if (bytes.size() < sizeof(descriptor))
+      return emitError(func.getLoc()) << "the text does not hold the descriptor '" << name << "'";
+    std::memcpy(&descriptor, bytes.data(), sizeof(descriptor));
     if (failed(describeKernel(func, descriptor, notes.lookup(name))))
       return failure();
   }
