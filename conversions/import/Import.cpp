@@ -108,8 +108,13 @@ LogicalResult Importer::parse() {
   llvm::SMDiagnostic error;
   llvm::LLParser parser(bytes, sources, error, source.get(), /*Index=*/nullptr, sourceContext,
                         /*Slots=*/nullptr, options.locations ? &positions : nullptr);
+  bool isParsed = false;
   // Upgrading debug information aborts on a module that is invalid.
-  if (!parser.Run(/*UpgradeDebugInfo=*/false, chooseLayout))
+  auto read = [&] { isParsed = !parser.Run(/*UpgradeDebugInfo=*/false, chooseLayout); };
+  // LLVM's parser crashes on some malformed constraints of inline assembly.
+  if (!llvm::CrashRecoveryContext().RunSafely(read))
+    llvm::reportFatalUsageError("cannot read LLVM IR: LLVM's parser crashed on it");
+  if (isParsed)
     return success();
   return emitError(locate(std::max(error.getLineNo(), 0), error.getColumnNo() + 1),
                    error.getMessage());

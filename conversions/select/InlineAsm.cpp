@@ -12,6 +12,22 @@ using namespace mlir;
 using namespace lathe;
 using Constraint = llvm::InlineAsm::ConstraintInfo;
 
+/// LLVM trusts `^` and `@N` to be followed by two and by N letters, and reads on if they are not.
+static llvm::InlineAsm::ConstraintInfoVector parseConstraints(StringRef text) {
+  for (StringRef rest : llvm::split(text, ',')) {
+    while (!rest.empty()) {
+      char first = rest.front();
+      rest = first == '{' ? rest.split('}').second : rest.drop_front();
+      unsigned length = first == '^' ? 2 : 0;
+      if (first == '@' && (rest.take_front().getAsInteger(10, length) || length == 0))
+        return {};
+      if (rest.substr(first == '@' ? 1 : 0).take_while(llvm::isAlpha).size() < length)
+        return {};
+    }
+  }
+  return llvm::InlineAsm::ParseConstraints(text);
+}
+
 namespace {
 
 /// A number, or a symbol plus a number.
@@ -48,7 +64,7 @@ class Statement {
 public:
   Statement(AsmRules &rules, LLVM::InlineAsmOp op)
       : rules(rules), selector(rules.selector), target(selector.target), op(op),
-        constraints(llvm::InlineAsm::ParseConstraints(op.getConstraints())) {}
+        constraints(parseConstraints(op.getConstraints())) {}
 
   LogicalResult select();
 

@@ -39,11 +39,17 @@ static bool isScalarConstraint(StringRef code) {
 
 /// An output in scalar registers is uniform, unless it is a lane mask.
 static Divergence classifyAsmOutput(LLVM::InlineAsmOp op, int64_t position, Type type) {
-  for (const auto &constraint : llvm::InlineAsm::ParseConstraints(op.getConstraints()))
-    if (constraint.Type == llvm::InlineAsm::isOutput && !constraint.isIndirect && position-- == 0 &&
-        !constraint.Codes.empty() && llvm::all_of(constraint.Codes, isScalarConstraint) &&
-        (!type.isInteger(1) || constraint.Codes.front() == "{scc}"))
-      return Divergence::Never;
+  for (StringRef text : llvm::split(op.getConstraints(), ',')) {
+    if (!text.starts_with("=") || text.starts_with("=*") || position-- != 0)
+      continue;
+    // No longer code is scalar, and LLVM reads past the end of one that is cut short.
+    if (text.find_first_of("^@") != StringRef::npos)
+      break;
+    for (const auto &constraint : llvm::InlineAsm::ParseConstraints(text))
+      if (!constraint.Codes.empty() && llvm::all_of(constraint.Codes, isScalarConstraint) &&
+          (!type.isInteger(1) || constraint.Codes.front() == "{scc}"))
+        return Divergence::Never;
+  }
   return Divergence::Always;
 }
 
