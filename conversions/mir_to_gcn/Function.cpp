@@ -1,6 +1,7 @@
 // The blocks, PHIs and branches of a machine function.
 
 #include "conversions/mir_to_gcn/FunctionImporter.h"
+#include "conversions/mir_to_gcn/OperandKinds.h"
 
 #include "llvm/ADT/PostOrderIterator.h"
 
@@ -45,6 +46,10 @@ void FunctionImporter::survey() {
     for (const MachineInstr &inst : block.instrs()) {
       if (positions.size() < outline.instructions.size())
         positions.try_emplace(&inst, outline.instructions[positions.size()]);
+      if (std::string problem = findWrongOperand(inst); !problem.empty()) {
+        moveTo(inst);
+        return refuse(problem);
+      }
       bool isIdle = inst.isCopy() && inst.getOperand(0).getReg().isVirtual() &&
                     registers.use_nodbg_empty(inst.getOperand(0).getReg());
       if (inst.isDebugInstr() || inst.isBundle())
@@ -190,7 +195,12 @@ void FunctionImporter::importBlock(const MachineBasicBlock &block) {
 LogicalResult FunctionImporter::run(function_ref<LogicalResult(const Launch &)> declareKernel) {
   if (source.empty())
     return emitError(func.getLoc()) << "'" << source.getName() << "' has no body";
+  if (source.getProperties().hasFailedISel())
+    return emitError(func.getLoc())
+           << "'" << source.getName() << "' is marked 'failedISel', so LLVM has not verified it";
   survey();
+  if (hasFailed())
+    return failure();
   variables.enter(variables.addStretch(&func.front()));
   if (auto inputs = findInputs(); isKernel(inputs))
     enterKernel(inputs, declareKernel);

@@ -81,7 +81,10 @@ LogicalResult ModuleImporter::parse() {
     return triple.isAMDGCN() ? std::optional(triple.computeDataLayout()) : std::nullopt;
   };
   parser = llvm::createMIRParser(llvm::MemoryBuffer::getMemBuffer(input), sourceContext);
-  source = parser->parseIRModule(chooseLayout);
+  // LLVM's parser of IR crashes on some malformed constraints of inline assembly.
+  if (!llvm::CrashRecoveryContext().RunSafely(
+          [&] { source = parser->parseIRModule(chooseLayout); }))
+    llvm::reportFatalUsageError("cannot read machine IR: LLVM's parser crashed on its LLVM IR");
   if (!source)
     return stop();
   if (!triple.isAMDGCN())
@@ -113,6 +116,9 @@ LogicalResult ModuleImporter::parse() {
   if (!isParsed || hasError)
     return stop();
   outlines = readOutlines(input);
+  for (const llvm::Function &function : *source)
+    if (functions->getMachineFunction(function) && !outlines.contains(function.getName()))
+      return emitError(locate(), "the name of a function must be a plain or a quoted string");
   return success();
 }
 
