@@ -10,6 +10,8 @@ config.suffixes = [".c", ".cl", ".ll", ".mir", ".mlir", ".s", ".td", ".test"]
 config.excludes = ["Inputs", "kernels", "support"]
 config.test_exec_root = os.environ["TEST_TMPDIR"]
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+if "sanitized" in globals()["lit_config"].params:
+    config.available_features.add("sanitized")
 
 TARGETS = {
     "gcn": {

@@ -1,9 +1,10 @@
 #include "tools/lathe-sim/CodeObject.h"
 
+#include "support/MessagePack.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/BinaryFormat/AMDGPUMetadataVerifier.h"
-#include "llvm/BinaryFormat/MsgPackDocument.h"
 #include "llvm/Object/ELF.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -29,33 +30,6 @@ uint64_t integerOr(msgpack::DocNode node, uint64_t fallback) {
   if (node.getKind() == msgpack::Type::UInt)
     return node.getUInt();
   return node.getKind() == msgpack::Type::Int ? node.getInt() : fallback;
-}
-
-/// `msgpack::Document` crashes on a map whose keys are themselves maps or arrays.
-bool hasOnlyScalarKeys(StringRef blob) {
-  struct Container {
-    uint64_t itemsLeft;
-    bool isMap;
-  };
-  SmallVector<Container> open = {{1, false}};
-  msgpack::Reader reader(blob);
-  while (!open.empty()) {
-    if (open.back().itemsLeft == 0) {
-      open.pop_back();
-      continue;
-    }
-    bool isKey = open.back().itemsLeft-- % 2 == 0 && open.back().isMap;
-    msgpack::Object item;
-    if (!expectedToOptional(reader.read(item)).value_or(false))
-      return false;
-    bool isMap = item.Kind == msgpack::Type::Map;
-    if (!isMap && item.Kind != msgpack::Type::Array)
-      continue;
-    if (isKey)
-      return false;
-    open.push_back({item.Length * (isMap ? 2 : 1), isMap});
-  }
-  return true;
 }
 
 class Loader {
@@ -251,8 +225,7 @@ Error Loader::findKernel(StringRef name) {
   for (StringRef note : metadataNotes) {
     msgpack::Document document;
     AMDGPU::HSAMD::V3::MetadataVerifier verifier(/*Strict=*/true);
-    if (!hasOnlyScalarKeys(note) || !document.readFromBlob(note, /*Multi=*/false) ||
-        !verifier.verify(document.getRoot()))
+    if (!readMessagePack(note, document) || !verifier.verify(document.getRoot()))
       return createStringError("malformed kernel metadata");
     for (msgpack::DocNode &entry : document.getRoot().getMap()["amdhsa.kernels"].getArray()) {
       StringRef entryName = entry.getMap()[".name"].getString();
