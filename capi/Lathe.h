@@ -27,7 +27,12 @@ MLIR_CAPI_EXPORTED void latheRegisterDialects(MlirDialectRegistry registry);
 /// Makes Lathe's passes known to MLIR's pipeline parser. Later calls do nothing.
 MLIR_CAPI_EXPORTED void latheRegisterPasses(void);
 
+// C may pass any number. C++ allows that only for an enumeration whose type is given.
+#ifdef __cplusplus
+typedef enum LatheOutputKind : unsigned {
+#else
 typedef enum LatheOutputKind {
+#endif
   /// Final machine code, as text in Lathe's dialects.
   LatheOutputMlir,
   LatheOutputAssembly,
