@@ -45,7 +45,13 @@ AssemblerContext::AssemblerContext(const AssemblerJob &job)
       instructions(target.createMCInstrInfo()),
       context(job.triple, syntax.get(), registers.get(), subtarget.get(), &sources, &options),
       sections(target.createMCObjectFileInfo(context, /*PIC=*/true)) {
-  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(job.text), SMLoc());
+  // After some errors the parser for AMDGPU skips to the end of the next line, for ever if there is
+  // none. As if the text were included, it goes on in an empty line.
+  constexpr StringLiteral kEmptyLine = "\n";
+  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(job.text),
+                             job.triple.isAMDGCN() ? SMLoc::getFromPointer(kEmptyLine.begin())
+                                                   : SMLoc());
+  sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(kEmptyLine, "end"), SMLoc());
   context.setDiagnosticHandler(
       [this, report = job.report](const SMDiagnostic &message, bool, const SourceMgr &,
                                   std::vector<const MDNode *> &) { report(message, context); });
