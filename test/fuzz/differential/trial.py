@@ -17,7 +17,8 @@ NAMES = ["gfx900", "gfx908", "gfx90a", "gfx942", "gfx950", "armv7a", "aarch64"]
 _UNSPECIFIED = 2  # The interpreter's exit status.
 _SECONDS = 60
 _FEATURES = {
-    "armv7a": ["+neon,+vfp4", "+neon,+vfp4", "+neon", "+neon,+vfp4,+hwdiv-arm,+strict-align",
+    "armv7a": ["+neon,+vfp4", "+neon,+vfp4", "+neon", "-neon",
+               "+neon,+vfp4,+hwdiv-arm,+strict-align",
                "+v8.2a,+neon,+fp-armv8,+fullfp16,+dotprod"],
     "aarch64": ["+neon", "+neon", "+neon,+strict-align", "+v8.6a,+fullfp16"],
 }

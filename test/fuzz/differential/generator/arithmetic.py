@@ -55,6 +55,7 @@ def _widen(b: Builder, x: Value, y: Value) -> Value:
     p, q = x.resize(wide, signed), y.resize(wide, signed != b.chance(0.1))
     result = b.rng.choice([
         lambda: p + q, lambda: p - q, lambda: p * q, lambda: p * q, lambda: p + q + 1,
+        lambda: p + (q + 1), lambda: pick(b, p.type) + pick(b, p.type), lambda: pick(b, p.type),
         lambda: p * q + pick(b, p.type), lambda: pick(b, p.type) - p * q, lambda: p << bits | q,
         lambda: b.call("abs", p.type, p - q, b.constant(I1, 0)), lambda: p + pick(b, p.type),
         lambda: p * b.any_constant(x.type).resize(wide, signed), lambda: p << _amount(b, p.type),
@@ -113,6 +114,23 @@ def _compute_narrow(b: Builder, type: Type) -> Value:
     return x * y + pick(b, type) if kind < 0.7 else x * y
 
 
+def _dot(b: Builder, type: Type) -> Value:
+    """A sum of products of bytes: those of two words, or the lanes of two vectors."""
+    signs = [b.chance(0.5)] * 2
+    signs[1] ^= b.chance(0.15)
+    if type.lanes or type.bits != 32 or b.chance(0.3):
+        bytes = integer(8).times(b.rng.choice([4, 8, 16, 32]))
+        p, q = (pick(b, bytes).resize(32, signed) for signed in signs)
+        terms = p * q if b.chance(0.7) else b.call("abs", p.type, p - q, b.constant(I1, 0))
+        return b.call("vector.reduce.add", I32, terms)
+    words, total = [pick(b, type), pick(b, type)], pick(b, type)
+    for place in b.rng.sample([0, 8, 16, 24], b.rng.choice([3, 4, 4, 4])):
+        p, q = ((word << 24 - place).ashr(24) if signed else word >> place & 255
+                for word, signed in zip(words, signs))
+        total += p * q
+    return total
+
+
 def _unary(b: Builder, x: Value) -> Value:
     name = b.rng.choice(["ctpop", "ctlz", "cttz", "abs", "bitreverse", "bswap"])
     if name in ("ctlz", "cttz") and b.chance(0.5):
@@ -152,6 +170,10 @@ def _compute_int(b: Builder, type: Type) -> Value:
     def rotate(amount: int) -> Value:
         return x << amount | one([x, y()]) >> (type.bits - amount) % type.bits
 
+    def distance(other: Value, sign: str) -> Value:
+        result = b.call(f"{sign}max", type, x, other) - b.call(f"{sign}min", type, x, other)
+        return result.resize(type.bits * 2) if type.bits <= 32 and b.chance(0.4) else result
+
     def flag() -> Value:
         return pick_condition(b, type.lanes).resize(type.bits, b.chance(0.5))
 
@@ -183,6 +205,10 @@ def _compute_int(b: Builder, type: Type) -> Value:
         lambda: b.call(one(["sadd", "uadd", "ssub", "usub"]) + ".sat", type, x, y()),
         lambda: b.call(one(["scmp", "ucmp"]), type.ints(max(type.bits, 2)), x, y()),
         *[lambda: _compute_narrow(b, type)] * 3,
+        lambda: _dot(b, type),
+        lambda: distance(y(), one("su")),
+        lambda: (x + b.any_constant(type)) * (factor := y()) + x * factor,
+        lambda: simple(y(), b.call("fshr", type, x, x, _amount(b, type))),
         lambda: _unary(b, x),
         lambda: _divide(b, x, y()),
         lambda: _check_overflow(b, x, y()),
@@ -192,10 +218,11 @@ def _compute_int(b: Builder, type: Type) -> Value:
 
 
 def _compute_float(b: Builder, type: Type) -> Value:
-    one = b.rng.choice
+    one, from_halves = b.rng.choice, b.chance(0.15)
 
     def y() -> Value:
-        value = pick(b, type)
+        source = floating("half").times(type.lanes or 2) if from_halves and b.chance(0.7) else type
+        value = convert(b, pick(b, source), type)
         if b.chance(0.1):
             value = b.call("fabs", type, value)
         return b.emit(type, f"fneg {value}", value) if b.chance(0.15) else value
@@ -329,7 +356,15 @@ def rearrange(b: Builder) -> None:
             mask[hole] = -1
         result = shuffle(b, vector, pick(b, type) if max(mask) >= lanes else None, mask)
         b.keep(result if hole is None else insert(b, result, pick(b, type.scalar), hole))
-    elif kind < 0.9:
+    elif kind < 0.56 and type.width <= 256:
+        both, whole = f"{{{type}, {type}}}", type.times(2 * lanes)
+        if b.chance(0.5):
+            b.keep(b.call("vector.interleave2", whole, vector, pick(b, type)))
+            return
+        source = pick(b, whole)
+        pair = b.emit(type, f"call {both} @llvm.vector.deinterleave2({source})", source)
+        b.keep(b.emit(type, f"extractvalue {both} {pair.name}, {b.rng.randrange(2)}", pair))
+    elif kind < 0.85:
         index = values.pick_index(b, lanes - 1) if b.chance(0.3) else b.rng.randrange(lanes)
         b.keep(extract(b, vector, index) if b.chance(0.5)
                else insert(b, vector, pick(b, type.scalar), index))
@@ -344,14 +379,20 @@ def hide(b: Builder) -> None:
     if b.chance(0.5) or type.bits % 8 or type.kind == "bfloat" or type.lanes == 1:
         b.keep(b.emit(type, f"freeze {value}", value))
         return
+    number, other = b.rng.sample(range(0, 8, 2), 2)
+    is_a64 = b.program.target == "aarch64"
     if b.program.is_gpu and type.width in (32, 64, 128) and 16 <= type.bits <= 64:
-        bank = "v"
+        bank, fixed = "v", f"v[{number}:{number + type.width // 32 - 1}]"
+        clobbers = [f"s{20 + other}", f"v{10 + other // 4}", "vcc", "scc"]
     elif not b.program.is_gpu and type.width in (64, 128) and type.lanes and type.bits <= 64:
-        bank = "w"
+        bank, fixed = "w", f"{'v' if is_a64 else 'd' if type.width == 64 else 'q'}{number}"
+        clobbers = ["v9" if is_a64 else "q9", "cc"]
     elif not b.program.is_gpu and type == I32:
-        bank = "r"
+        bank, fixed = "r", f"{'w' if is_a64 else 'r'}{number}"
+        clobbers = [f"{'x' if is_a64 else 'r'}{other}", "lr", "cc"]
     else:
         return
-    effect = b.rng.choice(["", "sideeffect"])
-    text = f'call {type} asm {effect} "", "={bank},0"({value})'
+    place = f"{{{fixed}}}" if b.chance(0.4) else bank
+    lost = "".join(f",~{{{name}}}" for name in [*clobbers, "memory"] if b.chance(0.3))
+    text = f'call {type} asm {b.rng.choice(["", "sideeffect"])} "", "={place},0{lost}"({value})'
     b.keep(b.emit(type, text, value, uniform=False))

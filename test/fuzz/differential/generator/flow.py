@@ -10,6 +10,8 @@ from generator.types import I1, I8, I16, I32, I64, Type, make_number
 from generator.values import observe_unused, offset_by, pick, pick_condition
 
 MAX_WEIGHT = 40
+_SWAPPED = {"ult": "ugt", "ugt": "ult", "slt": "sgt", "sgt": "slt"}
+_INVERTED = {"ne": "eq", "ult": "uge", "ugt": "ule", "slt": "sge", "sgt": "sle"}
 
 
 @dataclass
@@ -196,6 +198,7 @@ def loop(b: Builder) -> None:
         shift, predicate = pick(b, type, constant=0.5), "ne"
         first, last = first + shift, last + shift
 
+    tests_old = is_upward and b.chance(0.2)  # Which makes one more trip.
     head, latch, done = _make_label(b), _make_label(b), _make_label(b)
     counter = b.fresh(type, first.uniform)
     counter.bound = None if may_wrap else low + most * step
@@ -205,8 +208,22 @@ def loop(b: Builder) -> None:
     cursors = [b.fresh(b.roots["input"].type, True) for _ in range(rng.choice([0, 0, 1, 2]))]
     starts = [offset_by(b, b.roots["input"], rng.randrange(128, 256, 8)) for _ in cursors]
     head.phis[:0] = own = [counter, *cursors]
-    b.do(f"br {b.edge(head, [first, *starts, *_pick_for(b, head, len(own))])}")
+    entering = [first, *starts, *_pick_for(b, head, len(own))]
+    if may_diverge and b.chance(0.3):
+        _branch(b, pick_condition(b), (head, entering), (done, _pick_for(b, done)))
+    else:
+        b.do(f"br {b.edge(head, entering)}")
     outside, divergences, tests_first = b.pool, b.divergences, b.chance(0.3)
+
+    def go_on(index: Value, inside: tuple[Label, list[Value]], picked: list[Value]) -> None:
+        """The test in any of its four spellings."""
+        name, operands, targets = predicate, [index, last], [inside, (done, picked)]
+        if b.chance(0.3):
+            name, operands = _SWAPPED.get(name, name), operands[::-1]
+        if b.chance(0.5):
+            name, targets = _INVERTED[name], targets[::-1]
+        _branch(b, b.compare(name, *operands), *targets)
+
     b.place(head, outside)
     b.pool = [x for x in b.pool if x not in cursors]
     exits = [Exit(lambda: _jump(b, latch), may_diverge), Exit(lambda: _jump(b, done), may_diverge)]
@@ -214,7 +231,7 @@ def loop(b: Builder) -> None:
                  exits=[*b.exits, *exits], cursors=cursors):
         if tests_first:
             body, picked = b.label([]), _pick_for(b, done)
-            _branch(b, b.compare(predicate, counter, last), (body, []), (done, picked))
+            go_on(counter, (body, []), picked)
             b.place(body)
         write_statements(b, rng.randint(1, 9))
         if latch.edges:
@@ -229,7 +246,7 @@ def loop(b: Builder) -> None:
         if tests_first:
             b.do(f"br {b.edge(head, again)}")
         else:
-            _branch(b, b.compare(predicate, following, last), (head, again), (done, picked))
+            go_on(counter if tests_old else following, (head, again), picked)
     b.place(done)
     for value in b.pool:
         if value not in outside:

@@ -223,7 +223,7 @@ def _write_entry(program: Program, input: Type) -> str:
 
 _STATEMENTS = {
     arithmetic.compute: 30, arithmetic.choose: 3, arithmetic.change_type: 6,
-    arithmetic.rearrange: 6, arithmetic.hide: 1,
+    arithmetic.rearrange: 6, arithmetic.hide: 2,
     memory.read_input: 3, memory.access: 6, memory.access_masked: 0.5, memory.move: 1,
     memory.access_interleaved: 1,
     memory.use_table: 0.5, memory.use_pointers: 1, memory.update: 1.5,

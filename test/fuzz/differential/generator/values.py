@@ -44,6 +44,30 @@ def offset_by(b: Builder, base: Value, index: Value | int, element: object = I8)
     return b.emit(type, f"{b.flagged('getelementptr')} {element}, {base}, {step}", base, step)
 
 
+def _scale(b: Builder, index: Value, bound: int) -> Value:
+    """`index * factor + rest`, in the ways that strength reduction must see through."""
+    assert index.bound is not None
+    factor = b.rng.choice([1, 2, 3, 4, 8])
+    if (most := (index.bound + 1) * factor - 1) > bound:
+        return index
+    if b.chance(0.3):
+        index = index.resize(max(index.type.bits, b.rng.choice([32, 64])), b.chance(0.5))
+    mask = (1 << factor.bit_length() - 1) - 1
+    with b.in_entry():
+        invariant = b.roots["id"].resize(index.type.bits) & mask
+    if b.uniform_only or b.chance(0.3):
+        invariant = b.constant(index.type, b.rng.randint(0, mask))
+    result = b.rng.choice([
+        lambda: index * factor + invariant,
+        lambda: index << mask.bit_length() | invariant,
+        lambda: index * invariant + index,
+        lambda: (index + 1) * factor - 1,
+        lambda: b.constant(index.type, most) - index * factor,
+    ])()
+    result.bound = most
+    return result
+
+
 def pick_index(b: Builder, bound: int) -> Value:
     """A number from 0 to `bound`, at which a loop's counter has the first chance."""
     index = b.find(lambda x: x.bound is not None and x.bound <= bound)
@@ -51,6 +75,8 @@ def pick_index(b: Builder, bound: int) -> Value:
         mask = (1 << (bound + 1).bit_length() - 1) - 1
         index = pick(b, I32, constant=0) & mask
         index.bound = mask
+    if b.chance(0.5):
+        index = _scale(b, index, min(bound, 100))
     assert index.bound is not None
     result = index
     if b.chance(0.3):
@@ -170,11 +196,15 @@ def pick_condition(b: Builder, lanes: int = 0) -> Value:
         return old
     type = b.any_type().times(lanes)
     result = compare_any(b, type if type.bits > 1 and type.width <= 1024 else type.ints(8))
+    if b.chance(0.1):
+        result ^= 1
     if b.chance(0.2):
         other = old or compare_any(b, type.ints(32))
         if b.chance(0.3):
             return b.keep(b.select(result, other, b.rng.randrange(2)))
-        result = b.binary(b.rng.choice(["and", "or", "xor"]), result, other)
+        name = b.rng.choice(["and", "and", "or", "or", "xor", "eq", "ne"])
+        result = (b.compare if name in INT_PREDICATES else b.binary)(name, result, other)
+        result = result ^ 1 if b.chance(0.1) else result
     return b.keep(result) if b.chance(0.5) else result
 
 
