@@ -133,8 +133,16 @@ void Splitter::split(LLVM::AllocaOp slot, SmallVectorImpl<PromotableAllocationOp
   for (auto [piece, type] : llvm::zip(llvm::make_second_range(pieces), types)) {
     auto own = LLVM::AllocaOp::create(builder, slot.getLoc(), slot.getType(), type,
                                       slot.getArraySize(), slot.getAlignment().value_or(0));
-    for (const Access &access : piece)
+    for (const Access &access : piece) {
       access.address->set(own);
+      // A narrow store keeps the other bits, but mem2reg brings a value into a block only for a
+      // load.
+      if (Operation *user = access.address->getOwner();
+          access.type != type && isa<LLVM::StoreOp>(user)) {
+        OpBuilder before(user);
+        LLVM::LoadOp::create(before, user->getLoc(), type, own);
+      }
+    }
     slots.push_back(own);
   }
   for (Operation *address : llvm::reverse(llvm::make_first_range(addresses)))

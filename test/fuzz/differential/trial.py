@@ -127,8 +127,9 @@ def generate(name: str, seed: int, work: Path) -> tuple[Trial, Path, bytes]:
     target, rng, program = TARGETS[name], random.Random(f"{name} {seed}"), work / "program.ll"
     items = rng.choice([1, 5, 5, 13, 13, 20, 35, 64, 64, 70, 128]) if target.kind == "gcn" else 1
     trial = Trial(target, work, items, _choose_flags(rng, target, items))
+    has_neon = target.kind != "gcn" and "-mattr=-neon" not in trial.flags
     while True:
-        program.write_text(_get_header(target) + write_program(rng, name, items))
+        program.write_text(_get_header(target) + write_program(rng, name, items, has_neon))
         try:
             return trial, program, interpret(trial, program, "--drop-false-flags")
         except Invalid as error:

@@ -384,7 +384,7 @@ def hide(b: Builder) -> None:
     if b.program.is_gpu and type.width in (32, 64, 128) and 16 <= type.bits <= 64:
         bank, fixed = "v", f"v[{number}:{number + type.width // 32 - 1}]"
         clobbers = [f"s{20 + other}", f"v{10 + other // 4}", "vcc", "scc"]
-    elif not b.program.is_gpu and type.width in (64, 128) and type.lanes and type.bits <= 64:
+    elif b.program.has_neon and type.width in (64, 128) and type.lanes and type.bits <= 64:
         bank, fixed = "w", f"{'v' if is_a64 else 'd' if type.width == 64 else 'q'}{number}"
         clobbers = ["v9" if is_a64 else "q9", "cc"]
     elif not b.program.is_gpu and type == I32:

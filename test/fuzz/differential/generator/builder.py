@@ -73,6 +73,7 @@ class Program:
     rng: random.Random
     target: str  # A chip, "armv7a" or "aarch64".
     items: int
+    has_neon: bool
     globals: dict[str, str] = field(default_factory=dict)
     functions: list[Any] = field(default_factory=list)
     statements: list[Any] = field(default_factory=list)

@@ -234,9 +234,9 @@ _STATEMENTS = {
 _GPU_STATEMENTS = {lanes.cross_lanes: 6, lanes.multiply_matrices: 8, memory.share: 2}
 
 
-def write_program(rng: random.Random, target: str, items: int) -> str:
+def write_program(rng: random.Random, target: str, items: int, has_neon: bool) -> str:
     """A module with no target, whose `@run` takes the output, the input and two scalars."""
-    program = Program(rng, target, items)
+    program = Program(rng, target, items, has_neon)
     is_gpu = program.is_gpu
     # Leaving kinds of statements out lets the rest meet more often.
     for statement, weight in (_STATEMENTS | _GPU_STATEMENTS if is_gpu else _STATEMENTS).items():
