@@ -1,13 +1,10 @@
 #include "dialects/a32/A32.h"
 #include "dialects/arm/Frame.h"
 #include "dialects/arm/TargetInfo.h"
+#include "dialects/bytecode/Version.h"
 #include "dialects/neon/Neon.h"
 
 #include "dialects/a32/Table.cpp.inc"
-
-namespace lathe {
-void addBytecodeVersion(mlir::Dialect &dialect);
-} // namespace lathe
 
 using namespace mlir;
 using namespace lathe;

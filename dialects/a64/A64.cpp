@@ -1,12 +1,9 @@
 #include "dialects/a64/A64.h"
 #include "dialects/arm/TargetInfo.h"
+#include "dialects/bytecode/Version.h"
 #include "dialects/neon/Neon.h"
 
 #include "dialects/a64/Table.cpp.inc"
-
-namespace lathe {
-void addBytecodeVersion(mlir::Dialect &dialect);
-} // namespace lathe
 
 using namespace mlir;
 using namespace lathe;

@@ -1,10 +1,7 @@
+#include "dialects/bytecode/Version.h"
 #include "dialects/gcn/Calls.h"
 #include "dialects/gcn/Names.h"
 #include "dialects/gcn/Target.h"
-
-namespace lathe {
-void addBytecodeVersion(mlir::Dialect &dialect);
-} // namespace lathe
 
 using namespace mlir;
 using namespace lathe;

@@ -1,10 +1,7 @@
 // The structural ops, other than `mach.func`.
 
+#include "dialects/bytecode/Version.h"
 #include "dialects/mach/TargetInfo.h"
-
-namespace lathe {
-void addBytecodeVersion(mlir::Dialect &dialect);
-} // namespace lathe
 
 using namespace mlir;
 using namespace lathe::mach;

@@ -1,12 +1,9 @@
 #include "dialects/neon/Neon.h"
+#include "dialects/bytecode/Version.h"
 
 #include <cmath>
 
 #include "dialects/neon/Table.cpp.inc"
-
-namespace lathe {
-void addBytecodeVersion(mlir::Dialect &dialect);
-} // namespace lathe
 
 using namespace mlir;
 using namespace lathe;

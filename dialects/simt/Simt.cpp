@@ -1,8 +1,5 @@
 #include "dialects/simt/Simt.h"
-
-namespace lathe {
-void addBytecodeVersion(mlir::Dialect &dialect);
-} // namespace lathe
+#include "dialects/bytecode/Version.h"
 
 using namespace mlir;
 using namespace lathe::simt;

@@ -1,5 +1,4 @@
-// The version that Lathe's dialects write into MLIR bytecode, and check when they read it.
-// docs/stability.md says when to raise it.
+#include "dialects/bytecode/Version.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/Bytecode/BytecodeImplementation.h"
@@ -82,6 +81,4 @@ struct VersionInterface final : BytecodeDialectInterface {
 
 } // namespace
 
-namespace lathe {
-void addBytecodeVersion(Dialect &dialect) { dialect.addInterfaces<VersionInterface>(); }
-} // namespace lathe
+void lathe::addBytecodeVersion(Dialect &dialect) { dialect.addInterfaces<VersionInterface>(); }
