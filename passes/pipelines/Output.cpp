@@ -1,6 +1,7 @@
 #include "passes/pipelines/Output.h"
 #include "conversions/emit/AsmPrinter.h"
 #include "conversions/emit/CodeObject.h"
+#include "conversions/emit/LineTable.h"
 #include "conversions/emit/Object.h"
 #include "dialects/mach/Mach.h"
 #include "passes/pipelines/BackEnds.h"
@@ -13,7 +14,11 @@ LogicalResult lathe::emitOutput(ModuleOp module, OutputKind kind, SmallVectorImp
   bytes.clear();
   llvm::raw_svector_ostream stream(bytes);
   if (kind == OutputKind::Mlir) {
-    module.print(stream);
+    // A line table is made from the locations, so resuming needs them.
+    OpPrintingFlags flags;
+    if (llvm::any_of(module.getOps(), [](Operation &op) { return LineTable::covers(op.getLoc()); }))
+      flags.enableDebugInfo();
+    module.print(stream, flags);
     stream << '\n';
     return success();
   }
