@@ -180,6 +180,8 @@ LogicalResult StageVerifier::verifyBlock(Block &block) const {
 }
 
 LogicalResult FuncOp::verifyRegions() {
+  if (getSymName().empty())
+    return emitOpError("needs a name");
   StageVerifier verifier(*this);
   if (failed(verifier.verifySignature(*this, getFunctionType())))
     return failure();

@@ -282,3 +282,10 @@ mach.func @entry_without_successor(%index: !mach.reg<gpr x 1 at 0>) {
 ^only:
   mach.return
 }
+
+// -----
+
+// expected-error @below {{'mach.func' op needs a name}}
+mach.func @""() {
+  mach.return
+}
