@@ -4,7 +4,7 @@
 #include "support/FatalErrors.h"
 
 #include "llvm/Support/CrashRecoveryContext.h"
-#include "llvm/Support/Process.h"
+#include "llvm/Support/ErrorHandling.h"
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/WithColor.h"
 
@@ -31,7 +31,8 @@ static thread_local uintptr_t stackTop;
 [[noreturn]] static void fail(StringRef subject, StringRef reason) {
   WithColor::error(errs(), subject) << reason << '\n';
   sys::RunInterruptHandlers();
-  sys::Process::Exit(exitStatus, /*NoCleanup=*/true);
+  // LLVM's own exit would return to the guard around a parser, which gives a second error.
+  std::_Exit(exitStatus);
 }
 
 static void onFault(int signal, siginfo_t *fault, void *) {
