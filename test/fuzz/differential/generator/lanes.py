@@ -19,7 +19,7 @@ def _move_by_dpp(b: Builder, type: Type) -> Value:
     """Alone, or as the operand of an operation that could absorb it."""
     one = b.rng.choice
     control = b.rng.randrange(256) if b.chance(0.3) else one(_DPP_CONTROLS)
-    masks = [15, 15] if b.chance(0.6) else [b.rng.randrange(16), b.rng.randrange(16)]
+    masks = [15 if b.chance(0.65) else b.rng.randrange(16) for _ in range(2)]
     value = pick(b, type, constant=0.03)
     old = one([pick(b, type), value, b.constant(type, one([0, 0, -1, 1]))])
     bound = b.constant(I1, b.rng.randrange(2))

@@ -129,7 +129,7 @@ def read_input(b: Builder) -> None:
 
 def access(b: Builder) -> None:
     """Loads or stores neighbours, which a compiler may merge or reorder unless they overlap."""
-    usual = _memory_type(b) if b.chance(0.6) else integer(b.rng.choice([8, 16, 32, 32, 64]))
+    usual = _memory_type(b) if b.chance(0.4) else integer(b.rng.choice([8, 16, 32, 32, 64]))
     count = min(b.rng.choice([1, 1, 2, 2, 3, 4, 4, 8]), 64 // usual.size)
     base, known = pick_address(b, usual.size * count)
     places = [(usual, index * usual.size) for index in range(count)]
@@ -150,6 +150,9 @@ def access(b: Builder) -> None:
             b.do(f"store {how} {value}, {address}, align {alignment}", value, address)
         else:
             b.keep(_load(b, type, address, alignment, how))
+    if storing and len(places) > count:
+        # Before later stores hide the order of these.
+        values.observe(b, _load(b, I8.times(usual.size * count), base, 1, "volatile"))
 
 
 def access_interleaved(b: Builder) -> None:
