@@ -62,7 +62,15 @@ second:
 
 APART int isUnsigned(void) { return (unsigned long)__builtin_return_address(0) >> 48 == 0; }
 
-APART void succeed(void) { leave(0); }
+APART void divert(void);
+
+// One forged address in 128 passes by chance, so this asks for several, each with another stack.
+APART void succeed(void) {
+  static int count;
+  if (++count < 8)
+    divert();
+  leave(count != 8);
+}
 
 APART void divert(void) {
   ((void *volatile *)__builtin_frame_address(0))[1] = succeed;
