@@ -70,8 +70,8 @@ bool QuotedNames::unescapeStatement(StringRef, SMLoc) {
   auto *comma = find_if(tokens, [](const AsmToken &token) { return token.is(AsmToken::Comma); });
   if (comma != tokens.end() && comma - tokens.begin() > 1 && tokens[1].isNot(AsmToken::String)) {
     const char *first = tokens[1].getLoc().getPointer() - 1;
-    tokens[1] = {AsmToken::String, StringRef(first, comma->getEndLoc().getPointer() - first)};
-    tokens.erase(tokens.begin() + 2, comma);
+    AsmToken name(AsmToken::String, StringRef(first, comma->getEndLoc().getPointer() - first));
+    tokens.insert(tokens.erase(tokens.begin() + 1, comma), name);
   }
   for (const AsmToken &token : reverse(tokens))
     lexer.UnLex(token);

@@ -1,6 +1,7 @@
 #include "conversions/upstream/Dialects.h"
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ComplexToLLVM/ComplexToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVM.h"
 #include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
@@ -59,6 +60,8 @@ void lathe::registerUpstreamDialects(DialectRegistry &registry) {
   registerConvertMemRefToLLVMInterface(registry);
   ub::registerConvertUBToLLVMInterface(registry);
   vector::registerConvertVectorToLLVMInterface(registry);
+  // memref loads this dialect, and a build with assertions insists on its interface.
+  registerConvertComplexToLLVMInterface(registry);
 
   func::registerInlinerExtension(registry);
   LLVM::registerInlinerInterface(registry);
