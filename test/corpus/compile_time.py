@@ -50,7 +50,7 @@ def measure(compiler: str, words: Sequence[str | Path], work: Path, limit: int =
 
 
 def measure_start_up(compiler: str, flags: Sequence[str], work: Path) -> float:
-    (work / "empty.ll").write_text("")
+    (work / "empty.ll").write_text("; A file of no bytes is an error.\n")
     return measure(compiler, [*flags, work / "empty.ll"], work).cpu
 
 
