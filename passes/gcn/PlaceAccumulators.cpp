@@ -421,6 +421,31 @@ bool AccumulatorPlacer::run() {
   return !webs.empty();
 }
 
+/// Copies the factors of a product to VGPRs if the budget has no room for them beside its sums.
+static void moveCrowdedFactors(mach::FuncOp func, const Target &target) {
+  unsigned budget = SpillRoom(func, target, /*hasAgprValues=*/true).agprs;
+  mach::InstBuilder builder(func, target);
+  auto countAgprs = [&](Value value) -> unsigned {
+    auto type = dyn_cast<mach::RegType>(value.getType());
+    return type && target.getBank(type) == Bank::agpr ? type.getUnits() : 0;
+  };
+  walkOps(func.getBody(), [&](mach::InstOp inst) {
+    if (!inst.getForm().hasTrait(Trait::mfma))
+      return;
+    unsigned taken = countAgprs(inst->getResult(0));
+    for (OpOperand &factor : inst->getOpOperands().take_front(2)) {
+      unsigned units = countAgprs(factor.get());
+      if (units == 0 || taken + units <= budget || mach::getRegType(factor.get()).isAssigned() ||
+          isPinned(factor.get().getDefiningOp())) {
+        taken += units;
+        continue;
+      }
+      builder.moveBefore(inst);
+      factor.set(moveTo(builder, factor.get(), Bank::vgpr, units));
+    }
+  });
+}
+
 namespace {
 struct PlaceAccumulators : impl::GcnPlaceAccumulatorsBase<PlaceAccumulators> {
   void runOnOperation() override {
@@ -441,6 +466,7 @@ struct PlaceAccumulators : impl::GcnPlaceAccumulatorsBase<PlaceAccumulators> {
     mach::splitEdges(func);
     if (AccumulatorPlacer(func, *target).run())
       mach::removeDeadCode(func, *target, state);
+    moveCrowdedFactors(func, *target);
   }
 };
 } // namespace
