@@ -10,6 +10,7 @@
 #include "conversions/import/Limits.h"
 #include "conversions/import/Locations.h"
 #include "conversions/import/Rewrites.h"
+#include "support/ReaderGuard.h"
 #include "support/Walk.h"
 
 #include "mlir/Dialect/DLTI/DLTI.h"
@@ -25,7 +26,6 @@
 #include "llvm/IR/DiagnosticPrinter.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/SourceMgr.h"
 
 using namespace mlir;
@@ -89,14 +89,11 @@ LogicalResult Importer::parse() {
   StringRef bytes = input.getBuffer();
   if (llvm::isBitcode(bytes.bytes_begin(), bytes.bytes_end())) {
     std::string problem;
-    auto read = [&] {
+    guardReader("cannot read bitcode: the file is damaged", [&] {
       llvm::ParserCallbacks callbacks(chooseLayout);
       if (auto error = llvm::parseBitcodeFile(input, sourceContext, callbacks).moveInto(source))
         problem = toString(std::move(error));
-    };
-    // LLVM's reader crashes on some damaged files, and leaves nothing that is safe to free.
-    if (!llvm::CrashRecoveryContext().RunSafely(read))
-      llvm::reportFatalUsageError("cannot read bitcode: the file is damaged");
+    });
     if (!source)
       return emitError(locate()) << "cannot read bitcode: " << problem;
     return success();
@@ -112,8 +109,7 @@ LogicalResult Importer::parse() {
   // Upgrading debug information aborts on a module that is invalid.
   auto read = [&] { isParsed = !parser.Run(/*UpgradeDebugInfo=*/false, chooseLayout); };
   // LLVM's parser crashes on some malformed constraints of inline assembly.
-  if (!llvm::CrashRecoveryContext().RunSafely(read))
-    llvm::reportFatalUsageError("cannot read LLVM IR: LLVM's parser crashed on it");
+  guardReader("cannot read LLVM IR: LLVM's parser crashed on it", read);
   if (isParsed)
     return success();
   return emitError(locate(std::max(error.getLineNo(), 0), error.getColumnNo() + 1),

@@ -5,7 +5,6 @@
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/JSON.h"
 
 using namespace llvm;
 using lathe::NestingLimits;
@@ -130,10 +129,6 @@ static std::string checkGlobal(const GlobalObject &global, NestingLimits &limits
   const auto *function = dyn_cast<Function>(&global);
   if (!function)
     return "";
-  // The metadata, through which the runtime finds a kernel, could not hold the name.
-  if (function->getCallingConv() == CallingConv::AMDGPU_KERNEL &&
-      !json::isUTF8(function->getName()))
-    return "is a kernel whose name is not UTF-8";
   if (function->hasPrefixData() || function->hasPrologueData())
     return "has prefix or prologue data";
   if (!isSupportedConvention(function->getCallingConv())) {

@@ -4,6 +4,7 @@
 #include "conversions/link/Link.h"
 #include "conversions/import/Import.h"
 #include "conversions/link/DeviceLibraries.h"
+#include "support/ReaderGuard.h"
 #include "support/SourceFile.h"
 
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -18,7 +19,6 @@
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
 #include "llvm/Linker/Linker.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Transforms/Utils/Local.h"
 
@@ -210,10 +210,8 @@ LogicalResult LibraryLinker::run() {
   for (ptrdiff_t before = -1; std::exchange(before, countDefinitions()) != countDefinitions();)
     for (llvm::MemoryBufferRef library : all) {
       bool isTaken = false;
-      // LLVM's reader crashes on some damaged files, and leaves nothing that is safe to free.
-      if (!llvm::CrashRecoveryContext().RunSafely([&] { isTaken = succeeded(take(library)); }))
-        llvm::reportFatalUsageError("cannot link '" + library.getBufferIdentifier() +
-                                    "': the file is damaged");
+      guardReader("cannot link '" + library.getBufferIdentifier() + "': the file is damaged",
+                  [&] { isTaken = succeeded(take(library)); });
       if (!isTaken)
         return failure();
     }

@@ -9,6 +9,7 @@
 #include "conversions/mir_to_gcn/FunctionImporter.h"
 #include "conversions/select/Selector.h"
 #include "mlir/IR/Verifier.h"
+#include "support/ReaderGuard.h"
 #include "llvm/CodeGen/MIRParser/MIRParser.h"
 #include "llvm/CodeGen/MachineModuleInfo.h"
 #include "llvm/IR/DebugInfo.h"
@@ -17,7 +18,6 @@
 #include "llvm/IR/Module.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
-#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
@@ -82,9 +82,8 @@ LogicalResult ModuleImporter::parse() {
   };
   parser = llvm::createMIRParser(llvm::MemoryBuffer::getMemBuffer(input), sourceContext);
   // LLVM's parser of IR crashes on some malformed constraints of inline assembly.
-  if (!llvm::CrashRecoveryContext().RunSafely(
-          [&] { source = parser->parseIRModule(chooseLayout); }))
-    llvm::reportFatalUsageError("cannot read machine IR: LLVM's parser crashed on its LLVM IR");
+  guardReader("cannot read machine IR: LLVM's parser crashed on its LLVM IR",
+              [&] { source = parser->parseIRModule(chooseLayout); });
   if (!source)
     return stop();
   if (!triple.isAMDGCN())
@@ -110,9 +109,8 @@ LogicalResult ModuleImporter::parse() {
   functions = std::make_unique<llvm::MachineModuleInfo>(machine.get());
   bool isParsed = false;
   // The parser checks the code with LLVM's verifier, which crashes on some malformed operands.
-  if (!llvm::CrashRecoveryContext().RunSafely(
-          [&] { isParsed = !parser->parseMachineFunctions(*source, *functions); }))
-    llvm::reportFatalUsageError("cannot read machine IR: an instruction is malformed");
+  guardReader("cannot read machine IR: an instruction is malformed",
+              [&] { isParsed = !parser->parseMachineFunctions(*source, *functions); });
   if (!isParsed || hasError)
     return stop();
   outlines = readOutlines(input);

@@ -5,6 +5,7 @@
 #include "dialects/gcn/Limits.h"
 #include "dialects/gcn/SpillPlan.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/TargetParser/TargetParser.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -303,6 +304,9 @@ LogicalResult Target::verifyFunction(mach::FuncOp func) const {
   if (kernel.getLdsSize() > chip.ldsSize)
     return func.emitOpError() << "needs " << kernel.getLdsSize() << " bytes of LDS, but "
                               << chip.name << " has " << chip.ldsSize;
+  // The metadata, through which the runtime finds a kernel, could not hold the name.
+  if (!llvm::json::isUTF8(func.getSymName()))
+    return func.emitOpError("is a kernel whose name is not UTF-8");
   if (!func.getResultTypes().empty())
     return func.emitOpError("is a kernel, and so can have no results");
   if (has(Feature::architected_scratch) &&

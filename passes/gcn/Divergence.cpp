@@ -2,8 +2,8 @@
 
 #include "dialects/gcn/Gcn.h"
 #include "dialects/gcn/Names.h"
+#include "support/InlineAsmConstraints.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/IR/InlineAsm.h"
 #include "llvm/Support/AMDGPUAddrSpace.h"
 
 using namespace mlir;
@@ -42,10 +42,7 @@ static Divergence classifyAsmOutput(LLVM::InlineAsmOp op, int64_t position, Type
   for (StringRef text : llvm::split(op.getConstraints(), ',')) {
     if (!text.starts_with("=") || text.starts_with("=*") || position-- != 0)
       continue;
-    // No longer code is scalar, and LLVM reads past the end of one that is cut short.
-    if (text.find_first_of("^@") != StringRef::npos)
-      break;
-    for (const auto &constraint : llvm::InlineAsm::ParseConstraints(text))
+    for (const auto &constraint : parseConstraints(text))
       if (!constraint.Codes.empty() && llvm::all_of(constraint.Codes, isScalarConstraint) &&
           (!type.isInteger(1) || constraint.Codes.front() == "{scc}"))
         return Divergence::Never;

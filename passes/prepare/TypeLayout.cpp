@@ -92,6 +92,10 @@ uint64_t TypeLayout::getAllocSize(Type type) {
   return translator->getAllocSize(translated, layout);
 }
 
+uint64_t TypeLayout::getStride(Type type) {
+  return layout.getTypeAllocSize(translate(type)).getKnownMinValue();
+}
+
 uint64_t TypeLayout::getAlignment(Type type) {
   return layout.getABITypeAlign(translate(type)).value();
 }
@@ -111,7 +115,7 @@ uint64_t TypeLayout::getMemberOffset(Type aggregate, uint64_t index) {
   Type element = getMemberType(aggregate, index);
   if (isa<VectorType>(aggregate))
     return index * (getSizeInBits(element) / 8);
-  return index * layout.getTypeAllocSize(translate(element)).getKnownMinValue();
+  return index * getStride(element);
 }
 
 Address TypeLayout::decompose(LLVM::GEPOp gep) {
@@ -129,9 +133,7 @@ Address TypeLayout::decompose(LLVM::GEPOp gep) {
       type = getMemberType(type, member);
       continue;
     }
-    uint64_t scale = type
-                         ? getMemberOffset(type, 1)
-                         : layout.getTypeAllocSize(translate(gep.getElemType())).getKnownMinValue();
+    uint64_t scale = type ? getMemberOffset(type, 1) : getStride(gep.getElemType());
     type = type ? getMemberType(type, 0) : gep.getElemType();
     if (constant)
       offset += constant->sextOrTrunc(64).getZExtValue() * scale;

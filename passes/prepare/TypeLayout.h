@@ -49,6 +49,8 @@ public:
 private:
   struct Translator;
   llvm::Type *translate(mlir::Type type);
+  /// Unlike `getAllocSize`, it wraps around, as addresses do.
+  uint64_t getStride(mlir::Type type);
 
   llvm::DataLayout layout;
   std::unique_ptr<Translator> translator;
